@@ -1,0 +1,1 @@
+"""Titanfield. `game.api` is the public interface; every other module is internal."""

@@ -1,0 +1,1 @@
+"""Dice expressions, rolls, the seeded stream and odds. Knows no rule."""

@@ -1,0 +1,81 @@
+"""Where a weapon can fire. The referee's verdict and the overlay's picture both come from here."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+import shapely
+from msgspec import Struct
+from shapely.geometry.base import BaseGeometry
+
+from game.geometry.plane import TOLERANCE, Point, distance, step, within_arc
+from game.geometry.shapes import Shape, sector
+from game.geometry.sight import Obstacle, first_blocker
+
+Fault = Literal["too far", "too close", "out of arc", "hidden"]
+
+
+class Verdict(Struct, frozen=True):
+    range: float
+    seen: Point
+    fault: Fault | None = None
+    blocker: Obstacle | None = None
+
+
+class FireZone(Struct, frozen=True):
+    """Arc and sight start at `pivot`, `height` above the table; range is measured from the edge of `base`."""
+
+    base: Shape
+    pivot: Point
+    height: float
+    facing: float
+    width: float
+    long: float
+    short: float = 0
+    minimum: float = 0
+
+    def judge(self, target: Shape, target_height: float, obstacles: Sequence[Obstacle]) -> Verdict:
+        """A target may be shot if it is in range, and its centre, near edge or a flank is both in arc and in sight."""
+        gap = max(0.0, self.base.gap(target))
+        if gap > self.long + TOLERANCE:
+            return Verdict(gap, target.at, "too far")
+        if gap < self.minimum - TOLERANCE:
+            return Verdict(gap, target.at, "too close")
+        verdict = Verdict(gap, target.at, "out of arc")
+        for point in target.flanks(self.pivot):
+            if within_arc(self.pivot, self.facing, self.width, point):
+                blocker = first_blocker(obstacles, self.pivot, self.height, point, target_height)
+                if blocker is None:
+                    return Verdict(gap, point)
+                if verdict.blocker is None:
+                    verdict = Verdict(gap, point, "hidden", blocker)
+        return verdict
+
+    def area(self, out_to: float | None = None) -> BaseGeometry:
+        """All that is in arc and in range, or within `out_to`, on an empty table."""
+        limit = self.long if out_to is None else out_to
+        area: BaseGeometry = self.base.grown(limit)
+        if self.width < 360:
+            area = area.intersection(sector(self.pivot, self.facing, self.width, 2 * self._span(limit)))
+        return area.difference(self.base.grown(self.minimum)) if self.minimum else area
+
+    def shadows(self, target_height: float, obstacles: Iterable[Obstacle]) -> list[tuple[Obstacle, BaseGeometry]]:
+        """The dead ground that each obstacle makes within `area`."""
+        area, span = self.area(), self._span(self.long)
+        cast = (
+            (obstacle, obstacle.shadow(self.pivot, self.height, target_height, span).intersection(area))
+            for obstacle in obstacles
+            if distance(self.pivot, obstacle.shape.at) - obstacle.shape.radius <= span
+        )
+        return [(obstacle, shadow) for obstacle, shadow in cast if shadow.area]
+
+    def visible(self, target_height: float, obstacles: Iterable[Obstacle]) -> BaseGeometry:
+        """Every point where `judge` allows a target of this height and no width."""
+        return self.area().difference(shapely.union_all([dead for _, dead in self.shadows(target_height, obstacles)]))
+
+    def arc_edges(self) -> tuple[Point, Point, Point]:
+        """The left limit, the pivot and the right limit."""
+        left, right = (step(self.pivot, self.facing + side * self.width / 2, self.long) for side in (-1, 1))
+        return left, self.pivot, right
+
+    def _span(self, limit: float) -> float:
+        return limit + self.base.radius + distance(self.base.at, self.pivot)

@@ -1,0 +1,34 @@
+"""Blast markers and flame templates, and how much of a base lies under one."""
+
+import math
+from typing import Literal
+
+from msgspec import Struct
+
+from game.geometry.plane import Point, offset, step
+from game.geometry.shapes import Shape, polygon
+
+Under = Literal["full", "partial", "clear"]
+
+
+class Template(Struct, frozen=True):
+    """A round marker, or with a `length` a teardrop whose round end has this radius."""
+
+    name: str
+    radius: float
+    length: float = 0
+
+    def laid(self, at: Point, heading: float = 0) -> Shape:
+        """A marker is centred on `at`; a teardrop has its point there."""
+        if not self.length:
+            return Shape(at, self.radius)
+        to_centre = self.length - self.radius
+        sweep = 90 + math.degrees(math.asin(self.radius / to_centre))
+        head = [step((to_centre, 0), sweep * (part / 12 - 1), self.radius) for part in range(25)]
+        return polygon([at, *(offset(at, heading, point) for point in head)])
+
+
+def under(template: Shape, base: Shape) -> Under:
+    if not template.touches(base):
+        return "clear"
+    return "full" if template.covers(base) else "partial"
