@@ -1,0 +1,1 @@
+"""Bots in general. Each rule set brings its own tactics."""

@@ -1,0 +1,1 @@
+"""The world, its turn structure, decisions, events, views and the battle driver. Knows no rule set."""

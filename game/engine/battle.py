@@ -1,0 +1,254 @@
+"""The driver: it runs procedures, throws their dice, checks answers and keeps the history."""
+
+from collections import deque
+from hashlib import sha256
+from typing import Any
+
+import msgspec
+
+from game.dice.rolls import Faces, Roll
+from game.dice.streams import Dice, SeededDice
+from game.engine.answers import Answer
+from game.engine.components import Clock, Outcome
+from game.engine.decisions import Choose, Decision, Refusal
+from game.engine.events import Event, Note, roll_event
+from game.engine.history import Answered, Entry, History, Mark, Rewound, Rolled, Skipped
+from game.engine.ruleset import RuleSet
+from game.engine.setup import Setup
+from game.engine.turns import Procedure, System
+from game.engine.world import World
+
+# This many procedures without a roll or an answer can only be a system that never finishes.
+_STALL = 20_000
+
+
+class RefusedError(Exception):
+    """An illegal answer. The battle is as it was."""
+
+    def __init__(self, refusal: Refusal) -> None:
+        super().__init__(f"{refusal.text} [{refusal.rule}]")
+        self.refusal = refusal
+
+
+class Battle:
+    """Always waiting on `decision`, or over. It starts from the setup, or from `world`, or resumes `history`.
+
+    If a rule raises, so does the call that ran it, and the battle waits for `retry` or `skip`. Going back replaces
+    `world`, and adds one to `restores`.
+    """
+
+    def __init__(
+        self,
+        ruleset: RuleSet,
+        setup: Setup,
+        seed: int,
+        *,
+        history: History | None = None,
+        world: World | None = None,
+        dice: Dice | None = None,
+    ) -> None:
+        self.ruleset = ruleset
+        self.setup = setup
+        self.seed = seed
+        self.dice = dice or SeededDice(seed)
+        self.decision: Decision[Any] | None = None
+        self.selections: list[
+            Choose
+        ] = []  # answered on the way to `decision` with nothing else happening, oldest first
+        self.notice = ""  # why a resumed battle stopped short of its save
+        self.answers = 0
+        self.restores = 0
+        self._rolls = 0
+        self._feed: deque[Entry] = deque()
+        self._procedure: Procedure | None = None
+        self._system: System | None = None
+        self.history = history or History()
+        if history is None:
+            self.world = World(setup)
+            for (entity, _), component in (world or ruleset.opening(setup)).snapshot().items():
+                self.world.set(entity, component)
+            self._flush()
+            self._run(None)
+        else:
+            self.go_to(len(history.tape))
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return next((outcome for _, outcome in self.world.each(Outcome)), None) if self.decision is None else None
+
+    def answer(self, answer: Answer) -> None:
+        """Raises RefusedError if the answer is illegal; otherwise plays on to the next decision."""
+        if self.decision is None:
+            raise RefusedError(Refusal("game.answers", "The battle is not waiting for an answer."))
+        if refusal := self.decision.check(answer):
+            raise RefusedError(refusal)
+        decision, self.decision = self.decision, None
+        self._run(self._accept(decision, answer))
+
+    def can_undo(self, player: int) -> bool:
+        """Undo stops at the last roll and at the opponent's last answer."""
+        last = self.history.tape[-1] if self.history.tape else None
+        return isinstance(last, Answered) and last.player == player
+
+    def undo(self, player: int) -> None:
+        if not self.can_undo(player):
+            raise RefusedError(Refusal("game.undo", "Dice have been rolled, or the opponent has answered, since then."))
+        self.go_to(len(self.history.tape) - 1)
+
+    def last_moment(self, player: int) -> int | None:
+        """The moment of the player's latest answer, for `rewind`."""
+        tape = self.history.tape
+        mine = (i for i in reversed(range(len(tape))) if isinstance(e := tape[i], Answered) and e.player == player)
+        return next(mine, None)
+
+    def rewind(self, moment: int, new_dice: bool = True) -> None:
+        """Go back to one of `history.moments()`. If that unrolls any dice, the log says so."""
+        past_dice = any(isinstance(entry, Rolled) for entry in self.history.tape[moment:])
+        self.history.rewinds += past_dice and new_dice
+        self.go_to(moment, *([Rewound()] if past_dice else []))
+
+    def go_to(self, moment: int, *then: Entry) -> None:
+        """Restore the last checkpoint before this place on the tape, and feed in what came after it."""
+        marks = self.history.marks
+        mark = max(index for index in range(len(marks)) if marks[index].tape <= moment)
+        self._restore(mark, [*self.history.tape[marks[mark].tape : moment], *then])
+
+    def retry(self) -> None:
+        """After a rule has raised: go back to the latest decision, where another answer may avoid the fault."""
+        moments = self.history.moments()
+        self.go_to(moments[-1] if moments else 0)
+
+    def skip(self) -> None:
+        """After a rule has raised: go on from its checkpoint without its system, for the rest of the phase."""
+        self._restore(len(self.history.marks) - 1, [Skipped(self._system.name)] if self._system else [])
+
+    def fork(self, dice: Dice) -> "Battle":
+        """A copy to look ahead in. It has its own dice, so it cannot tell the real ones."""
+        return Battle(self.ruleset, self.setup, self.seed, history=self.history.copy(), dice=dice)
+
+    def digest(self) -> str:
+        """A hash of the state. Encoding drops the difference between 1 and 1.0, which a save does not keep."""
+        state = [(entity, component) for (entity, _), component in self.world.snapshot().items()]
+        return sha256(msgspec.json.encode(_as_floats(msgspec.to_builtins(state)))).hexdigest()[:32]
+
+    def _restore(self, mark_index: int, feed: list[Entry]) -> None:
+        history = self.history
+        mark = history.marks[mark_index]
+        del history.tape[mark.tape :], history.events[mark.events :], history.marks[mark_index:]
+        self.world = World(self.setup, history.state(mark.events))
+        self.answers = sum(isinstance(entry, Answered) for entry in history.tape)
+        self._rolls = sum(isinstance(entry, Rolled) for entry in history.tape)
+        self.decision = self._procedure = None
+        self._feed = deque(feed)
+        self.restores += 1
+        self._run(None)
+
+    def _run(self, value: Any) -> None:
+        while self._procedure or self._begin():
+            assert self._procedure is not None
+            try:
+                request = self._procedure.send(value)
+            except StopIteration:
+                self._procedure = value = None
+                self._flush()
+                continue
+            if isinstance(request, Roll):
+                value = request.read(self._throw(request))
+            elif isinstance(request, Note):
+                value = None
+                self._log(request)
+            elif (value := request.forced() or self._fed_answer(request)) is None:
+                self.decision = request
+                return
+        if self._feed:
+            self._diverge("the battle now ends there")
+
+    def _begin(self) -> bool:
+        """Set a checkpoint and start the next procedure. False if the battle is over."""
+        world, history, turns = self.world, self.history, self.ruleset.turns
+        history.marks.append(Mark(len(history.tape), len(history.events)))
+        self.selections = []
+        if world.having(Outcome):
+            return False
+        if len(history.marks) > _STALL and history.marks[-_STALL].tape == len(history.tape):
+            raise RuntimeError(f"the system '{self._system and self._system.name}' never finishes")
+        for system in (*turns.interrupts, *turns.phase(world.the(Clock)).systems):
+            self._system = system
+            if self._feed and self._feed[0] == Skipped(system.name):
+                history.tape.append(self._feed.popleft())
+                self._procedure = _skipping(world, system)
+            elif not system.has_handled(world):
+                self._procedure = system.process(world)
+            if self._procedure:
+                return True
+        self._system = None
+        self._procedure = turns.advance(world)
+        return True
+
+    def _throw(self, roll: Roll[Any]) -> Faces:
+        sides = roll.sides()
+        if not sides:
+            return ()
+        entry = self._feed.popleft() if self._feed else None
+        if not (isinstance(entry, Rolled) and _fits(entry.faces, sides)):
+            if entry is not None:
+                self._diverge(f"the roll '{roll.label}' is new")
+            entry = Rolled(self.dice.throw(roll, self._rolls, self.history.rewinds))
+        self._rolls += 1
+        self.selections = []
+        self.history.tape.append(entry)
+        self.history.events.append(roll_event(roll, entry.faces, self.world.the(Clock).side, self.world.take_changes()))
+        return entry.faces
+
+    def _fed_answer(self, decision: Decision[Any]) -> Answer | None:
+        self._flush()
+        while self._feed and isinstance(self._feed[0], Rewound):
+            self.history.tape.append(self._feed.popleft())
+            self._log(Note("game.rewind", "The battle is rewound past dice to here", side=decision.player))
+        if not self._feed:
+            return None
+        entry = self._feed.popleft()
+        if not isinstance(entry, Answered) or entry.player != decision.player:
+            self._diverge(f"the decision '{decision.prompt}' is new")
+        elif refusal := decision.check(entry.answer):
+            self._diverge(f"a stored answer is no longer allowed ({refusal.text})")
+        else:
+            return self._accept(decision, entry.answer)
+        return None
+
+    def _accept(self, decision: Decision[Any], answer: Answer) -> Answer:
+        self.history.tape.append(Answered(decision.player, answer))
+        self.answers += 1
+        self.selections = [*self.selections, decision] if isinstance(decision, Choose) else []
+        return answer
+
+    def _diverge(self, why: str) -> None:
+        self._feed.clear()
+        self.notice = f"The rules have changed since this battle was saved: {why}. It resumes from that point."
+
+    def _log(self, note: Note) -> None:
+        side = self.world.the(Clock).side if note.side is None else note.side
+        self.selections = []
+        changes = self.world.take_changes()
+        self.history.events.append(Event(note.rule, note.text, note.tone, side, (), note.modifiers, note.cues, changes))
+
+    def _flush(self) -> None:
+        if changes := self.world.take_changes():
+            self.history.events.append(Event(changes=changes))
+
+
+def _skipping(world: World, system: System) -> Procedure:
+    system.mark_handled(world)
+    yield Note("game.skip", f"After an error, '{system.name}' is skipped for the rest of this phase")
+
+
+def _fits(faces: Faces, sides: Faces) -> bool:
+    return len(faces) == len(sides) and all(1 <= face <= most for face, most in zip(faces, sides, strict=True))
+
+
+def _as_floats(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _as_floats(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_as_floats(item) for item in value]
+    return float(value) + 0.0 if type(value) in (int, float) else value

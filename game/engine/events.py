@@ -1,0 +1,79 @@
+"""What happened: each event cites a rule, and carries the changes that it made and how to show them."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from game.dice.rolls import Against, Check, Faces, Lookup, Modifier, Request, Roll, Total
+from game.engine.world import Change
+from game.geometry.plane import Point
+
+Tone = Literal["phase", "action", "roll", "plain", "shield", "damage", "kill", "repair"]
+Effect = Literal["glide", "beam", "shell", "bullets", "flame", "scatter", "blast", "shield", "hit", "strike", "explode"]
+
+
+class Cue(Struct, frozen=True, array_like=True, omit_defaults=True):
+    """An animation. An event's cues play together, and then its changes show.
+
+    glide: `piece` walks along the points. beam, shell, bullets: from the first point to the last. flame: the points
+    are the template's outline. scatter: a marker of `radius` slides from the first to the last. The rest burst at the
+    first point, `radius` wide.
+    """
+
+    effect: Effect
+    points: tuple[Point, ...]
+    radius: float = 0
+    piece: str = ""
+
+
+class Note(Request[None], frozen=True):
+    """A rule's line for the log: `yield Note(...)`. The side defaults to the one whose turn it is."""
+
+    rule: str
+    text: str
+    tone: Tone = "plain"
+    cues: tuple[Cue, ...] = ()
+    modifiers: tuple[Modifier, ...] = ()
+    side: int | None = None
+
+
+class Die(Struct, frozen=True, array_like=True, omit_defaults=True):
+    """`shows` is a special die's face. A die of 360 sides is a scatter arrow, and its face is a bearing."""
+
+    face: int
+    sides: int = 6
+    failed: bool = False
+    shows: str = ""
+
+
+class Event(Struct, frozen=True, omit_defaults=True):
+    """One with no text only carries changes, and has no line in the log."""
+
+    rule: str = ""
+    text: str = ""
+    tone: Tone = "plain"
+    side: int = 0
+    dice: tuple[Die, ...] = ()
+    modifiers: tuple[Modifier, ...] = ()
+    cues: tuple[Cue, ...] = ()
+    changes: tuple[Change, ...] = ()
+
+    def rules(self) -> set[str]:
+        return {rule for rule in (self.rule, *(modifier.rule for modifier in self.modifiers)) if rule}
+
+
+def roll_event(roll: Roll[Any], faces: Faces, side: int, changes: tuple[Change, ...]) -> Event:
+    text, modifiers = roll.label, getattr(roll, "modifiers", ())
+    dice = tuple(map(Die, faces, roll.sides()))
+    if isinstance(roll, Check):
+        text += f" {roll.need}+" if roll.need < 6 else f" {roll.need}"
+        dice = tuple(Die(face, failed=face < roll.need) for face in faces)
+    elif isinstance(roll, Against):
+        text += f" {roll.need} or less" if roll.at_most else f" {roll.need}+"
+        text += f" on {roll.dice}" if roll.dice.constant else ""
+        dice = tuple(Die(die.face, die.sides, not roll.read(faces)) for die in dice)
+    elif isinstance(roll, Total) and (len(faces) > 1 or roll.dice.constant):
+        text += f" {roll.dice} = {roll.read(faces)}"
+    elif isinstance(roll, Lookup) and roll.names:
+        dice = (Die(faces[0], len(roll.entries), shows=roll.names[faces[0] - 1]),)
+    return Event(roll.rule, text, "roll", side, dice, modifiers, changes=changes)

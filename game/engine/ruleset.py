@@ -1,0 +1,88 @@
+"""What a rule set gives the engine, the window and the commands. Nothing else knows one rule set from another."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from random import Random
+from typing import Any
+
+from msgspec import Struct
+
+from game.engine.answers import Answer
+from game.engine.components import Clock, Objective, Score, Terrain
+from game.engine.coverage import Coverage
+from game.engine.decisions import Decision
+from game.engine.setup import Problem, Setup, Switch, Unit
+from game.engine.turns import Turns
+from game.engine.views import Card, PieceView, RosterEntry
+from game.engine.world import BATTLE, World
+from game.geometry.shapes import Shape
+
+# A bot yields between slices of its work, so that the window keeps drawing, and returns its answer. It is given the
+# world but not the battle, so it cannot see the dice, and it keeps nothing between decisions.
+Thinking = Generator[None, None, Answer]
+Bot = Callable[[World, Decision[Any], Random], Thinking]
+
+
+class OddsQuery(Struct, frozen=True):
+    """The `odds` command's arguments. A profile's id, if one was given, is under the key "id"."""
+
+    weapon: dict[str, str]
+    target: dict[str, str]
+    modifier: int = 0
+
+
+class OddsReport(Struct, frozen=True):
+    exact: bool
+    distributions: dict[str, dict[str, float]]
+
+
+class RuleSet(ABC):
+    """Its profiles are assets/ID/*.toml merged into one `profiles_schema`; its rulebook is assets/rulebook/ID*.toml."""
+
+    id: str
+    title: str
+    length_unit: str  # "in" or "cm"
+    turns: Turns
+    unit_schema: type[Unit]
+    mission_schema: type[Struct]
+    profiles_schema: type[Struct]
+    terrain_heights: Mapping[str, float]  # the kinds of terrain that it knows, with their usual heights
+    switches: tuple[Switch, ...] = ()
+    coverage: Coverage
+    tactics: Mapping[str, Bot]  # by level; `random` needs none
+
+    def opening(self, setup: Setup) -> World:
+        """The world before the first phase."""
+        world = World(setup)
+        world.set(BATTLE, Clock(0, self.turns.opening[0].id, 0, 0), Score((0, 0)))
+        for number, feature in enumerate(setup.scenario.terrain):
+            height = self.terrain_heights[feature.kind] if feature.height is None else feature.height
+            name = feature.name or feature.kind.replace("-", " ")
+            world.set(f"terrain.{number:03}", Terrain(feature.kind, name, feature.shape(), height))
+        for number, goal in enumerate(setup.scenario.objectives):
+            world.set(f"objective.{number:02}", Objective(goal.name, Shape(goal.at, goal.radius)))
+        for side, army in enumerate(setup.scenario.armies):
+            self.muster(world, side, army.units)
+        return world
+
+    @abstractmethod
+    def muster(self, world: World, side: int, units: Sequence[Any]) -> None:
+        """Add these entries of `unit_schema` to a side, as groups and pieces."""
+
+    @abstractmethod
+    def problems(self, setup: Setup) -> Iterable[Problem]:
+        """Unknown ids, broken army limits and illegal positions. Terrain kinds and options are already checked."""
+
+    @abstractmethod
+    def pieces(self, world: World) -> Sequence[PieceView]:
+        """All that stands on the table, wrecks included, in drawing order."""
+
+    @abstractmethod
+    def roster(self, world: World, side: int) -> Sequence[RosterEntry]: ...
+
+    @abstractmethod
+    def card(self, world: World, group: str) -> Card: ...
+
+    @abstractmethod
+    def odds(self, profiles: Any, query: OddsQuery) -> OddsReport:
+        """Raises ValueError, with a message for the player, if the query is wrong."""

@@ -1,0 +1,128 @@
+"""What a battle starts from: a scenario and the profiles that it names. Neither changes during play."""
+
+from typing import Annotated, Any, Generic, Literal, TypeVar
+
+from msgspec import Meta, Struct
+
+from game.geometry.plane import Point
+from game.geometry.shapes import Shape, polygon, rectangle, regular
+
+SCENARIO_VERSION = 1
+SIDES = (0, 1)
+SIDE_NAMES = ("Blue", "Orange")
+
+Length = Annotated[float, Meta(gt=0, le=1000)]
+Height = Annotated[float, Meta(ge=0, le=1000)]
+Coordinate = Annotated[float, Meta(ge=-1000, le=2000)]
+Position = tuple[Coordinate, Coordinate]
+Facing = Annotated[float, Meta(ge=-360, le=360)]
+Label = Annotated[str, Meta(min_length=1, max_length=80)]
+Origin = Literal["supplement", "base", "ruling", "original"]
+
+
+class Record(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
+    """Anything that is read from a file which players may edit."""
+
+
+class Table(Record, frozen=True, kw_only=True):
+    width: Annotated[float, Meta(ge=12, le=1000)]
+    depth: Annotated[float, Meta(ge=12, le=1000)]
+    theme: Literal["ash", "desert", "tundra", "verdant"] = "ash"
+
+    @property
+    def size(self) -> Point:
+        return self.width, self.depth
+
+
+class Feature(Record, frozen=True, kw_only=True):
+    """Terrain: an `outline`, or around `at` a `size` (length and width) or a `radius`."""
+
+    kind: str
+    name: str = ""
+    outline: Annotated[tuple[Position, ...], Meta(max_length=200)] = ()
+    at: Position | None = None
+    size: tuple[Length, Length] | None = None
+    radius: Length | None = None
+    facing: Facing = 0
+    height: Height | None = None
+
+    def __post_init__(self) -> None:
+        if [bool(self.outline), self.size is not None, self.radius is not None].count(True) != 1:
+            raise ValueError("terrain needs exactly one of `outline`, `size` and `radius`")
+        if (self.at is None) != bool(self.outline):
+            raise ValueError("terrain needs `at` with a `size` or a `radius`, and no `at` with an `outline`")
+        if self.outline and (len(set(self.outline)) < 3 or not self.shape().polygon.is_valid):
+            raise ValueError("an `outline` needs three corners or more, and must not cross itself")
+
+    def shape(self) -> Shape:
+        if self.at and self.size:
+            return rectangle(self.at, *self.size, self.facing)
+        if self.at and self.radius:
+            return regular(self.at, self.radius, 12)
+        return polygon(self.outline)
+
+
+class Goal(Record, frozen=True, kw_only=True):
+    name: Label
+    at: Position
+    radius: Length = 6
+
+
+class Unit(Record, frozen=True, kw_only=True):
+    """One entry of an army. A rule set adds its own keys: weapons, upgrades, a transport."""
+
+    profile: str
+    name: Label
+    at: Position | None = None
+    facing: Facing = 0
+
+
+U = TypeVar("U", bound=Unit)
+M = TypeVar("M")
+
+
+class Army(Record, Generic[U], frozen=True, kw_only=True):
+    name: Label
+    zone: tuple[Coordinate, Coordinate, Coordinate, Coordinate]  # left, top, right, bottom
+    units: Annotated[tuple[U, ...], Meta(min_length=1, max_length=200)]
+
+
+class Scenario(Record, Generic[U, M], frozen=True, kw_only=True):
+    format: Literal["titanfield-scenario"]
+    version: int
+    id: Label
+    ruleset: str
+    title: Label
+    blurb: str = ""
+    rounds: Annotated[int, Meta(ge=1, le=50)]
+    table: Table
+    mission: M | None = None
+    options: dict[str, bool] = {}
+    terrain: Annotated[tuple[Feature, ...], Meta(max_length=500)] = ()
+    objectives: Annotated[tuple[Goal, ...], Meta(max_length=20)] = ()
+    armies: tuple[Army[U], Army[U]]
+
+
+class Setup(Struct, frozen=True):
+    scenario: Scenario[Any, Any]
+    profiles: Any  # of the rule set's own `profiles_schema`
+
+
+class Switch(Struct, frozen=True):
+    """An optional rule or a doubtful ruling, set on the scenario screen and kept in the scenario's `options`."""
+
+    id: str
+    label: str
+    rule: str
+    default: bool = False
+
+    def on(self, setup: Setup) -> bool:
+        return setup.scenario.options.get(self.id, self.default)
+
+
+class Problem(Struct, frozen=True):
+    """Why a scenario cannot be played. `place` is a path of keys and indexes, such as ("armies", 0, "units", 2)."""
+
+    place: tuple[str | int, ...]
+    cause: str
+    rule: str = ""

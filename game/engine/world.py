@@ -1,0 +1,191 @@
+"""The battle's state: esper entities under stable ids, made of small frozen components."""
+
+import itertools
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from functools import wraps
+from typing import Any, ClassVar, Concatenate, Literal, ParamSpec, TypeVar
+
+import esper
+from msgspec import Struct
+
+from game.engine.setup import Setup
+
+Span = Literal["phase", "turn", "round", "battle"]
+BATTLE = "battle"  # the entity that holds what there is only one of: the clock, the score, the outcome
+
+
+class Component(Struct, frozen=True, omit_defaults=True, tag_field="is"):
+    """Subclasses give a `tag`, their name in saves. The engine drops a component when the span it `lasts` ends."""
+
+    lasts: ClassVar[Span] = "battle"
+
+
+C = TypeVar("C", bound=Component)
+P = ParamSpec("P")
+R = TypeVar("R")
+Snapshot = dict[tuple[str, str], Component]  # by entity and tag
+
+
+class Change(Struct, frozen=True, array_like=True):
+    """An entity's new component, or the tag of one that it lost."""
+
+    entity: str
+    to: Any
+
+    def apply(self, snapshot: Snapshot) -> None:
+        if isinstance(self.to, str):
+            snapshot.pop((self.entity, self.to), None)
+        else:
+            snapshot[self.entity, tag_of(type(self.to))] = self.to
+
+
+def tag_of(kind: type[Component]) -> str:
+    return str(kind.__struct_config__.tag)
+
+
+def component_types() -> dict[str, type[Component]]:
+    """Every component that has been imported, by tag."""
+    return {tag_of(kind): kind for kind in Component.__subclasses__()}
+
+
+class World:
+    """The only door to esper, which keeps its worlds in module globals. Never share worlds between threads."""
+
+    _numbers: ClassVar[Iterator[int]] = itertools.count()
+    _abandoned: ClassVar[list[str]] = []
+
+    def __init__(self, setup: Setup, snapshot: Mapping[tuple[str, str], Component] | None = None) -> None:
+        self.setup = setup
+        self._name = f"titanfield-{next(self._numbers)}"
+        self._entities: dict[str, int] = {}
+        self._ids: dict[int, str] = {}
+        self._queries: dict[type[Component], tuple[str, ...]] = {}
+        self._memos: dict[Hashable, dict[Hashable, Any]] = {}
+        self._changes: list[Change] = []
+        self.version = 0
+        esper.switch_world(self._name)
+        while self._abandoned:
+            esper.delete_world(self._abandoned.pop())
+        for (entity, _), component in (snapshot or {}).items():
+            self.set(entity, component)
+        self._changes.clear()
+
+    def __del__(self) -> None:
+        # The collector may run inside another world's call, so the next world to be made does the deleting.
+        self._abandoned.append(self._name)
+
+    def find(self, entity: str, kind: type[C]) -> C | None:
+        if esper.current_world != self._name:
+            esper.switch_world(self._name)
+        return esper.try_component(self._entities.get(entity, 0), kind)
+
+    def get(self, entity: str, kind: type[C]) -> C:
+        component = self.find(entity, kind)
+        if component is None:
+            raise KeyError(f"{entity} has no {kind.__name__}")
+        return component
+
+    def has(self, entity: str, kind: type[Component]) -> bool:
+        return self.find(entity, kind) is not None
+
+    def the(self, kind: type[C]) -> C:
+        return self.get(BATTLE, kind)
+
+    def having(self, kind: type[Component], *others: type[Component]) -> tuple[str, ...]:
+        """The entities with all these components, in id order: esper's own order changes after a reload."""
+        if (found := self._queries.get(kind)) is None:
+            self._select()
+            found = self._queries[kind] = tuple(sorted(self._ids[number] for number, _ in esper.get_component(kind)))
+        for other in others:
+            found = tuple(entity for entity in found if self.has(entity, other))
+        return found
+
+    def each(self, kind: type[C]) -> list[tuple[str, C]]:
+        return [(entity, self.get(entity, kind)) for entity in self.having(kind)]
+
+    def set(self, entity: str, *components: Component) -> None:
+        """Add or replace components, making the entity if it is new."""
+        self._select()
+        if entity not in self._entities:
+            self._entities[entity] = number = esper.create_entity()
+            self._ids[number] = entity
+        for component in components:
+            old = self.find(entity, type(component))
+            if old is None:
+                self._queries.pop(type(component), None)
+            if old != component:
+                esper.add_component(self._entities[entity], component)
+                self._changed(entity, type(component), component)
+
+    def drop(self, entity: str, *kinds: type[Component]) -> None:
+        for kind in kinds:
+            if self.has(entity, kind):
+                esper.remove_component(self._entities[entity], kind)
+                self._queries.pop(kind, None)
+                self._changed(entity, kind, tag_of(kind))
+
+    def components(self, entity: str) -> tuple[Component, ...]:
+        self._select()
+        held: tuple[Component, ...] = esper.components_for_entity(self._entities[entity])
+        return tuple(sorted(held, key=lambda component: tag_of(type(component))))
+
+    def delete(self, entity: str) -> None:
+        self.drop(entity, *map(type, self.components(entity)))
+
+    def snapshot(self) -> Snapshot:
+        return {
+            (entity, tag_of(type(component))): component
+            for entity in sorted(self._entities)
+            for component in self.components(entity)
+        }
+
+    def copy(self) -> "World":
+        return World(self.setup, self.snapshot())
+
+    def apply(self, changes: tuple[Change, ...]) -> None:
+        """Follow another world, as a replay or an animation does."""
+        for change in changes:
+            if isinstance(change.to, str):
+                self.drop(change.entity, component_types()[change.to])
+            else:
+                self.set(change.entity, change.to)
+        self._changes.clear()
+
+    def take_changes(self) -> tuple[Change, ...]:
+        changes = tuple(self._changes)
+        self._changes.clear()
+        return changes
+
+    def _select(self) -> None:
+        if esper.current_world != self._name:
+            esper.switch_world(self._name)
+
+    def _changed(self, entity: str, kind: type[Component], to: Component | str) -> None:
+        self._changes.append(Change(entity, to))
+        self.version += 1
+        for reader in _READERS.get(kind, ()):
+            self._memos.pop(reader, None)
+
+
+_READERS: dict[type[Component], list[Hashable]] = {}
+Query = Callable[Concatenate[World, P], R]
+
+
+def derived(*reads: type[Component]) -> Callable[[Query[P, R]], Query[P, R]]:
+    """Remember a query's answers until a component that it `reads` changes. Its arguments are positional."""
+
+    def decorate(query: Query[P, R]) -> Query[P, R]:
+        for kind in reads:
+            _READERS.setdefault(kind, []).append(query)
+
+        @wraps(query)
+        def remembered(world: World, /, *args: P.args, **kwargs: P.kwargs) -> R:
+            try:
+                answer: R = world._memos[query][args]
+            except KeyError:
+                answer = world._memos.setdefault(query, {})[args] = query(world, *args, **kwargs)
+            return answer
+
+        return remembered
+
+    return decorate

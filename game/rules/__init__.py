@@ -1,0 +1,1 @@
+"""The rule sets. They never import each other."""
