@@ -1,0 +1,1 @@
+"""The table on screen: ground, terrain, pieces, overlays and effects."""

@@ -1,0 +1,44 @@
+"""The SVG files of assets/art, tinted by side."""
+
+import io
+from functools import lru_cache
+
+import pygame
+
+from game.content.paths import assets_dir
+from game.ui import theme
+from game.ui.theme import Colour
+
+WHITE: Colour = (255, 255, 255)
+BLACK: Colour = (0, 0, 0)
+
+
+def mix(start: Colour, end: Colour, share: float) -> Colour:
+    red, green, blue = (round(a + (b - a) * share) for a, b in zip(start, end, strict=True))
+    return red, green, blue
+
+
+def shade(colour: Colour, amount: float) -> Colour:
+    """From -1, black, to 1, white."""
+    return mix(colour, WHITE if amount > 0 else BLACK, min(abs(amount), 1))
+
+
+def code(colour: Colour) -> str:
+    return "#" + bytes(colour).hex()
+
+
+@lru_cache(maxsize=256)
+def _source(name: str, side: int | None) -> bytes:
+    path = assets_dir() / "art" / f"{name}.svg"
+    source = path.read_text(encoding="utf-8")
+    colour = theme.MUTED if side is None else theme.SIDES[side]
+    for placeholder, amount in (("#ff00ff", 0), ("#ff88ff", 0.4), ("#880088", -0.45), ("#440044", -0.7)):
+        source = source.replace(placeholder, code(shade(colour, amount)))
+    return source.encode()
+
+
+@lru_cache(maxsize=256)
+def art(name: str, size_px: int, side: int | None = None) -> pygame.Surface:
+    """A square, facing right, grey if it has no side. The surface is shared: copy it before changing it."""
+    size_px = max(1, size_px)
+    return pygame.image.load_sized_svg(io.BytesIO(_source(name, side)), (size_px, size_px))
