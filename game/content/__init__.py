@@ -1,0 +1,1 @@
+"""Reading and checking scenarios, profiles and the rulebook."""

@@ -1,0 +1,37 @@
+"""The one error that bad input raises. Its text is written for the player."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from pathlib import Path
+
+KeyPath = tuple[str | int, ...]
+_FEW = 12
+
+
+class ContentError(Exception):
+    """Reads as `file, line 12, armies[0].name: cause`, with whichever parts are known."""
+
+    def __init__(self, cause: str, file: Path | str = "", place: KeyPath = (), line: int | None = None) -> None:
+        super().__init__(cause, file, place, line)
+        self.cause = cause
+        self.file = file
+        self.place = place
+        self.line = line
+
+    def __str__(self) -> str:
+        keys = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in self.place).removeprefix(".")
+        where = ", ".join(filter(None, (str(self.file), self.line and f"line {self.line}", keys)))
+        return f"{where}: {self.cause}" if where else self.cause
+
+
+def unknown(kind: str, name: object, known: Iterable[object]) -> str:
+    """A cause that suggests the nearest known name, or else lists them if they are few."""
+    names = [str(each) for each in known]
+    cause = f"unknown {kind} '{name}'"
+    if nearest := get_close_matches(str(name).lower(), names, n=1):
+        return f"{cause}; did you mean '{nearest[0]}'?"
+    return f"{cause}; choose from {', '.join(names)}" if 0 < len(names) <= _FEW else cause
+
+
+def disk_error(verb: str, path: Path, error: OSError) -> ContentError:
+    return ContentError(f"cannot be {verb}: {(error.strerror or str(error)).lower()}", path)

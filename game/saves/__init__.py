@@ -1,0 +1,17 @@
+"""Saved battles and the autosave journal."""
+
+from game.saves.document import Game, Players, SaveInfo
+from game.saves.files import list_saves, read_save, saves_dir, write_save
+from game.saves.journal import Autosave, latest_autosave
+
+__all__ = [
+    "Autosave",
+    "Game",
+    "Players",
+    "SaveInfo",
+    "latest_autosave",
+    "list_saves",
+    "read_save",
+    "saves_dir",
+    "write_save",
+]
