@@ -7,7 +7,7 @@ from typing import Literal
 import pygame
 from msgspec.structs import replace
 
-from game.content.errors import ContentError
+from game.content.errors import disk_error
 from game.engine.battle import Battle
 from game.engine.components import Clock
 from game.engine.overlays import Overlay
@@ -32,7 +32,7 @@ def render_png(battle: Battle, path: Path, size: tuple[int, int], overlay: Overl
     try:
         Path(path).write_bytes(encoded.getvalue())
     except OSError as error:
-        raise ContentError(f"{path}: cannot be written: {error.strerror}") from error
+        raise disk_error("written", Path(path), error) from error
 
 
 def _overlays(battle: Battle, scene: Scene, name: OverlayName) -> tuple[Overlay, ...]:

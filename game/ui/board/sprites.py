@@ -7,24 +7,8 @@ import pygame
 
 from game.content.paths import assets_dir
 from game.ui import theme
-from game.ui.theme import Colour
-
-WHITE: Colour = (255, 255, 255)
-BLACK: Colour = (0, 0, 0)
-
-
-def mix(start: Colour, end: Colour, share: float) -> Colour:
-    red, green, blue = (round(a + (b - a) * share) for a, b in zip(start, end, strict=True))
-    return red, green, blue
-
-
-def shade(colour: Colour, amount: float) -> Colour:
-    """From -1, black, to 1, white."""
-    return mix(colour, WHITE if amount > 0 else BLACK, min(abs(amount), 1))
-
-
-def code(colour: Colour) -> str:
-    return "#" + bytes(colour).hex()
+from game.ui.board.colours import code, shade
+from game.ui.board.sketch import as_native
 
 
 @lru_cache(maxsize=256)
@@ -41,4 +25,4 @@ def _source(name: str, side: int | None) -> bytes:
 def art(name: str, size_px: int, side: int | None = None) -> pygame.Surface:
     """A square, facing right, grey if it has no side. The surface is shared: copy it before changing it."""
     size_px = max(1, size_px)
-    return pygame.image.load_sized_svg(io.BytesIO(_source(name, side)), (size_px, size_px))
+    return as_native(pygame.image.load_sized_svg(io.BytesIO(_source(name, side)), (size_px, size_px)))
