@@ -2,6 +2,7 @@
 
 from collections import deque
 from hashlib import sha256
+from numbers import Integral, Real
 from typing import Any
 
 import msgspec
@@ -18,8 +19,8 @@ from game.engine.setup import Setup
 from game.engine.turns import Procedure, System
 from game.engine.world import World
 
-# This many procedures without a roll or an answer can only be a system that never finishes.
-_STALL = 20_000
+# This many steps between two decisions can only be a system that never finishes.
+_STALL = 50_000
 
 
 class RefusedError(Exception):
@@ -52,9 +53,8 @@ class Battle:
         self.seed = seed
         self.dice = dice or SeededDice(seed)
         self.decision: Decision[Any] | None = None
-        self.selections: list[
-            Choose
-        ] = []  # answered on the way to `decision` with nothing else happening, oldest first
+        # Answered on the way to `decision` with nothing else happening, oldest first.
+        self.selections: list[Choose] = []
         self.notice = ""  # why a resumed battle stopped short of its save
         self.answers = 0
         self.restores = 0
@@ -70,7 +70,7 @@ class Battle:
             self._flush()
             self._run(None)
         else:
-            self.go_to(len(history.tape))
+            self._resume()
 
     @property
     def outcome(self) -> Outcome | None:
@@ -80,6 +80,7 @@ class Battle:
         """Raises RefusedError if the answer is illegal; otherwise plays on to the next decision."""
         if self.decision is None:
             raise RefusedError(Refusal("game.answers", "The battle is not waiting for an answer."))
+        answer = well_formed(answer)
         if refusal := self.decision.check(answer):
             raise RefusedError(refusal)
         decision, self.decision = self.decision, None
@@ -115,8 +116,9 @@ class Battle:
 
     def retry(self) -> None:
         """After a rule has raised: go back to the latest decision, where another answer may avoid the fault."""
-        moments = self.history.moments()
-        self.go_to(moments[-1] if moments else 0)
+        if self.decision is None:
+            moments = self.history.moments()
+            self.go_to(moments[-1] if moments else 0)
 
     def skip(self) -> None:
         """After a rule has raised: go on from its checkpoint without its system, for the rest of the phase."""
@@ -127,9 +129,18 @@ class Battle:
         return Battle(self.ruleset, self.setup, self.seed, history=self.history.copy(), dice=dice)
 
     def digest(self) -> str:
-        """A hash of the state. Encoding drops the difference between 1 and 1.0, which a save does not keep."""
-        state = [(entity, component) for (entity, _), component in self.world.snapshot().items()]
-        return sha256(msgspec.json.encode(_as_floats(msgspec.to_builtins(state)))).hexdigest()[:32]
+        """A hash of the state."""
+        return sha256(repr(_canonical(list(self.world.snapshot().items()))).encode()).hexdigest()[:32]
+
+    def _resume(self) -> None:
+        try:
+            self.go_to(len(self.history.tape))
+        except Exception as error:
+            # A player may save just after a rule has failed, and that save must still open.
+            if not self.history.moments():
+                raise
+            self.retry()
+            self.notice = f"A rule failed where this battle was saved ({error!r}). It resumes one decision earlier."
 
     def _restore(self, mark_index: int, feed: list[Entry]) -> None:
         history = self.history
@@ -144,8 +155,11 @@ class Battle:
         self._run(None)
 
     def _run(self, value: Any) -> None:
+        steps = 0
         while self._procedure or self._begin():
             assert self._procedure is not None
+            if (steps := steps + 1) > _STALL:
+                raise RuntimeError(f"'{self._system.name if self._system else 'the battle'}' never finishes")
             try:
                 request = self._procedure.send(value)
             except StopIteration:
@@ -170,8 +184,6 @@ class Battle:
         self.selections = []
         if world.having(Outcome):
             return False
-        if len(history.marks) > _STALL and history.marks[-_STALL].tape == len(history.tape):
-            raise RuntimeError(f"the system '{self._system and self._system.name}' never finishes")
         for system in (*turns.interrupts, *turns.phase(world.the(Clock)).systems):
             self._system = system
             if self._feed and self._feed[0] == Skipped(system.name):
@@ -237,6 +249,22 @@ class Battle:
             self.history.events.append(Event(changes=changes))
 
 
+def well_formed(answer: Answer) -> Answer:
+    """The answer as a save will give it back, sharing nothing with the caller's. Raises RefusedError if it is none."""
+    try:
+        copy: Answer = msgspec.convert(msgspec.to_builtins(answer, enc_hook=_plain_number), Answer)
+    except (TypeError, msgspec.ValidationError) as error:
+        raise RefusedError(Refusal("game.answers", f"That is not a well-formed answer: {error}.")) from None
+    return copy
+
+
+def _plain_number(value: Any) -> float:
+    """numpy's numbers, which shapely returns."""
+    if not isinstance(value, Real):
+        raise TypeError(f"it holds a {type(value).__name__}")
+    return int(value) if isinstance(value, Integral) else float(value)
+
+
 def _skipping(world: World, system: System) -> Procedure:
     system.mark_handled(world)
     yield Note("game.skip", f"After an error, '{system.name}' is skipped for the rest of this phase")
@@ -246,9 +274,12 @@ def _fits(faces: Faces, sides: Faces) -> bool:
     return len(faces) == len(sides) and all(1 <= face <= most for face, most in zip(faces, sides, strict=True))
 
 
-def _as_floats(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _as_floats(item) for key, item in value.items()}
+def _canonical(value: Any) -> Any:
+    """Equal values spell alike: 1 and 1.0, 0.0 and -0.0, a default and its copy, sets and tables in any order."""
+    if isinstance(value, msgspec.Struct):
+        return _canonical(msgspec.structs.astuple(value))
     if isinstance(value, list | tuple):
-        return [_as_floats(item) for item in value]
-    return float(value) + 0.0 if type(value) in (int, float) else value
+        return [_canonical(item) for item in value]
+    if isinstance(value, dict | set | frozenset):
+        return sorted(map(_canonical, value.items() if isinstance(value, dict) else value), key=repr)
+    return float(value) + 0.0 if isinstance(value, int | float) else value

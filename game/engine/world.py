@@ -45,7 +45,10 @@ def tag_of(kind: type[Component]) -> str:
 
 def component_types() -> dict[str, type[Component]]:
     """Every component that has been imported, by tag."""
-    return {tag_of(kind): kind for kind in Component.__subclasses__()}
+    kinds = Component.__subclasses__()
+    for kind in kinds:
+        kinds += kind.__subclasses__()
+    return {tag_of(kind): kind for kind in kinds}
 
 
 class World:
@@ -146,7 +149,8 @@ class World:
         """Follow another world, as a replay or an animation does."""
         for change in changes:
             if isinstance(change.to, str):
-                self.drop(change.entity, component_types()[change.to])
+                held = self.components(change.entity) if change.entity in self._entities else ()
+                self.drop(change.entity, *(kind for kind in map(type, held) if tag_of(kind) == change.to))
             else:
                 self.set(change.entity, change.to)
         self._changes.clear()
@@ -168,11 +172,12 @@ class World:
 
 
 _READERS: dict[type[Component], list[Hashable]] = {}
+_NAMED = object()  # keeps calls with keyword arguments apart from those without
 Query = Callable[Concatenate[World, P], R]
 
 
 def derived(*reads: type[Component]) -> Callable[[Query[P, R]], Query[P, R]]:
-    """Remember a query's answers until a component that it `reads` changes. Its arguments are positional."""
+    """Remember a query's answers until a component that it `reads` changes."""
 
     def decorate(query: Query[P, R]) -> Query[P, R]:
         for kind in reads:
@@ -180,10 +185,11 @@ def derived(*reads: type[Component]) -> Callable[[Query[P, R]], Query[P, R]]:
 
         @wraps(query)
         def remembered(world: World, /, *args: P.args, **kwargs: P.kwargs) -> R:
+            key = (_NAMED, args, *kwargs.items()) if kwargs else args
             try:
-                answer: R = world._memos[query][args]
+                answer: R = world._memos[query][key]
             except KeyError:
-                answer = world._memos.setdefault(query, {})[args] = query(world, *args, **kwargs)
+                answer = world._memos.setdefault(query, {})[key] = query(world, *args, **kwargs)
             return answer
 
         return remembered
