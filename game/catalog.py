@@ -80,7 +80,12 @@ def new_battle(setup: Setup, seed: int | None = None) -> Battle:
 def open_battle(source: str | Path, seed: int | None = None) -> Game:
     """A scenario starts with this seed, or a fresh one. A save always resumes with its own."""
     loaded = load(source)
-    return loaded if isinstance(loaded, Game) else Game(new_battle(loaded, seed))
+    if isinstance(loaded, Game):
+        return loaded
+    try:
+        return Game(new_battle(loaded, seed))
+    except Exception as error:
+        raise ContentError(f"the battle cannot start ({type(error).__name__}: {error})", source) from error
 
 
 def check_players(ruleset: RuleSet, players: tuple[str, ...], humans: bool = True) -> None:

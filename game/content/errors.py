@@ -20,7 +20,7 @@ class ContentError(Exception):
 
     def __str__(self) -> str:
         keys = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in self.place).removeprefix(".")
-        where = ", ".join(filter(None, (str(self.file), self.line and f"line {self.line}", keys)))
+        where = ", ".join(filter(None, (str(self.file), f"line {self.line}" if self.line else "", keys)))
         return f"{where}: {self.cause}" if where else self.cause
 
 

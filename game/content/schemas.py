@@ -51,7 +51,7 @@ def _place(data: Any, schema: type[Any], message: str, path: str) -> KeyPath:
     place: KeyPath = ()
     value = data
     for name, index in _STEP.findall(path):
-        key = name or (int(index) if index else None)
+        key: Any = name or (int(index) if index else None)
         if key is None:
             key = next((key for key in value if _error(_only(data, place, key), schema) == message), None)
         try:

@@ -1,0 +1,46 @@
+"""The `check` command: any file that the game reads, told apart by what is in it."""
+
+import os
+from pathlib import Path
+
+from game import catalog
+from game.content.documents import Document
+from game.content.profiles import PROFILES_FORMAT, check_profiles
+from game.content.rulebook import RULEBOOK_FORMAT, rules_in
+from game.content.text import read_text
+from game.engine.components import Clock, Footprint
+from game.engine.ruleset import RuleSet
+from game.engine.setup import Setup
+from game.saves.files import is_json
+
+
+def describe(source: str) -> str:
+    """What the file is, if it is good. Raises ContentError if it is not."""
+    path = Path(source)
+    if os.path.isfile(source) and not is_json(text := read_text(path)):  # noqa: PTH113  (it never raises)
+        document = Document(path, text)
+        if document.data.get("format") == PROFILES_FORMAT:
+            ruleset = _owner(document)
+            check_profiles(document, ruleset)
+            return f"good profiles for {ruleset.id}"
+        if document.data.get("format") == RULEBOOK_FORMAT:
+            return f"a good rulebook file, with {len(rules_in(document))} entries"
+    loaded = catalog.load(source)
+    if isinstance(loaded, Setup):
+        catalog.open_battle(source, seed=0)
+        return f"a good {loaded.scenario.ruleset} scenario, '{loaded.scenario.title}', with {models(loaded)} models"
+    battle = loaded.battle
+    state = "finished" if battle.outcome else f"in round {battle.world.the(Clock).round}"
+    return f"a good save of '{battle.setup.scenario.title}', {state}. {battle.notice}".rstrip(". ")
+
+
+def models(setup: Setup) -> int:
+    return len(catalog.rulesets()[setup.scenario.ruleset].opening(setup).having(Footprint))
+
+
+def _owner(document: Document) -> RuleSet:
+    """The rule set that its folder is named after, or else the one that knows most of its tables."""
+    rulesets = catalog.rulesets()
+    return rulesets.get(document.path.resolve().parent.name) or max(
+        rulesets.values(), key=lambda ruleset: len(document.data.keys() & ruleset.profiles_schema.__struct_fields__)
+    )

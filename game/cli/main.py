@@ -1,0 +1,206 @@
+"""The commands. Their names, flags and JSON keys are a promise to scripts."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from enum import StrEnum
+from importlib.metadata import version
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from game import catalog
+from game.bots.players import HUMAN
+from game.cli import arguments, checking, reports
+from game.content.errors import ContentError, unknown
+from game.content.profiles import load_profiles
+from game.content.rulebook import rulebook
+from game.engine.ruleset import OddsQuery
+from game.engine.setup import Setup
+from game.lab import simulation
+from game.saves import Game, Players, write_save
+
+BAD_INPUT = 2
+USUAL_BOT = "normal"
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+Source = Annotated[str, typer.Argument(metavar="BATTLE", help="A shipped scenario's id, a scenario file or a save.")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else.")]
+
+
+class Overlay(StrEnum):
+    ARCS = "arcs"
+    THREAT = "threat"
+    COVERAGE = "coverage"
+
+
+def main(args: Sequence[str] | None = None) -> None:
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a console's code page may lack a scenario's letters
+    try:
+        app(args, prog_name="titanfield")
+    except ContentError as error:
+        _warn(str(error))
+        sys.exit(BAD_INPUT)
+
+
+@app.callback(invoke_without_command=True)
+def menu(
+    context: typer.Context,
+    show_version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """A tabletop battle simulator. With no command, it opens the menu."""
+    if show_version:
+        print(f"titanfield {version('titanfield')}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        _open_window(None, None)
+
+
+@app.command()
+def play(
+    source: Source,
+    players: Annotated[str | None, typer.Option(metavar="A,B", help="Default: a save's own, or human,normal.")] = None,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="Fixes the dice of a new battle.")] = None,
+) -> None:
+    """Play a scenario, or resume a save."""
+    game = catalog.open_battle(source, seed)
+    seats = (game.players or (HUMAN, USUAL_BOT)) if players is None else arguments.players_from(players)
+    catalog.check_players(game.battle.ruleset, seats)
+    _mention_resuming(game, seed)
+    _open_window(game, seats)
+
+
+@app.command("list")
+def list_scenarios(json: Json = False) -> None:
+    """List the shipped scenarios."""
+    keys = ("id", "ruleset", "title", "models")
+    rows = [(it.scenario.id, it.scenario.ruleset, it.scenario.title, checking.models(it)) for it in catalog.shipped()]
+    records = [dict(zip(keys, row, strict=True)) for row in rows]
+    print(reports.as_json(records) if json else reports.columns([("ID", "RULE SET", "TITLE", "MODELS"), *rows]))
+
+
+@app.command()
+def rules(
+    rule: Annotated[str | None, typer.Argument(metavar="[ID]", help="A rule's id, or the start of several.")] = None,
+    json: Json = False,
+) -> None:
+    """List the rulebook, or print some of it."""
+    book = rulebook()
+    found = [book[rule]] if rule in book else [entry for entry in book.values() if entry.id.startswith(rule or "")]
+    if not found:
+        raise ContentError(unknown("rule", rule, book))
+    if json:
+        print(reports.as_json(found))
+    elif rule:
+        print("\n\n".join(map(reports.rule_in_full, found)))
+    else:
+        print(reports.columns([("ID", "ORIGIN", "TITLE"), *((it.id, it.origin, it.title) for it in found)]))
+
+
+@app.command()
+def check(file: Annotated[str, typer.Argument(metavar="FILE")]) -> None:
+    """Check a scenario, a file of profiles or rules, or a save."""
+    print(f"{file}: {checking.describe(file)}")
+
+
+@app.command()
+def render(
+    source: Source,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE.png", help="The picture to write.")],
+    overlay: Annotated[Overlay | None, typer.Option(help="What to draw over the board.")] = None,
+    size: Annotated[str, typer.Option(metavar="WxH", help="In pixels.")] = "1920x1080",
+) -> None:
+    """Draw the board as a picture. It needs no display."""
+    pixels = arguments.size_from(size)
+    if output.suffix.lower() != ".png":
+        raise ContentError("the picture's name must end in .png", output)
+    game = catalog.open_battle(source, seed=0)
+    _mention_resuming(game, None)
+
+    from game.ui.board.export import render_png
+
+    render_png(game.battle, output, pixels, overlay.value if overlay else None)
+
+
+@app.command()
+def simulate(
+    source: Source,
+    games: Annotated[int, typer.Option(metavar="N", min=1, max=1_000_000, help="How many to play.")] = 1,
+    seed: Annotated[int | None, typer.Option(metavar="S", help="Game i uses S+i. Default: 0.")] = None,
+    players: Annotated[str | None, typer.Option(metavar="A,B", help="Default: a save's own, or normal,normal.")] = None,
+    jobs: Annotated[int | None, typer.Option(metavar="J", min=1, help="Processes. Default: all cores.")] = None,
+    save: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the one game here.")] = None,
+    stop_after: Annotated[int | None, typer.Option(metavar="K", min=0, help="Stop after K decisions.")] = None,
+    trace: Annotated[bool, typer.Option("--trace", help="Print the traceback of each error.")] = False,
+    json: Json = False,
+) -> None:
+    """Play bot against bot."""
+    loaded = catalog.load(source)
+    setup = loaded if isinstance(loaded, Setup) else loaded.battle.setup
+    seats = _bots_of(loaded) if players is None else arguments.players_from(players)
+    catalog.check_players(catalog.rulesets()[setup.scenario.ruleset], seats, humans=False)
+    if isinstance(loaded, Setup) and save is None and stop_after is None:
+        seeds = range(seed or 0, (seed or 0) + games)
+        results = list(reports.with_progress(simulation.play_seeds(setup, seats, seeds, jobs), games))
+    elif games > 1:
+        raise ContentError("a save, --save and --stop-after each go with one game only", "--games")
+    else:
+        game = loaded if isinstance(loaded, Game) else catalog.open_battle(source, seed or 0)
+        _mention_resuming(game, seed)
+        results = [simulation.play(game.battle, seats, stop_after)]
+        if save is not None:
+            write_save(save, game.battle, seats)
+    print(reports.simulation_json(results) if json else reports.simulation_summary(setup, seats, results))
+    failed = [result for result in results if result.errors]
+    for result in failed:
+        _warn(f"seed {result.seed}, after {result.decisions} decisions: {result.trace if trace else result.error}")
+    raise typer.Exit(1 if failed else 0)
+
+
+@app.command()
+def odds(
+    ruleset: Annotated[str, typer.Argument(metavar="RULESET", help="Such as titans.")],
+    weapon: Annotated[str, typer.Option(metavar="PROFILE", help="An id, key=value pairs, or an id and then pairs.")],
+    target: Annotated[str, typer.Option(metavar="PROFILE", help="As for the weapon.")],
+    modifier: Annotated[int, typer.Option(metavar="N", min=-20, max=20, help="Added to the hit roll.")] = 0,
+    json: Json = False,
+) -> None:
+    """Work out the odds of an attack."""
+    known = catalog.rulesets()
+    if ruleset not in known:
+        raise ContentError(unknown("rule set", ruleset, known))
+    query = OddsQuery(arguments.profile_from(weapon, "--weapon"), arguments.profile_from(target, "--target"), modifier)
+    try:
+        report = known[ruleset].odds(load_profiles(known[ruleset]), query)
+    except ValueError as error:
+        raise ContentError(str(error)) from None
+    print(reports.as_json(report) if json else reports.odds_chart(report))
+
+
+def _bots_of(loaded: Setup | Game) -> Players:
+    """A save's own bots, so that it ends as it would have, with the usual one in any human's seat."""
+    saved = loaded.players if isinstance(loaded, Game) else None
+    first, second = (USUAL_BOT if player == HUMAN else player for player in saved or (HUMAN, HUMAN))
+    return first, second
+
+
+def _mention_resuming(game: Game, seed: int | None) -> None:
+    if game.battle.notice:
+        _warn(game.battle.notice)
+    if seed is not None and seed != game.battle.seed:
+        _warn(f"--seed is not used: a save resumes with its own dice, from seed {game.battle.seed}")
+
+
+def _open_window(game: Game | None, players: Players | None) -> None:
+    from game.ui.app import run
+
+    run(game, players)
+
+
+def _warn(message: str) -> None:
+    print(f"titanfield: {message}", file=sys.stderr)
