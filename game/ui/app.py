@@ -1,0 +1,264 @@
+"""The window: it routes events to the topmost layer, and draws only when something has changed."""
+
+import os
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import pygame
+
+from game import catalog
+from game.bots.players import HUMAN
+from game.catalog import Game
+from game.content.errors import ContentError
+from game.geometry.plane import Point, distance
+from game.ui.battle.screen import BattleScreen
+from game.ui.board.renderer import art
+from game.ui.faults import describe
+from game.ui.kit.painter import SMALLEST, Hotspot, Painter
+from game.ui.kit.widgets import toast, tooltip
+from game.ui.layer import Layer
+from game.ui.screens.dialogs import Message
+from game.ui.screens.keys import KeyList
+from game.ui.screens.menu import Menu
+from game.ui.screens.picker import usual_bot
+from game.ui.screens.rulebook import RuleCard
+from game.ui.theme import BACKDROP
+
+FRAME_RATE = 60
+_LONGEST_FRAME = 0.1  # seconds: after a stall, animation slows instead of jumping
+_DOUBLE_CLICK_PIXELS = 8
+_DOUBLE_CLICK_SECONDS = 0.4
+_MOUSE = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
+
+
+class App:
+    """It draws on the display's surface. Give it events with `handle`, and time with `frame`."""
+
+    def __init__(self, game: Game | None = None, players: tuple[str, str] | None = None) -> None:
+        self.ui = Painter(_display())
+        self.running = True
+        self.now = 0.0
+        self.pixel: Point = (-1, -1)
+        self.modifiers = 0
+        self.speed = 1.0  # of animation
+        self.dialogs: list[Layer] = []
+        self.screen: Layer = Layer(self)
+        self._dirty = True
+        self._toast = ""
+        self._screen_broken = False
+        self._pressed: Hotspot | None = None
+        self._last_press: Point = (-99, -99)
+        self._same_spot = False
+        self._changed_at = -1.0
+        if game is None:
+            self.to_menu()
+        else:
+            self.play(game, players)
+
+    @property
+    def top(self) -> Layer:
+        return self.dialogs[-1] if self.dialogs else self.screen
+
+    @property
+    def idle(self) -> bool:
+        return not (self._dirty or self.top.busy)
+
+    @property
+    def hasty(self) -> bool:
+        """Whether the question changed too lately for the player to have read it."""
+        return self.now - self._changed_at < _DOUBLE_CLICK_SECONDS
+
+    @property
+    def stray_click(self) -> bool:
+        """Whether this click was meant for what was here before: the second of a double click, or a late skip."""
+        return self.hasty and self._same_spot
+
+    def question_changed(self) -> None:
+        self._changed_at = self.now
+
+    def show(self, screen: Layer) -> None:
+        self.screen, self.dialogs = screen, []
+        self._screen_broken = False
+        pygame.key.set_repeat()
+
+    def to_menu(self) -> None:
+        self.show(Menu(self))
+
+    def play(self, game: Game, players: tuple[str, str] | None = None) -> None:
+        players = players or game.players or (HUMAN, usual_bot(game.battle.ruleset))
+        catalog.check_players(game.battle.ruleset, players)
+        self.show(BattleScreen(self, game.battle, players))
+        if game.battle.notice:
+            self.open(Message(self, "This battle resumes early", game.battle.notice))
+
+    def resume(self, path: Path) -> None:
+        self.play(catalog.open_battle(path))
+
+    def open(self, dialog: Layer) -> None:
+        self.dialogs.append(dialog)
+
+    def close(self, dialog: Layer) -> None:
+        if dialog in self.dialogs:
+            self.dialogs.remove(dialog)
+            self.question_changed()
+        pygame.key.set_repeat()  # a text entry turns it on, and a held Enter must not race through a battle
+        self._screen_broken &= bool(self.dialogs)
+
+    def show_rule(self, rule: str) -> None:
+        self.open(RuleCard(self, rule))
+
+    def toast(self, words: str) -> None:
+        """A few words that stay until the next click or key."""
+        self._toast = words
+
+    def quit(self) -> None:
+        self.running = False
+
+    def handle(self, event: pygame.Event) -> None:
+        if event.type == pygame.QUIT:
+            self.quit()
+            return
+        if event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEWHEEL) and self._dirty:
+            self._draw()  # a click must land on the widgets as they are now
+        self._dirty = True
+        with self._guarded():
+            self._route(event)
+
+    def frame(self, dt: float) -> bool:
+        """Let time pass. True if the surface has been drawn afresh."""
+        self.now += dt
+        self._dirty |= self.top.busy
+        if not self._dirty:
+            return False
+        with self._guarded():
+            self.top.update(min(dt, _LONGEST_FRAME))
+        self._draw()
+        return True
+
+    def _route(self, event: pygame.Event) -> None:
+        top, ui = self.top, self.ui
+        top.notice(event)
+        if event.type in (pygame.MOUSEBUTTONDOWN, pygame.KEYDOWN):
+            self._toast = ""
+        if event.type in _MOUSE:
+            self.pixel = event.pos
+            ui.pointer = ui.units(event.pos)
+            self._mouse(event, ui.under_pointer())
+        elif event.type == pygame.MOUSEWHEEL:
+            if wheel := next((wheel for box, wheel in reversed(ui.wheels) if box.collidepoint(ui.pointer)), None):
+                wheel(event.precise_y)
+            elif ui.under_pointer() is None:
+                top.mouse(event)
+        elif event.type in (pygame.KEYDOWN, pygame.KEYUP):
+            self.modifiers = event.mod
+            if event.type == pygame.KEYDOWN:
+                if event.key == pygame.K_F1 and not isinstance(top, KeyList):
+                    self.open(KeyList(self))
+                else:
+                    top.key(event)
+
+    def _mouse(self, event: pygame.Event, spot: Hotspot | None) -> None:
+        top, pressed = self.top, self._pressed
+        if event.type == pygame.MOUSEBUTTONDOWN:
+            self._same_spot = distance(event.pos, self._last_press) <= _DOUBLE_CLICK_PIXELS
+            self._last_press = event.pos
+            if spot is None:
+                top.mouse(event)
+            elif event.button == pygame.BUTTON_LEFT and not (spot.answers and self.stray_click):
+                self._pressed = spot
+                if spot.drag:
+                    spot.drag()
+            return
+        top.mouse(event)
+        if event.type == pygame.MOUSEMOTION:
+            if follow := (pressed.drag if pressed else spot and spot.hover):
+                follow()
+        elif event.button == pygame.BUTTON_LEFT:
+            self._pressed = None
+            if pressed and spot and spot.name == pressed.name and spot.box.colliderect(pressed.box) and spot.action:
+                spot.action()
+
+    def _draw(self) -> None:
+        ui = self.ui
+        ui.begin(_display())
+        pointer = ui.units(self.pixel)
+        for layer in (self.screen, *self.dialogs):
+            ui.new_layer()
+            ui.pointer = pointer if layer is self.top else (-1, -1)
+            if layer is self.screen and self._screen_broken:
+                ui.surface.fill(BACKDROP)
+                continue
+            try:
+                layer.draw(ui)
+            except Exception as error:
+                # What cannot be drawn is left out until the player has answered the dialog about it.
+                self.close(layer)
+                self._recover(error)
+                self._screen_broken |= layer is self.screen
+                self._dirty = True
+                return
+        if self._toast:
+            toast(ui, self._toast)
+        if tip := ui.tip():
+            tooltip(ui, tip)
+        self._dirty = ui.unsettled
+
+    @contextmanager
+    def _guarded(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            self._recover(error)
+
+    def _recover(self, error: Exception) -> None:
+        if isinstance(error, ContentError):
+            self.open(Message(self, "That cannot be done", str(error)))
+        elif not self.screen.failed(error):
+            self.open(Message(self, "Something went wrong", describe(error)))
+
+
+def _display() -> pygame.Surface:
+    surface = pygame.display.get_surface()
+    assert surface is not None, "the window is opened first"
+    return surface
+
+
+def open_window() -> None:
+    """Raises ContentError if there is no display."""
+    asked_for = os.environ.get("SDL_VIDEODRIVER")
+    os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
+    os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")
+    try:
+        pygame.display.init()
+        # With no screen to be found, SDL quietly picks a driver that shows nothing.
+        if not asked_for and pygame.display.get_driver() in ("offscreen", "dummy"):
+            raise pygame.error("no screen was found")
+        desktop = pygame.display.get_desktop_sizes()[0]
+        size = [max(min(least, side), round(side * 0.85)) for least, side in zip(SMALLEST, desktop, strict=True)]
+        pygame.display.set_caption("Titanfield")
+        pygame.display.set_icon(art("emblem", 64, 0))
+        pygame.display.set_mode(size, pygame.RESIZABLE)
+    except pygame.error as error:
+        raise ContentError(f"The window needs a display, and none could be opened ({error}).") from error
+
+
+def run(game: Game | None = None, players: tuple[str, str] | None = None) -> None:
+    """Play until the window is closed. With no game it opens on the menu."""
+    try:
+        open_window()
+        app, clock = App(game, players), pygame.time.Clock()
+        while app.running:
+            if app.idle:
+                asleep = time.monotonic()
+                event = pygame.event.wait()
+                app.now += time.monotonic() - asleep
+                clock.tick()
+                app.handle(event)
+            for event in pygame.event.get():
+                app.handle(event)
+            if app.frame(clock.tick(FRAME_RATE) / 1000):
+                pygame.display.flip()
+    finally:
+        pygame.quit()

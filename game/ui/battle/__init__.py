@@ -1,0 +1,1 @@
+"""The battle screen: its panels, and the tools that turn clicks into answers."""

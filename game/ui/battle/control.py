@@ -1,0 +1,193 @@
+"""The human's side of a battle: which tool is in hand, what is being looked at, and what becomes of an answer."""
+
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from game.engine.answers import Answer, Pick
+from game.engine.battle import Battle
+from game.engine.components import Clock, Group, Member, Side, pieces_of
+from game.engine.decisions import Allocate, Choose, Decision, Option, Path, Place, Refusal, Select
+from game.engine.views import Forecast
+from game.ui.battle.board_tools import AimTool, PathTool, PositionTool
+from game.ui.battle.odds import Forecaster
+from game.ui.battle.option_tools import AllocateTool, ChooseTool, SelectTool, option_at
+from game.ui.battle.playback import Playback
+from game.ui.battle.session import Session
+from game.ui.battle.tools import Tool
+from game.ui.screens.dialogs import Choice, Message
+
+if TYPE_CHECKING:
+    from game.ui.app import App
+
+# Seconds of each frame. A bot gets less while there is animation to keep smooth.
+_BOT_SLICE, _BOT_SLICE_WHILE_ANIMATING, _ODDS_SLICE = 0.025, 0.005, 0.008
+_BOT_LEAD = 80  # events that the bots may be ahead of the picture
+
+
+class Control:
+    def __init__(self, app: "App", battle: Battle, players: tuple[str, str]) -> None:
+        self.app = app
+        self.battle = battle
+        self.message = ""  # shown over the board until it is clicked
+        self.session = Session(battle, players, partial(setattr, self, "message"))
+        self.playback = Playback(battle)
+        self.forecaster = Forecaster()
+        self.tool: Tool[Any] | None = None
+        self.complaint: Refusal | None = None  # about the last thing that the player tried
+        self.inspected = ""  # a group
+        self.viewer = self.session.humans[0] if self.session.humans else 0  # whose force is "yours"
+
+    @property
+    def refusal(self) -> Refusal | None:
+        return self.complaint or (self.tool.refusal if self.tool else None)
+
+    @property
+    def forecast(self) -> Forecast | None:
+        return self.tool.preview.forecast if self.tool else None
+
+    @property
+    def busy(self) -> bool:
+        forecast = self.forecast
+        forecasting = forecast is not None and self.forecaster.unfinished(forecast)
+        return bool(self.playback.backlog) or self.session.awaits_machine or forecasting
+
+    @property
+    def subject(self) -> str:
+        """The group that the human's decision is about."""
+        return self.group_of(self.tool.decision.subject) if self.tool else ""
+
+    def group_of(self, entity: str | None) -> str:
+        """A piece's group, or the group itself; empty for anything else."""
+        world = self.playback.world
+        if member := world.find(entity or "", Member):
+            return member.group
+        return entity if entity and world.has(entity, Group) else ""
+
+    def pieces_of(self, group: str) -> tuple[str, ...]:
+        world = self.playback.world
+        return pieces_of(world, group) if world.has(group, Group) else ()
+
+    def update(self, dt: float) -> None:
+        if self.playback.backlog < _BOT_LEAD:
+            self.session.work(_BOT_SLICE_WHILE_ANIMATING if self.playback.backlog else _BOT_SLICE)
+        self.sync(dt * self.app.speed)
+        if self.tool:
+            self.tool.refresh()
+        if forecast := self.forecast:
+            self.forecaster.work(forecast, _ODDS_SLICE)
+
+    def sync(self, dt: float = 0) -> None:
+        """A decision gets its tool once the picture has caught up with it."""
+        self.playback.update(dt)
+        decision = self.battle.decision if self.session.awaits_human and not self.playback.backlog else None
+        if decision is (self.tool.decision if self.tool else None):
+            return
+        self.tool = self._tool_for(decision) if decision else None
+        self.complaint = None
+        self.forecaster.drop_unfinished()
+        self.app.question_changed()
+        if decision:
+            self.viewer = decision.player
+            self.inspected = self.subject or self.inspected
+        elif not self.session.humans:
+            self.viewer = self.playback.world.the(Clock).side
+
+    def skip_animation(self) -> None:
+        self.playback.skip()
+        self.sync()
+
+    def submit(self, answer: Answer) -> None:
+        assert self.tool is not None
+        decision = self.tool.decision
+        self.complaint = decision.check(answer)
+        if self.complaint:
+            return
+        if warning := decision.preview(answer).warning:
+            choices = (Choice("Go back"), Choice("Do it anyway", partial(self._give, answer)))
+            self.app.open(Message(self.app, "Are you sure?", warning, choices))
+        else:
+            self._give(answer)
+
+    def undo(self, times: int = 1) -> None:
+        if self.session.undoer() is None:
+            self.complaint = Refusal("game.undo", "Undo stops at the last roll and at the opponent's last answer.")
+        else:
+            self.session.undo(times)
+            self.sync()
+
+    def rewind(self) -> None:
+        self.session.rewind()
+        self.sync()
+
+    def back(self) -> bool:
+        """Clear the draft, or else back out of the latest selection. False if there is neither."""
+        self.complaint = None
+        if self.tool and self.tool.clear():
+            return True
+        if self.tool and self.session.selections():
+            self.undo()
+            return True
+        return False
+
+    def selectable(self) -> frozenset[str]:
+        """The friendly pieces that one click would select."""
+        return frozenset(piece for piece, (_, option) in self._selectors().items() if option.refusal is None)
+
+    def own_options(self) -> frozenset[str]:
+        """The friendly pieces that stand for an option, open or refused."""
+        return frozenset(self._selectors())
+
+    def select(self, entity: str | None) -> bool:
+        """Select a friendly piece or group, backing out of earlier selections if need be. False if it is not ready."""
+        selectors = self._selectors()
+        members = self.playback.world.find(entity or "", Group)
+        for piece in (entity, *(members.pieces if members else ())):
+            if piece in selectors and selectors[piece][1].refusal is None:
+                depth, option = selectors[piece]
+                if depth:
+                    self.undo(depth)
+                self.submit(Pick(option.id))
+                return True
+        return False
+
+    def _selectors(self) -> dict[str, tuple[int, Option]]:
+        """For each friendly piece, the option that picks it, and how many answers lie between."""
+        if self.tool is None:
+            return {}
+        decision, world = self.tool.decision, self.playback.world
+        choices = [decision, *reversed(self.session.selections())]
+        found: dict[str, tuple[int, Option]] = {}
+        # What the decision in hand is about, or lists, belongs to it and not to the choices before it.
+        taken = set(self.pieces_of(self.subject))
+        for depth, choice in enumerate(choices):
+            options = getattr(choice, "options", ())
+            listed = {piece for option in options for piece in option.pieces}
+            if isinstance(choice, Choose):
+                for piece in listed - taken:
+                    owner = world.find(self.group_of(piece), Side)
+                    if owner and owner.index == decision.player and (option := option_at(options, piece)):
+                        found[piece] = depth, option
+            taken |= listed
+        return found
+
+    def _give(self, answer: Answer) -> None:
+        tool = self.tool
+        if isinstance(tool, ChooseTool) and tool.always and isinstance(answer, Pick):
+            self.session.standing[tool.decision.player, tool.decision.question] = answer
+        self.session.answer(answer)
+        self.sync()
+
+    def _tool_for(self, decision: Decision[Any]) -> Tool[Any]:
+        world = self.battle.world
+        match decision:
+            case Choose():
+                return ChooseTool(decision, world, self.submit)
+            case Select():
+                return SelectTool(decision, world, self.submit)
+            case Allocate():
+                return AllocateTool(decision, world, self.submit)
+            case Path():
+                return PathTool(decision, world, self.submit)
+            case Place():
+                return (PositionTool if decision.mode == "position" else AimTool)(decision, world, self.submit)
+        raise TypeError(f"the window has no tool for a {type(decision).__name__}")

@@ -1,0 +1,133 @@
+"""What presses, drags and clicks on the board mean."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import pygame
+
+from game.geometry.plane import Point, distance
+from game.ui.battle.control import Control
+from game.ui.battle.tools import Pointer, Tool
+from game.ui.battle.viewer import Viewer
+from game.ui.board.renderer import piece_at
+
+_SLACK = 6  # layout units that a click may wander before it is a drag
+
+
+@dataclass
+class _Press:
+    button: int
+    pixel: Point
+    pointer: Pointer
+    tool: Tool[Any] | None
+    stray: bool
+    drag: Callable[[Point], None] | None = None
+
+
+class Gestures:
+    def __init__(self, control: Control, viewer: Viewer) -> None:
+        self.control = control
+        self.viewer = viewer
+        self.app = control.app
+        self.over: Pointer | None = None  # None while the cursor is off the board
+        self._press: _Press | None = None
+        self._hovered_tool: object = None
+
+    @property
+    def dragging(self) -> bool:
+        return self._press is not None and self._press.drag is not None
+
+    @property
+    def slack(self) -> float:
+        return _SLACK * self.app.ui.scale / self.viewer.camera.scale
+
+    def handle(self, event: pygame.Event) -> None:
+        if event.type == pygame.MOUSEWHEEL:
+            self.viewer.wheel(event, self.app.pixel)
+            self.hover()
+        elif event.type == pygame.MOUSEBUTTONDOWN and event.button <= pygame.BUTTON_RIGHT:
+            self._press = _Press(
+                event.button, event.pos, self._pointer(event.pos), self.control.tool, self.app.stray_click
+            )
+        elif event.type == pygame.MOUSEMOTION:
+            self._move(event.pos)
+        elif event.type == pygame.MOUSEBUTTONUP and self._press and event.button == self._press.button:
+            press, self._press = self._press, None
+            if press.drag is None:
+                self._click(press)
+
+    def follow_tool(self) -> None:
+        """A new tool starts from where the cursor already is."""
+        if self._hovered_tool is not self.control.tool:
+            self.hover()
+
+    def hover(self) -> None:
+        app, control = self.app, self.control
+        on_board = self.viewer.camera.viewport.collidepoint(app.pixel) and app.ui.under_pointer() is None
+        was, self.over = self.over, self._pointer(app.pixel) if on_board else None
+        self._hovered_tool = control.tool
+        if (was and was.piece) != (self.over and self.over.piece) and self.over:
+            control.complaint = None
+        if control.tool and (was or self.over) and "R" not in self.viewer.on:
+            control.tool.hover(self.over)
+
+    def cancel(self) -> None:
+        self._press = None
+
+    def _pointer(self, pixel: Point) -> Pointer:
+        camera = self.viewer.camera
+        piece = piece_at(self.control.playback.scene, camera, pixel)
+        return Pointer(
+            camera.to_table(pixel),
+            piece.id if piece and not piece.wreck else None,
+            self.slack,
+            bool(self.app.modifiers & pygame.KMOD_SHIFT),
+        )
+
+    def _move(self, pixel: Point) -> None:
+        press = self._press
+        if press and press.drag is None and distance(pixel, press.pixel) > _SLACK * self.app.ui.scale:
+            press.drag = self._begin_drag(press)
+        if press and press.drag:
+            press.drag(pixel)
+        else:
+            self.hover()
+
+    def _begin_drag(self, press: _Press) -> Callable[[Point], None]:
+        control, viewer = self.control, self.viewer
+        if press.button == pygame.BUTTON_LEFT and "R" in viewer.on:
+            return lambda pixel: setattr(viewer, "ruler", (press.pointer.at, viewer.camera.to_table(pixel)))
+        if press.button == pygame.BUTTON_LEFT and control.tool and control.tool is press.tool:
+            control.complaint = None
+            drag = control.tool.grab(press.pointer)
+            if drag is None and control.select(press.pointer.piece):
+                drag = control.tool.grab(press.pointer) if control.tool else None
+                if drag is None:
+                    return lambda _: self.hover()
+            if drag is not None:
+                return lambda pixel: drag(self._pointer(pixel))
+
+        def pan(pixel: Point) -> None:
+            viewer.camera.pan(pixel[0] - press.pixel[0], pixel[1] - press.pixel[1])
+            press.pixel = pixel
+
+        return pan
+
+    def _click(self, press: _Press) -> None:
+        control, pointer = self.control, press.pointer
+        if "R" in self.viewer.on:
+            self.viewer.ruler = None
+            if press.button == pygame.BUTTON_RIGHT:
+                self.viewer.flip("R")
+        elif press.button == pygame.BUTTON_RIGHT:
+            control.back()
+        elif press.button == pygame.BUTTON_LEFT:
+            control.inspected = control.group_of(pointer.piece) or control.inspected
+            tool = control.tool
+            if tool is None:
+                control.skip_animation()
+            elif tool is press.tool and not press.stray:
+                control.complaint = None
+                if tool.holds(pointer) or not control.select(pointer.piece):
+                    tool.click(pointer)

@@ -1,0 +1,53 @@
+"""The dialogs that interrupt a battle: its menu, saving, and the ways on after a fault."""
+
+from game.engine.components import Clock
+from game.ui.battle.control import Control
+from game.ui.faults import describe
+from game.ui.layer import Layer
+from game.ui.screens.dialogs import Choice, ListMenu, Message
+from game.ui.screens.rulebook import Rulebook
+from game.ui.screens.saves import LoadDialog, SaveDialog
+
+
+def save_dialog(control: Control) -> Layer:
+    battle = control.battle
+    name = f"{battle.setup.scenario.title}, turn {max(1, battle.world.the(Clock).round)}"
+    return SaveDialog(control.app, battle, control.session.players, name)
+
+
+def pause_menu(control: Control) -> Layer:
+    app, standing = control.app, control.session.standing
+    choices = [
+        Choice("Resume"),
+        Choice("Save", lambda: app.open(save_dialog(control))),
+        Choice("Load", lambda: app.open(LoadDialog(app))),
+        Choice("Rulebook", lambda: app.open(Rulebook(app))),
+        *([Choice(f"Clear standing answers ({len(standing)})", standing.clear)] if standing else []),
+        Choice("Main menu", app.to_menu),
+        Choice("Quit", app.quit),
+    ]
+    return ListMenu(app, "Paused", choices)
+
+
+def fault_dialog(control: Control, error: Exception) -> Layer:
+    app, battle, session = control.app, control.battle, control.session
+    context = (
+        f"Scenario {battle.setup.scenario.id}, seed {battle.seed}, players {session.players}, answer {battle.answers}"
+    )
+    words = (
+        f"{describe(error, context)}\n\nTry again goes back to the latest decision; if it is a bot's, the bot"
+        " makes that one at random. Skip leaves out the failed step for the rest of this phase."
+    )
+
+    def save() -> None:
+        # A save must stand on a decision, and the one before the fault is the latest.
+        session.retry()
+        app.open(save_dialog(control))
+
+    choices = (
+        Choice("Try again", session.retry),
+        Choice("Skip", session.skip),
+        Choice("Save", save),
+        Choice("Main menu", app.to_menu),
+    )
+    return Message(app, "The battle has hit a fault", words, choices)

@@ -1,0 +1,96 @@
+"""What the player has been shown so far. The engine runs ahead, and this follows it event by event."""
+
+from collections.abc import Sequence
+
+from game.engine.battle import Battle
+from game.engine.events import Event, Tone
+from game.engine.views import PieceView
+from game.engine.world import World
+from game.ui.board.animation import Animation, Moment
+from game.ui.board.renderer import Scene, scene_of
+
+SPEEDS = {0.5: "Slow", 1.0: "Normal", 2.0: "Fast", 4.0: "Fastest"}
+_PAUSES: dict[Tone, float] = {"phase": 0.5, "roll": 0.16, "action": 0.1}
+_PLAIN_PAUSE = 0.05
+_EASY_BACKLOG = 25  # with more events than this waiting, the pauses between them shrink
+_MOST_HURRY = 8
+
+
+class Playback:
+    """`shown` events have had their changes applied. The next one, while it plays, is already in the log."""
+
+    def __init__(self, battle: Battle) -> None:
+        self.battle = battle
+        self._scene: Scene | None = None
+        self.resync()
+
+    @property
+    def backlog(self) -> int:
+        return len(self.battle.history.events) - self.shown
+
+    @property
+    def logged(self) -> int:
+        return self.shown + (self.playing is not None)
+
+    @property
+    def scene(self) -> Scene:
+        if self._scene is None:
+            self._scene = scene_of(self.battle.ruleset, self.world)
+        return self._scene
+
+    @property
+    def moment(self) -> Moment | None:
+        return self._animation.at(self._elapsed / self._duration) if self._animation else None
+
+    def resync(self) -> None:
+        history = self.battle.history
+        self.shown = len(history.events)
+        self.world = World(self.battle.setup, history.state(self.shown))
+        self.playing: Event | None = None
+        self._restores = self.battle.restores
+        self._animation: Animation | None = None
+        self._scene = None
+        self._elapsed = self._duration = 0.0
+
+    def update(self, dt: float) -> None:
+        if self._restores != self.battle.restores:
+            self.resync()
+        self._elapsed += dt
+        while self.backlog:
+            if self.playing is None:
+                self._begin(self.battle.history.events[self.shown])
+            if self._elapsed < self._duration:
+                return
+            self._elapsed -= self._duration
+            self._finish()
+        self._elapsed = 0
+
+    def skip(self) -> None:
+        self.update(0)
+        while self.backlog:
+            self._finish()
+        self._elapsed = 0
+
+    def _begin(self, event: Event) -> None:
+        self.playing = event
+        hurry = min(max(1, self.backlog / _EASY_BACKLOG), _MOST_HURRY)
+        pause = _PAUSES.get(event.tone, _PLAIN_PAUSE) if event.text else 0
+        self._duration = pause if event.tone == "phase" else pause / hurry
+        if event.cues:
+            before = self.scene.pieces
+            # A glide ends on the facing that its changes give, so the world runs ahead while the scene waits.
+            after: Sequence[PieceView] = ()
+            if any(cue.effect == "glide" for cue in event.cues):
+                self.world.apply(event.changes)
+                after = self.battle.ruleset.pieces(self.world)
+            animation = Animation(event.cues, before, event.side, after)
+            if animation.duration:
+                self._animation, self._duration = animation, animation.duration / min(hurry, 2)
+
+    def _finish(self) -> None:
+        event = self.battle.history.events[self.shown]
+        if event.changes:
+            self.world.apply(event.changes)
+            self._scene = None
+        self.shown += 1
+        self.playing = self._animation = None

@@ -1,0 +1,69 @@
+"""How the battle ended, and who is left."""
+
+from typing import TYPE_CHECKING
+
+from pygame import FRect
+
+from game import catalog
+from game.catalog import Game
+from game.engine.battle import Battle
+from game.engine.components import Score
+from game.engine.setup import SIDE_NAMES, SIDES
+from game.ui import theme
+from game.ui.battle.bars import verdict
+from game.ui.board.renderer import art
+from game.ui.kit.painter import Painter
+from game.ui.kit.type import BODY, HEADING, SMALL, STRONG, Style
+from game.ui.kit.widgets import FADED, Column, meter
+from game.ui.screens.dialogs import Choice, Dialog
+
+if TYPE_CHECKING:
+    from game.ui.app import App
+
+
+class Result(Dialog):
+    width = 760
+
+    def __init__(self, app: "App", battle: Battle, players: tuple[str, str]) -> None:
+        def rematch() -> None:
+            app.play(Game(catalog.new_battle(battle.setup), players))
+
+        choices = Choice("Look at the board"), Choice("Rematch", rematch), Choice("Main menu", app.to_menu)
+        super().__init__(app, "", choices)
+        self.battle = battle
+        self.players = players
+        self.rosters = [battle.ruleset.roster(battle.world, side) for side in SIDES]
+
+    def body(self, ui: Painter, column: Column) -> None:
+        outcome = self.battle.outcome
+        assert outcome is not None
+        colour = theme.TEXT if outcome.winner is None else theme.SIDE_TEXT[outcome.winner]
+        ui.image(art("emblem", ui.px(84), outcome.winner), column.take(88))
+        column.paragraph(verdict(outcome.winner), Style(34, colour, bold=True), align="centre")
+        column.paragraph(outcome.reason, BODY.tinted(theme.MUTED), align="centre")
+        column.divider(14)
+        half = (column.width - 40) / 2
+        halves = [Column(ui, FRect(column.x + side * (half + 40), column.y, half, 0)) for side in SIDES]
+        for side, part in enumerate(halves):
+            self._side(ui, part, side)
+        column.y = max(part.y for part in halves)
+
+    def _side(self, ui: Painter, column: Column, side: int) -> None:
+        roster, heading = self.rosters[side], HEADING.tinted(theme.SIDE_TEXT[side])
+        points = self.battle.world.the(Score).points[side]
+        army = self.battle.setup.scenario.armies[side].name
+        column.pair(f"{SIDE_NAMES[side]}: {army}", f"{points:,} point{'' if points == 1 else 's'}", heading, STRONG)
+        survivors = sum(entry.strength > 0 for entry in roster)
+        column.paragraph(f"{self.players[side].capitalize()}. {survivors} of {len(roster)} survive.", SMALL)
+        column.gap(8)
+        for entry in roster:
+            row = column.take(24)
+            ui.text(
+                entry.name,
+                FRect(row.topleft, (row.width - 100, row.height)),
+                BODY if entry.strength else BODY.tinted(FADED),
+            )
+            if entry.strength:
+                meter(ui, FRect(row.right - 90, row.centery - 3, 90, 6), entry.strength, theme.SIDES[side])
+            else:
+                ui.text("lost", row, SMALL.tinted(FADED), "right")

@@ -1,0 +1,198 @@
+"""The battle screen: it lays out the panels round the board, and gives each key its meaning."""
+
+from typing import TYPE_CHECKING
+
+import pygame
+from msgspec.structs import replace
+from pygame import FRect
+
+from game.engine.battle import Battle
+from game.engine.overlays import Overlay
+from game.ui.battle.bars import prompt_bar, top_bar
+from game.ui.battle.board_marks import draw_banner, draw_handle, draw_message, draw_terrain_label
+from game.ui.battle.board_tools import GhostTool
+from game.ui.battle.control import Control
+from game.ui.battle.gestures import Gestures
+from game.ui.battle.menus import fault_dialog, pause_menu, save_dialog
+from game.ui.battle.option_tools import ChooseTool
+from game.ui.battle.playback import SPEEDS
+from game.ui.battle.result import Result
+from game.ui.battle.sidebars import Forces, Inspector
+from game.ui.battle.tray import Tray, shelves
+from game.ui.battle.viewer import Viewer
+from game.ui.board.renderer import Scene, terrain_at
+from game.ui.kit.painter import Painter
+from game.ui.layer import ENTER, Layer, commanded
+from game.ui.screens.keys import KeyList
+from game.ui.screens.rulebook import Rulebook
+
+if TYPE_CHECKING:
+    from game.ui.app import App
+
+_TOP, _LEFT, _RIGHT, _PROMPT = 50, 244, 350, 76
+
+
+class BattleScreen(Layer):
+    def __init__(self, app: "App", battle: Battle, players: tuple[str, str]) -> None:
+        super().__init__(app)
+        self.control = control = Control(app, battle, players)
+        self.viewer = Viewer(battle.ruleset, battle.setup)
+        self.gestures = Gestures(control, self.viewer)
+        self.forces = Forces(control, self.viewer)
+        self.inspector = Inspector(control, self.viewer)
+        self.tray = Tray(control)
+        self._result_shown = False
+        self._followed: object = None
+
+    @property
+    def busy(self) -> bool:
+        return self.control.busy or self.viewer.busy or self._result_due
+
+    @property
+    def _result_due(self) -> bool:
+        return not self._result_shown and not self.control.playback.backlog and self.control.battle.outcome is not None
+
+    def update(self, dt: float) -> None:
+        control = self.control
+        self.viewer.update(dt)
+        self.gestures.follow_tool()
+        control.update(dt)
+        playing = control.playback.playing
+        if playing is not self._followed and playing and playing.cues and playing.cues[0].points:
+            self._followed = playing
+            if not self.gestures.dragging:
+                self.viewer.camera.reveal(playing.cues[0].points[-1])
+        self._result_shown &= control.battle.outcome is not None
+        if self._result_due:
+            self.show_result()
+
+    def show_result(self) -> None:
+        self._result_shown = True
+        self.app.open(Result(self.app, self.control.battle, self.control.session.players))
+
+    def failed(self, error: Exception) -> bool:
+        self.gestures.cancel()
+        self.control.tool = None
+        self.app.open(fault_dialog(self.control, error))
+        return True
+
+    def notice(self, event: pygame.Event) -> None:
+        if event.type == pygame.KEYUP:
+            self.viewer.held.discard(event.key)
+        elif event.type == pygame.WINDOWFOCUSLOST:
+            self.viewer.held.clear()
+
+    def mouse(self, event: pygame.Event) -> None:
+        self.gestures.handle(event)
+
+    def key(self, event: pygame.Event) -> None:
+        control, tool = self.control, self.control.tool
+        if commanded(event):
+            if event.key == pygame.K_z:
+                control.undo()
+            elif event.key == pygame.K_r:
+                control.rewind()
+            elif event.key == pygame.K_s:
+                self.app.open(save_dialog(control))
+        elif event.key == pygame.K_ESCAPE:
+            self.gestures.cancel()
+            if "R" in self.viewer.on:
+                self.viewer.flip("R")
+            elif not control.back():
+                self.app.open(pause_menu(control))
+        elif event.key in (*ENTER, pygame.K_SPACE):
+            self._go_on()
+        elif event.key == pygame.K_F2:
+            self.app.open(Rulebook(self.app))
+        elif event.key == pygame.K_v:
+            self._next_speed()
+        elif not self.viewer.key(event) and tool:
+            control.complaint = None
+            if event.key == pygame.K_TAB:
+                self._tab(-1 if event.mod & pygame.KMOD_SHIFT else 1)
+            elif not tool.key(event) and pygame.K_0 <= event.key <= pygame.K_9:
+                for chip in (chip for _, chips in shelves(control) for chip in chips if chip.key == chr(event.key)):
+                    if not (chip.answers and self.app.hasty):
+                        chip.action()
+
+    def _go_on(self) -> None:
+        control, tool = self.control, self.control.tool
+        if tool is None:
+            control.skip_animation()
+            return
+        tool.refresh()
+        if self.app.hasty and not (isinstance(tool, GhostTool) and tool.draft):
+            return
+        if tool.commit_label and tool.draft is not None:
+            tool.commit()
+        elif tool.decision.exits:
+            tool.take(tool.decision.exits[0])
+
+    def _tab(self, step: int) -> None:
+        """The next option of the first dial, or with no dial the next group that is ready."""
+        control, tool = self.control, self.control.tool
+        if tool and tool.decision.dials:
+            tool.cycle_dial(step)
+        elif ready := sorted({control.group_of(piece) for piece in control.selectable()}, reverse=step < 0):
+            later = (group for group in ready if (group > control.subject) == (step > 0))
+            control.select(next(later, ready[0]))
+
+    def _next_speed(self) -> None:
+        self.app.speed = next((speed for speed in SPEEDS if speed > self.app.speed), min(SPEEDS))
+
+    def draw(self, ui: Painter) -> None:
+        app, control, area = self.app, self.control, ui.area
+        if app.top is not self:
+            self.viewer.held.clear()  # the dialog will get the key's release
+        elif control.tool:
+            control.tool.refresh()
+        left = FRect(0, _TOP, _LEFT, area.height - _TOP)
+        right = FRect(area.right - _RIGHT, _TOP, _RIGHT, left.height)
+        prompt = FRect(left.right, area.bottom - _PROMPT, right.left - left.right, _PROMPT)
+        board = FRect(left.right, _TOP, prompt.width, prompt.top - _TOP)
+        self.forces.draw(ui, left)
+        over = self.gestures.over
+        hovered = self.forces.hovered or control.group_of(over.piece if over else None)
+        self._draw_board(ui, board, hovered)
+        self.inspector.draw(ui, right, "" if self.gestures.dragging else hovered)
+        prompt_bar(ui, prompt, control, "R" in self.viewer.on, self.show_result)
+        links = (
+            (f"Speed: {SPEEDS[app.speed].lower()}", "", self._next_speed),
+            ("Keys", "F1", lambda: app.open(KeyList(app))),
+            ("Rules", "F2", lambda: app.open(Rulebook(app))),
+            ("Menu", "", lambda: app.open(pause_menu(control))),
+        )
+        top_bar(ui, FRect(0, 0, area.width, _TOP), control, links)
+
+    def _draw_board(self, ui: Painter, board: FRect, hovered: str) -> None:
+        control, viewer, over = self.control, self.viewer, self.gestures.over
+        scene = self._scene(hovered)
+        viewer.draw(ui, board, scene)
+        with ui.clipped(board):
+            if isinstance(tool := control.tool, GhostTool):
+                tool.slack = self.gestures.slack
+                draw_handle(ui, viewer.camera, tool.handle())
+            if over and not self.gestures.dragging and (terrain := terrain_at(scene, viewer.camera, self.app.pixel)):
+                draw_terrain_label(ui, board, terrain, viewer.length)
+            draw_banner(ui, board, control.playback.playing)
+            self.tray.draw(ui, board)
+            if control.message:
+                draw_message(ui, board, control.message, lambda: setattr(control, "message", ""))
+
+    def _scene(self, hovered: str) -> Scene:
+        control, viewer, tool = self.control, self.viewer, self.control.tool
+        playback = control.playback
+        overlays: tuple[Overlay, ...] = viewer.coverage(playback.world, control.viewer, frozen=bool(playback.backlog))
+        marks = (*tool.overlays(), *(control.complaint.overlays if control.complaint else ())) if tool else ()
+        over = self.gestures.over
+        free_to_look = not playback.backlog and not marks and (tool is None or isinstance(tool, ChooseTool))
+        if free_to_look and over and over.piece in control.pieces_of(hovered):
+            overlays += viewer.arcs(playback.world, over.piece)
+        return replace(
+            playback.scene,
+            overlays=overlays + viewer.visible(marks),
+            selected=(tool.chosen() if tool else frozenset()) or frozenset(control.pieces_of(control.subject)),
+            hovered=frozenset(control.pieces_of(hovered)),
+            ready=control.selectable() | tool.ready() if tool else frozenset(),
+            animation=playback.moment,
+        )

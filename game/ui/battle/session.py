@@ -1,0 +1,121 @@
+"""A battle and those who play it: bots' turns, standing answers, going back, and the autosave."""
+
+import time
+from collections.abc import Callable
+
+from game.bots.players import HUMAN, RANDOM, think
+from game.content.errors import ContentError
+from game.engine.answers import Answer, Pick
+from game.engine.battle import Battle
+from game.engine.decisions import Choose
+from game.engine.history import Answered
+from game.engine.ruleset import Thinking
+from game.saves import Autosave
+
+
+class Session:
+    def __init__(self, battle: Battle, players: tuple[str, str], tell: Callable[[str], None]) -> None:
+        self.battle = battle
+        self.players = players
+        self.humans = tuple(side for side, player in enumerate(players) if player == HUMAN)
+        self.standing: dict[tuple[int, str], Pick] = {}  # by player and question
+        self._tell = tell
+        self._autosave = Autosave(battle, players)
+        self._autosave_failing = False
+        self._thinking: Thinking | None = None
+        self._stand_in = False  # the bot has failed here, so this one answer is picked at random
+        self._ask_anyway = False  # the player came back to this decision, so a standing answer must not take it
+        self._record()
+
+    @property
+    def awaits_human(self) -> bool:
+        decision = self.battle.decision
+        return decision is not None and decision.player in self.humans and self._standing_answer() is None
+
+    @property
+    def awaits_machine(self) -> bool:
+        return self.battle.decision is not None and not self.awaits_human
+
+    def answer(self, answer: Answer) -> None:
+        self._thinking, self._stand_in, self._ask_anyway = None, False, False
+        self.battle.answer(answer)
+        self._record()
+
+    def work(self, seconds: float) -> None:
+        """Give bots and standing answers about this long."""
+        deadline = time.perf_counter() + seconds
+        while self.awaits_machine:
+            if answer := self._standing_answer() or self._think():
+                self.answer(answer)
+            if time.perf_counter() >= deadline:
+                return
+
+    def undoer(self) -> int | None:
+        """The human who may undo now."""
+        return next((side for side in self.humans if self.battle.can_undo(side)), None)
+
+    def undo(self, times: int = 1) -> None:
+        for _ in range(times):
+            if (side := self.undoer()) is not None:
+                self.battle.undo(side)
+        self._went_back()
+
+    def selections(self) -> list[Choose]:
+        """The choices that the deciding human can still back out of, oldest first."""
+        decision, chain = self.battle.decision, self.battle.selections
+        if decision is None or not self.awaits_human:
+            return []
+        theirs = [index for index, choice in enumerate(chain) if choice.player != decision.player]
+        return chain[theirs[-1] + 1 :] if theirs else chain
+
+    @property
+    def can_rewind(self) -> bool:
+        tape = self.battle.history.tape
+        return len(self.humans) == 1 and any(isinstance(e, Answered) and e.player == self.humans[0] for e in tape)
+
+    def rewind(self) -> None:
+        if self.can_rewind and (moment := self.battle.last_moment(self.humans[0])) is not None:
+            self.battle.rewind(moment)
+            self._went_back()
+
+    def retry(self) -> None:
+        """After a fault. If it left the decision waiting, nothing needs to be taken back."""
+        if self.battle.decision is None and self.battle.outcome is None:
+            self.battle.retry()
+        self._went_back()
+        self._stand_in = True
+
+    def skip(self) -> None:
+        self.battle.skip()
+        self._went_back()
+
+    def _think(self) -> Answer | None:
+        assert self.battle.decision is not None
+        if self._thinking is None:
+            self._thinking = think(self.battle, RANDOM if self._stand_in else self.players[self.battle.decision.player])
+        try:
+            next(self._thinking)
+        except StopIteration as done:
+            answer: Answer = done.value
+            return answer
+        return None
+
+    def _standing_answer(self) -> Pick | None:
+        decision = self.battle.decision
+        if self._ask_anyway or not isinstance(decision, Choose):
+            return None
+        pick = self.standing.get((decision.player, decision.question))
+        return pick if pick and decision.check(pick) is None and not decision.preview(pick).warning else None
+
+    def _went_back(self) -> None:
+        self._thinking, self._ask_anyway = None, True
+        self._record()
+
+    def _record(self) -> None:
+        try:
+            self._autosave.update()
+            self._autosave_failing = False
+        except (ContentError, OSError) as error:
+            if not self._autosave_failing:
+                self._tell(f"The autosave failed, and the battle goes on without it. {error}")
+            self._autosave_failing = True

@@ -1,0 +1,123 @@
+"""A tool turns the player's clicks and keys into an answer to one decision. Each kind of decision has its own."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+import pygame
+
+from game.engine.answers import Answer, Pick, Settings
+from game.engine.decisions import Decision, Dial, Option, Refusal
+from game.engine.overlays import Overlay
+from game.engine.views import Preview
+from game.engine.world import World
+from game.geometry.plane import Point
+
+D = TypeVar("D", bound=Decision[Any])
+Drag = Callable[["Pointer"], None]
+
+
+@dataclass(frozen=True, slots=True)
+class Pointer:
+    """Where the cursor is on the table, and what it is over. `slack` is the table length of a few pixels."""
+
+    at: Point
+    piece: str | None = None
+    slack: float = 0
+    shift: bool = False
+
+
+class Tool(Generic[D]):
+    """It holds a `draft` answer, which is judged and previewed at most once a frame, however often it changes."""
+
+    instructions = ""  # which click or key does it
+    commit_label = ""  # the button that submits the draft, if a click on the board does not
+
+    def __init__(self, decision: D, world: World, submit: Callable[[Answer], None]) -> None:
+        self.decision = decision
+        self.world = world
+        self.submit = submit
+        self.settings: Settings = {}
+        self.draft: Answer | None = None
+        self.refusal: Refusal | None = None
+        self.preview = Preview()
+        self._stale = True
+        self._guides: dict[tuple[tuple[str, str], ...], tuple[Overlay, ...]] = {}
+
+    def compose(self) -> Answer | None:
+        """The answer that the player's input so far amounts to."""
+        raise NotImplementedError
+
+    def changed(self) -> None:
+        self._stale = True
+
+    def refresh(self) -> None:
+        if not self._stale:
+            return
+        self._stale = False
+        draft = self.compose()
+        if draft is None:
+            self.refusal, self.preview = None, Preview()
+        elif draft != self.draft:
+            self.refusal, self.preview = self.decision.check(draft), self.decision.preview(draft)
+        self.draft = draft
+
+    def commit(self) -> None:
+        self.refresh()
+        if self.draft is not None:
+            self.submit(self.draft)
+
+    def take(self, option: Option) -> None:
+        """Pick an exit, or one of a Choose's options."""
+        self.submit(Pick(option.id))
+
+    def overlays(self) -> tuple[Overlay, ...]:
+        key = tuple(sorted(self.settings.items()))
+        if key not in self._guides:
+            self._guides[key] = self.decision.guides(dict(self.settings))
+        return *self._guides[key], *self.preview.overlays, *(self.refusal.overlays if self.refusal else ())
+
+    def setting(self, dial: Dial) -> str:
+        return self.decision.setting(self.settings, dial.id)
+
+    def turn_dial(self, dial: Dial, option: Option) -> None:
+        self.settings[dial.id] = option.id
+        self.changed()
+
+    def cycle_dial(self, step: int) -> None:
+        for dial in self.decision.dials[:1]:
+            open_options = [option for option in dial.options if option.refusal is None]
+            index = [option.id for option in open_options].index(self.setting(dial))
+            self.turn_dial(dial, open_options[(index + step) % len(open_options)])
+
+    def ready(self) -> frozenset[str]:
+        """The pieces that a click would pick."""
+        return frozenset()
+
+    def chosen(self) -> frozenset[str]:
+        return frozenset()
+
+    def handle(self) -> tuple[Point, Point] | None:
+        """The ghost's centre and the knob that turns it."""
+        return None
+
+    def hover(self, pointer: Pointer | None) -> None:
+        """None means that the cursor has left the board."""
+
+    def holds(self, pointer: Pointer) -> bool:
+        """Whether something of the tool's own lies over any piece here."""
+        return False
+
+    def grab(self, pointer: Pointer) -> Drag | None:
+        """What a drag from here would do; None leaves it to pan the board."""
+        return None
+
+    def click(self, pointer: Pointer) -> None:
+        """A press and release on the board with no drag between."""
+
+    def key(self, event: pygame.Event) -> bool:
+        return False
+
+    def clear(self) -> bool:
+        """Take back the last of the input. False if there was none."""
+        return False

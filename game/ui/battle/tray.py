@@ -1,0 +1,159 @@
+"""The choices that lie along the bottom of the board: a decision's dials and options."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from pygame import FRect
+
+from game.engine.decisions import Option, Refusal
+from game.ui.battle.control import Control
+from game.ui.battle.option_tools import AllocateTool, ChooseTool, SelectTool
+from game.ui.battle.tools import Tool
+from game.ui.kit.painter import Action, Painter
+from game.ui.kit.type import CAPTION, STRONG, Style
+from game.ui.kit.widgets import FADED, Scroll, button, plate
+from game.ui.theme import EDGE, GOLD, MUTED, PANEL, TEXT
+
+_LABEL, _DETAIL, _KEY = Style(13.5, bold=True), Style(12, MUTED), Style(11.5, GOLD, bold=True)
+_GAP, _PAD, _KEY_WIDTH, _STEPPER = 5, 9, 14, 92
+_TALLEST = 0.36  # of the board
+_DIGITS = "1234567890"
+
+
+@dataclass
+class Chip:
+    option: Option
+    action: Action
+    on: bool = False
+    hover: Action | None = None
+    answers: bool = False
+    key: str = ""
+
+    @property
+    def detail(self) -> str:
+        return self.option.refusal.text if self.option.refusal else self.option.detail
+
+
+def shelves(control: Control) -> list[tuple[str, list[Chip]]]:
+    """Each captioned row of chips. The first row has the digit keys."""
+    tool = control.tool
+    if tool is None:
+        return []
+
+    def chip(option: Option, act: Callable[[Option], None], on: bool = False, **rest: Any) -> Chip:
+        return Chip(option, partial(_try, control, option.refusal, partial(act, option)), on, **rest)
+
+    rows: list[tuple[str, list[Chip]]] = []
+    if isinstance(tool, ChooseTool):
+        listed = _needing_buttons(control, tool)
+        rows.append(("", [chip(each, tool.take, hover=partial(tool.consider, each), answers=True) for each in listed]))
+        if tool.decision.question:
+            always = Option("always", "Always answer this way", "Clear standing answers from the menu")
+            rows[0][1].append(Chip(always, lambda: setattr(tool, "always", not tool.always), tool.always))
+    elif isinstance(tool, SelectTool):
+        rows.append(("", [chip(each, tool.flip, each.id in tool.picked) for each in tool.decision.options]))
+    elif isinstance(tool, AllocateTool):
+        add = partial(tool.add, step=1)
+        rows.append(("", [chip(each, add, bool(tool.amounts.get(each.id))) for each in tool.decision.options]))
+    for dial in tool.decision.dials:
+        turn, now = partial(tool.turn_dial, dial), tool.setting(dial)
+        rows.append((dial.label, [chip(each, turn, each.id == now) for each in dial.options]))
+    rows = [row for row in rows if row[1]]
+    for each, digit in zip(rows[0][1] if rows else (), _DIGITS, strict=False):
+        each.key = digit
+    return rows
+
+
+def _try(control: Control, refusal: Refusal | None, action: Action) -> None:
+    control.complaint = refusal
+    if refusal is None:
+        action()
+
+
+def _needing_buttons(control: Control, tool: ChooseTool) -> list[Option]:
+    """All but those that already have a row of their own among the player's forces."""
+    options = tool.decision.options
+    groups = [{control.group_of(piece) for piece in option.pieces} for option in options]
+    claims = Counter(group for held in groups for group in held)
+    yours = {control.group_of(piece) for piece in control.own_options()}
+    return [
+        option
+        for option, held in zip(options, groups, strict=True)
+        if len(held) != 1 or not held <= yours or claims[min(held)] > 1
+    ]
+
+
+class Tray:
+    def __init__(self, control: Control) -> None:
+        self.control = control
+        self._scroll = Scroll()
+
+    def draw(self, ui: Painter, board: FRect) -> None:
+        tool, rows = self.control.tool, shelves(self.control)
+        if tool is None or not rows:
+            return
+        indent = max(min(110, ui.measure(caption.upper(), CAPTION)) + 8 if caption else 0 for caption, _ in rows)
+        room = board.width - 16 - 2 * _PAD - indent
+        placed: list[tuple[Chip, FRect]] = []
+        captions, y = [], 0.0
+        for caption, chips in rows:
+            boxes = _flow(ui, chips, room, _STEPPER if isinstance(tool, AllocateTool) and not caption else 0)
+            captions.append((caption, FRect(0, y, indent - 6, boxes[0].height)))
+            placed += [(chip, box.move(indent, y)) for chip, box in zip(chips, boxes, strict=True)]
+            y += boxes[-1].bottom + _GAP
+        box = FRect(0, 0, max(box.right for _, box in placed) + 2 * _PAD, min(y + 9, board.height * _TALLEST))
+        box.bottomleft = board.left + 8, board.bottom - 6
+        ui.fill(box, PANEL, 10, EDGE)
+        ui.hot(box, "tray")
+        with self._scroll.pane(ui, box.inflate(0, -14), _PAD) as column:
+            origin = column.take(y - _GAP).topleft
+            for caption, place in captions:
+                ui.text(caption.upper(), place.move(origin), CAPTION)
+            for chip, place in placed:
+                _draw_chip(ui, chip, place.move(origin), tool)
+
+
+def _flow(ui: Painter, chips: Sequence[Chip], room: float, extra: float) -> list[FRect]:
+    """Chips keep their own widths if two rows hold them; otherwise long details give way, down to the labels."""
+    height = 42 if any(chip.detail for chip in chips) or extra else 28
+    boxes: list[FRect] = []
+    for longest in (room, 340, 260, 220, 180, 150, 120):
+        boxes, x, y = [], 0.0, 0.0
+        for chip in chips:
+            label = ui.measure(chip.option.label, _LABEL) + (_KEY_WIDTH if chip.key else 0)
+            detail = min(ui.measure(chip.detail, _DETAIL), longest, 200 if chip.option.refusal else room)
+            width = min(room, max(label, detail) + 2 * _PAD + extra)
+            if x and x + width > room:
+                x, y = 0, y + height + _GAP
+            boxes.append(FRect(x, y, width, height))
+            x += width + _GAP
+        if y <= height + _GAP:
+            break
+    return boxes
+
+
+def _draw_chip(ui: Painter, chip: Chip, box: FRect, tool: Tool[Any]) -> None:
+    option = chip.option
+    over = ui.hot(box, option.label, chip.action, hover=chip.hover, answers=chip.answers)
+    plate(ui, box, chip.on, over and not option.refusal)
+    words = box.inflate(-2 * _PAD, 0)
+    if isinstance(tool, AllocateTool) and option in tool.decision.options:
+        words.width -= _STEPPER
+        _stepper(ui, FRect(words.right + 6, box.centery - 14, _STEPPER - 4, 28), tool, option)
+    first = FRect(words.left, box.top + (3 if chip.detail else 0), words.width, 20 if chip.detail else box.height)
+    indent = _KEY_WIDTH if chip.key else 0
+    ui.text(chip.key, first, _KEY.tinted(FADED) if option.refusal else _KEY)
+    label = FRect(first.left + indent, first.top, first.width - indent, first.height)
+    ui.text(option.label, label, _LABEL.tinted(FADED if option.refusal else TEXT))
+    detail = FRect(words.left, first.bottom - 1, words.width, 17)
+    ui.text(chip.detail, detail, _DETAIL.tinted(FADED) if option.refusal else _DETAIL)
+
+
+def _stepper(ui: Painter, box: FRect, tool: AllocateTool, option: Option) -> None:
+    for sign, step, left in (("\N{EN DASH}", -1, box.left), ("+", 1, box.right - 28)):
+        action = partial(tool.add, option, step) if tool.can_add(option, step) else None
+        button(ui, FRect(left, box.top, 28, 28), sign, action)
+    ui.text(str(tool.amounts.get(option.id, 0)), box, STRONG, "centre")

@@ -1,0 +1,120 @@
+"""A board with a camera, a ruler and coverage toggles. It knows no decisions, so a free table can use it too."""
+
+from collections.abc import Hashable, Sequence
+
+import pygame
+from pygame import FRect
+
+from game.engine.overlays import Ghost, Overlay, Tag, Trail
+from game.engine.ruleset import RuleSet
+from game.engine.setup import Setup
+from game.engine.world import World
+from game.geometry.plane import Point, between, distance
+from game.ui.board.camera import Camera
+from game.ui.board.coverage import arc_overlays, army_overlays
+from game.ui.board.renderer import BoardRenderer, Scene
+from game.ui.kit.painter import Painter
+
+TOGGLES = {"A": "Arc and sight", "S": "Scatter", "T": "Enemy threat", "C": "Army coverage", "R": "Ruler"}
+_HIDES = {"A": ("arc", "dead"), "S": ("scatter",)}
+_ARROWS = {pygame.K_LEFT: (1, 0), pygame.K_RIGHT: (-1, 0), pygame.K_UP: (0, 1), pygame.K_DOWN: (0, -1)}
+_ZOOM_KEYS = {pygame.K_EQUALS: 1, pygame.K_PLUS: 1, pygame.K_KP_PLUS: 1, pygame.K_MINUS: -1, pygame.K_KP_MINUS: -1}
+_PAN_SPEED = 1.1  # viewport heights a second
+_SWIPE_PIXELS = 40
+_TOP_MARGIN = 14
+
+
+class Viewer:
+    def __init__(self, ruleset: RuleSet, setup: Setup) -> None:
+        self.ruleset = ruleset
+        self.camera = Camera(setup.scenario.table.size, pygame.Rect(0, 0, 800, 600))
+        self.renderer = BoardRenderer(setup, ruleset.length_unit)
+        self.on = {"A", "S"}
+        self.ruler: tuple[Point, Point] | None = None
+        self.held: set[int] = set()
+        self._coverage: dict[str, tuple[Hashable, tuple[Overlay, ...]]] = {}
+
+    @property
+    def busy(self) -> bool:
+        return bool(self.held) or self.renderer.refining
+
+    def length(self, value: float) -> str:
+        unit = self.ruleset.length_unit
+        return f"{value:.1f}".removesuffix(".0") + ('"' if unit == "in" else f" {unit}")
+
+    def flip(self, toggle: str) -> None:
+        self.on ^= {toggle}
+        if toggle == "R":
+            self.ruler = None
+
+    def fit(self) -> None:
+        """The table sits high in its viewport, which leaves the spare room to the choices that appear below it."""
+        camera = self.camera
+        camera.fit()
+        camera.pan(0, min(0, camera.viewport.top + _TOP_MARGIN - camera.table_rect.top))
+
+    def zoom(self, pixel: Point, steps: float) -> None:
+        self.camera.zoom_at(pixel, steps)
+        if steps < 0 and self.camera.scale == self.camera.fitted_scale:
+            self.fit()
+
+    def wheel(self, event: pygame.Event, pixel: Point) -> None:
+        if abs(event.precise_x) > abs(event.precise_y):
+            self.camera.pan(-event.precise_x * _SWIPE_PIXELS, 0)
+        else:
+            self.zoom(pixel, event.precise_y)
+
+    def key(self, event: pygame.Event) -> bool:
+        letter = chr(event.key).upper() if pygame.K_a <= event.key <= pygame.K_z else ""
+        if letter in TOGGLES:
+            self.flip(letter)
+        elif event.key in _ARROWS:
+            self.held.add(event.key)
+        elif event.key in _ZOOM_KEYS:
+            self.zoom(self.camera.viewport.center, _ZOOM_KEYS[event.key])
+        elif event.key in (pygame.K_f, pygame.K_HOME):
+            self.fit()
+        else:
+            return False
+        return True
+
+    def update(self, dt: float) -> None:
+        reach = _PAN_SPEED * dt * self.camera.viewport.height
+        for key in self.held:
+            self.camera.pan(_ARROWS[key][0] * reach, _ARROWS[key][1] * reach)
+
+    def arcs(self, world: World, piece: str) -> tuple[Overlay, ...]:
+        key = world, world.version, piece
+        if "A" in self.on and self._coverage.get("A", (None,))[0] != key:
+            self._coverage["A"] = key, arc_overlays(self.ruleset, world, piece)
+        return self._coverage["A"][1] if "A" in self.on else ()
+
+    def coverage(self, world: World, side: int, frozen: bool) -> tuple[Overlay, ...]:
+        """Whole armies' fields of fire are slow to work out, so while events play they stay `frozen`."""
+        overlays: tuple[Overlay, ...] = ()
+        key = world, world.version, side
+        for toggle in sorted(self.on & {"C", "T"}):
+            if toggle not in self._coverage or not (frozen or self._coverage[toggle][0] == key):
+                if toggle == "C":
+                    self._coverage[toggle] = key, army_overlays(self.ruleset, world, side, ink="reach")
+                else:
+                    self._coverage[toggle] = key, army_overlays(self.ruleset, world, 1 - side, ink="threat")
+            overlays += self._coverage[toggle][1]
+        return overlays
+
+    def visible(self, overlays: Sequence[Overlay]) -> tuple[Overlay, ...]:
+        """Those that the toggles allow, and the ruler."""
+        hidden = {ink for toggle, inks in _HIDES.items() if toggle not in self.on for ink in inks}
+        shown = tuple(overlay for overlay in overlays if isinstance(overlay, Ghost) or overlay.ink not in hidden)
+        if self.ruler is None:
+            return shown
+        reading = Tag("sight", between(*self.ruler, 0.5), self.length(distance(*self.ruler)))
+        return *shown, Trail("sight", self.ruler), reading
+
+    def draw(self, ui: Painter, box: FRect, scene: Scene) -> None:
+        camera, viewport = self.camera, ui.pixels(box)
+        if viewport != camera.viewport:
+            camera.resize(viewport)
+            if camera.scale == camera.fitted_scale:
+                self.fit()
+        self.renderer.draw(ui.surface, camera, scene, ui.scale)

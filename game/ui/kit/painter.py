@@ -1,0 +1,165 @@
+"""Drawing in layout units, which the window's scale turns into pixels, and the record of what can be clicked."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+import pygame
+from pygame import FRect, Rect, Surface
+
+from game.geometry.plane import Point
+from game.ui import fonts
+from game.ui.kit.type import Style, ellipsised, width_of, wrapped
+from game.ui.theme import Colour
+
+Action = Callable[[], object]
+Align = Literal["left", "centre", "right"]
+SMALLEST = (1280, 720)
+_DESIGN = (1600, 900)
+
+
+def scale_for(size: tuple[int, int]) -> float:
+    """Text shrinks with the window only as far as it stays easy to read; from there the layout tightens instead."""
+    natural = min(size[0] / _DESIGN[0], size[1] / _DESIGN[1])
+    tightest = 0.9 * min(size[0] / SMALLEST[0], size[1] / SMALLEST[1])
+    return max(natural, min(0.9, tightest), 0.3)
+
+
+def mix(base: Colour, tint: Colour, share: float) -> Colour:
+    red, green, blue = (round(a + (b - a) * share) for a, b in zip(base, tint, strict=True))
+    return red, green, blue
+
+
+@dataclass(frozen=True, slots=True)
+class Hotspot:
+    """One with no action only keeps the pointer from what lies under it. `answers` marks one that plays a move."""
+
+    box: FRect
+    name: str
+    action: Action | None = None
+    tip: str = ""
+    hover: Action | None = None
+    answers: bool = False
+    drag: Action | None = None
+
+
+@lru_cache(maxsize=2)
+def _veil(size: tuple[int, int], alpha: int) -> Surface:
+    veil = Surface(size, pygame.SRCALPHA)
+    veil.fill((6, 8, 12, alpha))
+    return veil
+
+
+class Painter:
+    def __init__(self, surface: Surface) -> None:
+        self.pointer: Point = (-1, -1)
+        self.begin(surface)
+
+    def begin(self, surface: Surface) -> None:
+        self.surface = surface
+        self.scale = scale_for(surface.get_size())
+        self.area = FRect(0, 0, surface.get_width() / self.scale, surface.get_height() / self.scale)
+        self._clip = self.area
+        self.unsettled = False  # a pane has just learned its size, so the frame is worth drawing again
+        surface.set_clip(None)
+        self.new_layer()
+
+    def new_layer(self) -> None:
+        """Put all that has been drawn so far out of reach, as under a dialog."""
+        self.hotspots: list[Hotspot] = []
+        self.wheels: list[tuple[FRect, Callable[[float], None]]] = []
+        self.written: list[tuple[str, FRect]] = []
+        self._cut_short: list[tuple[FRect, str]] = []
+
+    def pixels(self, box: FRect) -> Rect:
+        left, top = round(box.left * self.scale), round(box.top * self.scale)
+        return Rect(left, top, round(box.right * self.scale) - left, round(box.bottom * self.scale) - top)
+
+    def px(self, length: float) -> int:
+        return max(1, round(length * self.scale))
+
+    def units(self, pixel: Point) -> Point:
+        return pixel[0] / self.scale, pixel[1] / self.scale
+
+    @contextmanager
+    def clipped(self, box: FRect) -> Iterator[None]:
+        outer, self._clip = self._clip, self._clip.clip(box)
+        self.surface.set_clip(self.pixels(self._clip))
+        try:
+            yield
+        finally:
+            self._clip = outer
+            self.surface.set_clip(self.pixels(outer))
+
+    def shows(self, box: FRect) -> bool:
+        return self._clip.colliderect(box)
+
+    def fill(self, box: FRect, colour: Colour, radius: float = 0, edge: Colour | None = None) -> None:
+        if self.shows(box):
+            pygame.draw.rect(self.surface, colour, self.pixels(box), border_radius=round(radius * self.scale))
+            if edge:
+                pygame.draw.rect(self.surface, edge, self.pixels(box), self.px(1), round(radius * self.scale))
+
+    def rule(self, x: float, y: float, width: float, height: float, colour: Colour) -> None:
+        """A hairline: give 0 for its thin side."""
+        at = (round(x * self.scale), round(y * self.scale))
+        self.surface.fill(colour, Rect(at, (self.px(width or 1), self.px(height or 1))).clip(self.surface.get_clip()))
+
+    def disc(self, at: Point, radius: float, colour: Colour) -> None:
+        pygame.draw.aacircle(self.surface, colour, (at[0] * self.scale, at[1] * self.scale), radius * self.scale)
+
+    def dim(self, alpha: int) -> None:
+        self.surface.blit(_veil(self.surface.size, alpha))
+
+    def image(self, image: Surface, box: FRect) -> None:
+        self.surface.blit(image, image.get_rect(center=self.pixels(box).center))
+
+    def measure(self, words: str, style: Style) -> float:
+        return (width_of(words, self.px(style.size), style.bold) + 1) / self.scale
+
+    def wrap(self, words: str, style: Style, width: float) -> tuple[str, ...]:
+        return wrapped(words, self.px(style.size), style.bold, int(width * self.scale))
+
+    def text(self, words: str, box: FRect, style: Style, align: Align = "left") -> float:
+        """One line, centred in the box's height. If it is cut short, a tooltip has all of it. Gives its width."""
+        size = self.px(style.size)
+        shown = ellipsised(words, size, style.bold, round(box.width * self.scale))
+        if not shown:
+            return 0
+        width = width_of(shown, size, style.bold) / self.scale
+        left = box.left + (box.width - width) * {"left": 0, "centre": 0.5, "right": 1}[align]
+        ink = FRect(left, box.centery - style.size / 2, width, style.size)
+        if self.shows(ink):
+            image = fonts.text(shown, size, style.colour, style.bold)
+            self.surface.blit(image, (round(left * self.scale), round(box.centery * self.scale - image.height / 2)))
+            self.written.append((shown, ink.clip(self._clip)))
+            if shown != words:
+                self._cut_short.append((box.clip(self._clip), words))
+        return width
+
+    def hot(
+        self,
+        box: FRect,
+        name: str,
+        action: Action | None = None,
+        tip: str = "",
+        hover: Action | None = None,
+        answers: bool = False,
+    ) -> bool:
+        """Make a box respond to the pointer. True while the pointer is over it and a click would do something."""
+        if not self.shows(box):
+            return False
+        box = box.clip(self._clip)
+        self.hotspots.append(Hotspot(box, name, action, tip, hover, answers))
+        return action is not None and box.collidepoint(self.pointer)
+
+    def under_pointer(self) -> Hotspot | None:
+        return next((spot for spot in reversed(self.hotspots) if spot.box.collidepoint(self.pointer)), None)
+
+    def tip(self) -> str:
+        spot = self.under_pointer()
+        if spot and spot.tip:
+            return spot.tip
+        return next((words for box, words in self._cut_short if box.collidepoint(self.pointer)), "")

@@ -1,0 +1,46 @@
+"""What the window holds: one screen, and any dialogs over it. Only the topmost layer gets input."""
+
+from typing import TYPE_CHECKING
+
+import pygame
+
+from game.ui.kit.painter import Painter
+
+if TYPE_CHECKING:
+    from game.ui.app import App
+
+ENTER = (pygame.K_RETURN, pygame.K_KP_ENTER)
+
+
+def commanded(event: pygame.Event) -> bool:
+    """Whether Ctrl, or a Mac's Command key, is held."""
+    return bool(event.mod & (pygame.KMOD_CTRL | pygame.KMOD_META))
+
+
+class Layer:
+    def __init__(self, app: "App") -> None:
+        self.app = app
+
+    @property
+    def busy(self) -> bool:
+        """Whether it needs frames even without input."""
+        return False
+
+    def update(self, dt: float) -> None:
+        """Let this many seconds pass."""
+
+    def draw(self, ui: Painter) -> None:
+        raise NotImplementedError
+
+    def key(self, event: pygame.Event) -> None:
+        """A key has gone down."""
+
+    def mouse(self, event: pygame.Event) -> None:
+        """A press or a wheel that no widget took, and every motion and release."""
+
+    def notice(self, event: pygame.Event) -> None:
+        """Every event, before anything else has it."""
+
+    def failed(self, error: Exception) -> bool:
+        """Offer a way on after an exception. False leaves that to the window."""
+        return False

@@ -1,0 +1,161 @@
+"""Choosing a scenario, who plays each side, and its optional rules."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+import pygame
+from pygame import FRect
+
+from game import catalog
+from game.bots.players import HUMAN, levels
+from game.catalog import Game
+from game.content.errors import ContentError
+from game.engine.ruleset import RuleSet
+from game.engine.setup import SIDE_NAMES, SIDES, Setup, Switch
+from game.ui import theme
+from game.ui.board.renderer import thumbnail
+from game.ui.kit.painter import Painter, mix
+from game.ui.kit.type import BODY, HEADING, QUIET, SMALL, STRONG, TITLE, Style
+from game.ui.kit.widgets import Column, Scroll, button, plate, slider_switch, toggle
+from game.ui.layer import ENTER, Layer
+
+if TYPE_CHECKING:
+    from game.ui.app import App
+
+_LIST, _OPTIONS, _HEAD, _FOOT, _ROW = 320, 380, 64, 76, 66
+_USUAL_BOT = "normal"
+
+
+def usual_bot(ruleset: RuleSet) -> str:
+    return _USUAL_BOT if _USUAL_BOT in ruleset.tactics else levels(ruleset)[-1]
+
+
+def _units(setup: Setup) -> int:
+    return sum(len(army.units) for army in setup.scenario.armies)
+
+
+class Picker(Layer):
+    def __init__(self, app: "App") -> None:
+        super().__init__(app)
+        self.setups = sorted(catalog.shipped(), key=_units)
+        if not self.setups:
+            raise ContentError("No scenarios are installed.")
+        self.index = 0
+        self.players = [HUMAN, usual_bot(self.ruleset)]
+        self._list, self._details, self._options = Scroll(), Scroll(), Scroll()
+        self._map: tuple[object, pygame.Surface] | None = None
+        self._forces: dict[int, list[list[str]]] = {}
+
+    @property
+    def setup(self) -> Setup:
+        return self.setups[self.index]
+
+    @property
+    def ruleset(self) -> RuleSet:
+        return catalog.rulesets()[self.setup.scenario.ruleset]
+
+    def pick(self, index: int) -> None:
+        self.index = index % len(self.setups)
+        known = (HUMAN, *levels(self.ruleset))
+        self.players = [player if player in known else usual_bot(self.ruleset) for player in self.players]
+        self._list.reveal(self.index * _ROW, (self.index + 1) * _ROW)
+
+    def flip(self, switch: Switch) -> None:
+        self.setups[self.index] = catalog.with_options(self.setup, {switch.id: not switch.on(self.setup)})
+        self._map = None
+
+    def start(self) -> None:
+        self.app.play(Game(catalog.new_battle(self.setup), (self.players[0], self.players[1])))
+
+    def failed(self, error: Exception) -> bool:
+        self.app.to_menu()  # or a scenario that cannot be drawn would fail again at every frame
+        return False
+
+    def key(self, event: pygame.Event) -> None:
+        if event.key == pygame.K_ESCAPE:
+            self.app.to_menu()
+        elif event.key in ENTER:
+            self.start()
+        elif event.key in (pygame.K_UP, pygame.K_DOWN):
+            self.pick(self.index + (1 if event.key == pygame.K_DOWN else -1))
+
+    def draw(self, ui: Painter) -> None:
+        area = ui.area
+        ui.surface.fill(theme.BACKDROP)
+        body = FRect(0, _HEAD, area.width, area.height - _HEAD - _FOOT)
+        for bar in (FRect(-1, -1, area.width + 2, _HEAD + 1), FRect(-1, body.bottom, area.width + 2, _FOOT + 1)):
+            ui.fill(bar, theme.PANEL, edge=theme.EDGE)
+        ui.text("New battle", FRect(24, 0, 400, _HEAD), Style(22, bold=True))
+        body.inflate_ip(0, -28)
+        with self._list.pane(ui, FRect(8, body.top, _LIST, body.height)) as column:
+            for index in range(len(self.setups)):
+                self._entry(ui, column.take(_ROW), index)
+        details = FRect(_LIST + 8, body.top, area.width - _LIST - _OPTIONS - 16, body.height)
+        with self._details.pane(ui, details) as column:
+            self._scenario(ui, column, details.height * 0.56)
+        with self._options.pane(ui, FRect(details.right, body.top, _OPTIONS, body.height)) as column:
+            self._settings(ui, column)
+        button(ui, FRect(24, area.bottom - 60, 110, 44), "Back", self.app.to_menu)
+        button(ui, FRect(area.right - 244, area.bottom - 60, 220, 44), "Start battle", self.start, "primary", "Enter")
+
+    def _entry(self, ui: Painter, row: FRect, index: int) -> None:
+        scenario = self.setups[index].scenario
+        row.height -= 6
+        plate(ui, row, index == self.index, ui.hot(row, scenario.title, partial(self.pick, index)))
+        ui.text(scenario.title, FRect(row.left + 14, row.top + 8, row.width - 28, 22), Style(15.5, bold=True))
+        facts = f"{_units(self.setups[index])} units · {catalog.rulesets()[scenario.ruleset].title}"
+        ui.text(facts, FRect(row.left + 14, row.top + 31, row.width - 28, 20), SMALL)
+
+    def _scenario(self, ui: Painter, column: Column, tallest: float) -> None:
+        scenario = self.setup.scenario
+        table = scenario.table
+        box = column.take(min(tallest, column.width * table.depth / table.width))
+        size = ui.pixels(box).size
+        if self._map is None or self._map[0] != (self.index, size):
+            self._map = (self.index, size), thumbnail(self.ruleset, self.setup, size)
+        ui.image(self._map[1], box)
+        column.gap(8)
+        facts = f"{table.width:g} by {table.depth:g} {self.ruleset.length_unit}, {scenario.rounds} turns"
+        column.pair(scenario.title, facts, TITLE, QUIET)
+        column.paragraph(" ".join(scenario.blurb.split()), BODY.tinted(mix(theme.MUTED, theme.TEXT, 0.5)))
+        column.gap(12)
+        half = (column.width - 24) / 2
+        halves = [Column(ui, FRect(column.x + side * (half + 24), column.y, half, 0)) for side in SIDES]
+        for side, part in enumerate(halves):
+            part.paragraph(scenario.armies[side].name, STRONG.tinted(theme.SIDE_TEXT[side]))
+            for force in self._armies()[side]:
+                part.paragraph(force, Style(13.5, theme.MUTED))
+        column.y = max(part.y for part in halves)
+
+    def _armies(self) -> list[list[str]]:
+        if self.index not in self._forces:
+            ruleset = self.ruleset
+            world = ruleset.opening(self.setup)
+            cards = ([ruleset.card(world, entry.group) for entry in ruleset.roster(world, side)] for side in SIDES)
+            self._forces[self.index] = [[f"{card.title}: {card.subtitle}" for card in army] for army in cards]
+        return self._forces[self.index]
+
+    def _settings(self, ui: Painter, column: Column) -> None:
+        players = (HUMAN, *levels(self.ruleset))
+        for side in SIDES:
+            army = self.setup.scenario.armies[side].name
+            ui.text(f"{SIDE_NAMES[side]}: {army}", column.take(30), HEADING.tinted(theme.SIDE_TEXT[side]))
+            for start in range(0, len(players), 4):
+                row = column.take(40)
+                for place, player in enumerate(players[start : start + 4]):
+                    box = FRect(row.left + place * (row.width + 5) / 4, row.top + 2, (row.width + 5) / 4 - 5, 35)
+                    tip = "" if player == HUMAN else f"The computer plays {SIDE_NAMES[side]}"
+                    seat = partial(self.players.__setitem__, side, player)
+                    toggle(ui, box, player.capitalize(), self.players[side] == player, seat, tip=tip)
+            column.gap(12)
+        if self.ruleset.switches:
+            column.divider(6)
+            column.caption("Optional rules and rulings")
+            column.paragraph("Click a name to read its rule.", SMALL)
+            column.gap(8)
+        for switch in self.ruleset.switches:
+            knob = FRect(column.x, column.y, 38, 20)
+            slider_switch(ui, knob, f"{switch.label} switch", switch.on(self.setup), partial(self.flip, switch))
+            label = Column(ui, FRect(column.x + 52, column.y, column.width - 52, 0))
+            label.paragraph(switch.label, Style(14), partial(self.app.show_rule, switch.rule))
+            column.y = label.y + 10
