@@ -68,7 +68,9 @@ class Player:
         self.wait()
 
     def spots(self, name):
-        return [spot for spot in self.app.ui.hotspots if spot.name == name]
+        """Buttons that play a move come before any other widget of the same name."""
+        named = [spot for spot in self.app.ui.hotspots if spot.name == name]
+        return [spot for spot in named if spot.answers] or named
 
     def pixel_of(self, target, nth=0):
         """A widget's name, a piece's id, or a point on the table."""

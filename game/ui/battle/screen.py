@@ -72,7 +72,7 @@ class BattleScreen(Layer):
 
     def failed(self, error: Exception) -> bool:
         self.gestures.cancel()
-        self.control.tool = None
+        self.control.tool, self.control.inspected, self.gestures.over = None, "", None
         self.app.open(fault_dialog(self.control, error))
         return True
 
