@@ -58,13 +58,18 @@ def install(what: str) -> None:
     stamps = [VENV / f"titanfield-{kind}.stamp" for kind in (what, "dev")]
     if PYTHON.exists() and any(stamp.is_file() and stamp.read_text() == wanted for stamp in stamps):
         return
-    if not PYTHON.exists() or subprocess.run([str(PYTHON), "-m", "pip", "--version"], capture_output=True).returncode:
+    if not has_pip():
         advice = f"On Debian and Ubuntu, install the package python3-venv. If {VENV} is left from before, delete it."
         step("Making .venv", [sys.executable, "-m", "venv", str(VENV)], advice)
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable"]
     advice = "The first run needs an internet connection; pip's own message is above."
     step("Installing Titanfield's libraries", [*pip, ".[dev]" if what == "dev" else "."], advice)
     stamps[0].write_text(wanted)
+
+
+def has_pip() -> bool:
+    """Making a venv can fail half way, and leave a Python with no pip."""
+    return PYTHON.exists() and not subprocess.run([str(PYTHON), "-m", "pip", "-V"], capture_output=True).returncode
 
 
 def step(title: str, command: list[str], advice: str) -> None:

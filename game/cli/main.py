@@ -150,6 +150,8 @@ def simulate(
     elif games > 1:
         raise ContentError("a save, --save and --stop-after each go with one game only", "--games")
     else:
+        if isinstance(loaded, Setup) and save and os.path.realpath(save) == os.path.realpath(source):
+            raise ContentError("this would overwrite the scenario itself", "--save")
         game = loaded if isinstance(loaded, Game) else catalog.open_battle(source, seed or 0)
         _mention_resuming(game, seed)
         results = [simulation.play(game.battle, seats, stop_after)]

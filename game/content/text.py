@@ -33,15 +33,19 @@ def read_text(path: Path) -> str:
 
 def write_atomically(path: Path, data: bytes) -> None:
     """Either the whole of the new file is there afterwards, or the whole of the old one."""
-    draft = path.parent / f".titanfield-{secrets.token_hex(6)}.tmp"
+    # Renaming onto a link or a device would replace the link or the device itself.
+    target = Path(os.path.realpath(path))
+    draft = target.parent / f".titanfield-{secrets.token_hex(6)}.tmp"
     try:
+        if target.exists() and not target.is_file():
+            raise ContentError("cannot be written: it is not an ordinary file", path)
         with contextlib.suppress(FileExistsError):  # a file in the folder's place: opening the draft says so better
-            path.parent.mkdir(parents=True, exist_ok=True)
+            target.parent.mkdir(parents=True, exist_ok=True)
         with draft.open("wb") as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        draft.replace(target)
     except OSError as error:
         raise disk_error("written", path, error) from None
     finally:

@@ -80,15 +80,16 @@ def encode(battle: Battle, players: Players | None, format_name: str) -> bytes:
 
 
 def sealed(record: Struct) -> bytes:
-    """One line of JSON, whose last key is a checksum of the others."""
-    body = msgspec.json.encode(record)
-    return b'%s,"checksum":"%s"}\n' % (body[:-1], _checksum(msgspec.json.decode(body)).encode())
+    """One line of JSON, whose last key is a checksum of the others. It is ASCII, which no editor can mistake."""
+    body = _spelt(msgspec.json.decode(msgspec.json.encode(record)))
+    return b'%s,"checksum":"%s"}\n' % (body[:-1], _checksum(body).encode())
 
 
 def is_intact(record: Any) -> bool:
     if not isinstance(record, dict):
         return False
-    return record.get("checksum") == _checksum({key: value for key, value in record.items() if key != "checksum"})
+    contents = {key: value for key, value in record.items() if key != "checksum"}
+    return record.get("checksum") == _checksum(_spelt(contents))
 
 
 def check_head(record: Any, path: Path) -> None:
@@ -118,9 +119,13 @@ def decode(record: Plain, path: Path, rulesets: Mapping[str, RuleSet]) -> Game:
         raise ContentError(f"the battle cannot be resumed ({type(error).__name__}: {error})", path) from error
 
 
-def _checksum(record: Any) -> str:
-    # Of the values, not the bytes, so that re-indenting is harmless. The standard library's spelling of them is stable.
-    return sha256(json.dumps(record, separators=(",", ":"), check_circular=False).encode()).hexdigest()[:32]
+def _spelt(record: Plain) -> bytes:
+    """The checksum is of this one spelling, so re-indenting a save is harmless. The standard library's is stable."""
+    return json.dumps(record, separators=(",", ":"), check_circular=False).encode()
+
+
+def _checksum(body: bytes) -> str:
+    return sha256(body).hexdigest()[:32]
 
 
 def _check_marks(history: History, blame: Blame) -> None:
