@@ -36,7 +36,7 @@ class Toy(RuleSet):
     unit_schema = Unit
     mission_schema = Mission
     profiles_schema = Profiles
-    terrain_heights: ClassVar = {"building": 8, "rock": 3}
+    terrain_heights: ClassVar = {"building": 8, "bunker": 3}
     switches = (SMALL_GAME,)
     coverage = SIGHTS
     tactics: ClassVar = {"baseline": charge, "normal": charge}

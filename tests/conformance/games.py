@@ -1,0 +1,76 @@
+"""Seeded games of every scenario, played once in each process and then revisited."""
+
+from dataclasses import dataclass
+from functools import cache
+
+from game import catalog
+from game.bots.players import decide
+from game.content.rulebook import read_rulebook, rulebook
+from game.engine.battle import Battle
+from game.engine.components import Footprint
+from tests import toy
+
+RULESETS = catalog.rulesets() | toy.RULESETS
+SETUPS = {setup.scenario.id: setup for setup in (toy.setup(), *catalog.shipped())}
+RULES = rulebook() | read_rulebook(toy.FOLDER / "assets" / "rulebook")
+
+BIG = 100  # models: such a scenario gets one whole random game, and only the start of a bot's
+BIG_GAME_ANSWERS = 250
+NEVER_ENDS = 20_000  # answers
+SPREAD = 5  # decisions sampled evenly from each game, besides one of each type
+
+
+@dataclass(frozen=True)
+class Played:
+    battle: Battle
+    level: str
+    sample: tuple[int, ...]  # indexes into `history.moments()`
+    cited: frozenset[str]  # by its decisions
+
+    def at(self, index):
+        """A copy of the battle as it waited on this decision."""
+        history = self.battle.history
+        copy = self.battle.fork(self.battle.dice)
+        copy.go_to(history.moments()[index])
+        return copy
+
+    def answer(self, index):
+        history = self.battle.history
+        return history.tape[history.moments()[index]].answer
+
+
+def start(scenario, seed):
+    setup = SETUPS[scenario]
+    return Battle(RULESETS[setup.scenario.ruleset], setup, seed)
+
+
+@cache
+def games(scenario):
+    if len(start(scenario, 0).world.having(Footprint)) >= BIG:
+        return play(scenario, 1, "random", NEVER_ENDS), play(scenario, 2, "normal", BIG_GAME_ANSWERS)
+    return tuple(play(scenario, seed, level, NEVER_ENDS) for seed, level in enumerate(("random", "random", "normal")))
+
+
+def positions(scenario):
+    """Each sampled decision: its game, its index, and a battle of its own that waits on it."""
+    return ((game, index, game.at(index)) for game in games(scenario) for index in game.sample)
+
+
+def play(scenario, seed, level, most):
+    battle, by_type, cited = start(scenario, seed), {}, set()
+    while battle.decision and battle.answers < most:
+        by_type.setdefault((type(battle.decision), battle.decision.rule), []).append(battle.answers)
+        cited.add(battle.decision.rule)
+        battle.answer(decide(battle, level))
+    spread = {battle.answers * part // SPREAD for part in range(SPREAD)}
+    typical = {indexes[len(indexes) // 2] for indexes in by_type.values()}
+    return Played(battle, level, tuple(sorted(spread | typical)), frozenset(cited))
+
+
+def some(items, count):
+    """Up to `count` of them, evenly spread."""
+    return items if len(items) <= count else [items[len(items) * part // count] for part in range(count)]
+
+
+def where(battle):
+    return f"seed {battle.seed}, decision {battle.answers}: {battle.decision and battle.decision.prompt}"

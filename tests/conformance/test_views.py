@@ -1,0 +1,130 @@
+"""What the player is shown must be what the referee does, under any rules."""
+
+import math
+
+import pytest
+import shapely
+
+from game.content.paths import assets_dir
+from game.dice.streams import SeededDice
+from game.engine.components import Footprint, Group, Placement, base_of, groups_of, pieces_of
+from game.engine.decisions import Place
+from game.engine.overlays import Area
+from game.engine.setup import SIDES
+from game.geometry.shapes import Shape
+from tests.conformance.games import RULES, games, positions, some, where
+
+TRIALS = 100
+
+
+def final_chart(forecast):
+    *_, chart = (chart for chart in forecast.work() if chart)
+    return chart
+
+
+def aims(battle):
+    """What a click on each piece would mean, with each setting of each dial."""
+    decision = battle.decision
+    if not (isinstance(decision, Place) and decision.mode == "target"):
+        return []
+    dials = [{dial.id: option.id} for dial in decision.dials for option in dial.options if not option.refusal]
+    pieces = some(battle.ruleset.pieces(battle.world), 25)
+    return [
+        (piece, settings, decision.aim(piece.at, piece.id, None, settings))
+        for settings in dials or [{}]
+        for piece in pieces
+    ]
+
+
+def forecasts(scenario):
+    """A shot from each of the decisions that offer odds."""
+    for _, _, battle in positions(scenario):
+        previews = ((answer, battle.decision.preview(answer)) for answer in battle.decision.candidates())
+        for answer, preview in some([pair for pair in previews if pair[1].forecast], 1):
+            yield battle, answer, preview
+
+
+def test_previews_and_views_change_nothing_and_cite_real_rules(scenario):
+    for _, _, battle in positions(scenario):
+        decision, world, ruleset = battle.decision, battle.world, battle.ruleset
+        before = battle.digest(), world.version, battle.history.copy(), decision.candidates()
+        decision.guides({})
+        options = [*decision.exits, *getattr(decision, "options", ()), *(o for d in decision.dials for o in d.options)]
+        citing = [option.refusal for option in options]
+        for answer in [*some(before[-1], 8), *some([spot for _, _, spot in aims(battle) if spot], 12)]:
+            preview = decision.preview(answer)
+            citing += [*preview.lines, preview.total, decision.check(answer)]
+            if preview.forecast:
+                next(preview.forecast.work())
+        for side in SIDES:
+            for entry in ruleset.roster(world, side):
+                card = ruleset.card(world, entry.group)
+                citing += [*card.stats, *card.weapons, *card.notes, *(n for gauge in card.gauges for n in gauge.notes)]
+                assert all(0 <= share <= 1 for gauge in card.gauges for share in (entry.strength, *gauge.fills))
+        assert {each.rule for each in citing if each and each.rule} - RULES.keys() == set(), where(battle)
+        assert (battle.digest(), world.version, battle.history, decision.candidates()) == before, where(battle)
+
+
+def test_every_piece_on_the_table_is_drawn_with_art_that_exists(scenario):
+    art = {path.stem for path in (assets_dir() / "art").glob("*.svg")}
+    for game in games(scenario):
+        for battle in (game.at(0), game.battle):
+            views = battle.ruleset.pieces(battle.world)
+            assert {view.id for view in views} >= set(battle.world.having(Footprint, Placement))
+            assert {sprite.art for view in views for sprite in view.sprites} - art == set()
+            assert all(battle.world.has(view.group, Group) for view in views if view.group)
+
+
+def test_odds_sum_to_one(scenario):
+    found = list(forecasts(scenario))
+    assert found
+    for battle, _, preview in some(found, 3):
+        chart = final_chart(preview.forecast)
+        assert chart.final, where(battle)
+        assert sum(bar.chance for bar in chart.bars) == pytest.approx(1), where(battle)
+
+
+def test_odds_agree_with_sampled_play(scenario):
+    """The chart's chance of harm, against how often the referee really harms something before the next decision."""
+    for battle, answer, preview in some(list(forecasts(scenario)), 3):
+        promised = sum(bar.chance for bar in final_chart(preview.forecast).bars if bar.mood in ("damage", "kill"))
+        harmed = 0
+        for trial in range(TRIALS):
+            fork = battle.fork(SeededDice(f"trial {trial}"))
+            fork.answer(answer)
+            ends = [mark.events for mark in fork.history.marks[len(battle.history.marks) :]]
+            action = fork.history.events[len(battle.history.events) : ends[0] if ends else None]
+            harmed += any(event.tone in ("damage", "kill") for event in action)
+        allowed = 4 * math.sqrt(max(0, promised * (1 - promised)) / TRIALS) + 0.03
+        assert harmed / TRIALS == pytest.approx(promised, abs=allowed), f"{answer}, {where(battle)}"
+
+
+def test_a_target_that_may_be_shot_is_inside_the_overlay_and_one_outside_is_refused(scenario):
+    judged = 0
+    for _, _, battle in positions(scenario):
+        for piece, settings, spot in aims(battle):
+            if spot is None or spot.piece != piece.id or battle.decision.check(spot):
+                continue
+            areas = [it.geometry for it in battle.decision.guides(settings) if isinstance(it, Area)]
+            if areas:
+                judged += 1
+                assert shapely.dwithin(areas, base_of(battle.world, piece.id).polygon, 0.02).any(), where(battle)
+    assert judged
+
+
+def test_a_point_is_inside_a_weapons_overlay_exactly_when_it_may_be_shot(scenario):
+    judged = set()
+    for game in games(scenario):
+        battle = game.at(game.battle.answers // 2)
+        world, coverage = battle.world, battle.ruleset.coverage
+        pieces = [piece for side in SIDES for group in groups_of(world, side) for piece in pieces_of(world, group)]
+        for gun in some([gun for piece in pieces for gun in coverage.guns(world, piece)], 6):
+            obstacles = coverage.obstacles(world, gun.piece)
+            for target in some(pieces, 8):
+                at, height = world.get(target, Placement).at, world.get(target, Footprint).height
+                visible, point = gun.zone.visible(height, obstacles), shapely.Point(at)
+                if visible.is_empty or visible.boundary.distance(point) > 0.02:
+                    allowed = gun.zone.judge(Shape(at, 0), height, obstacles).fault is None
+                    judged.add(allowed)
+                    assert visible.contains(point) == allowed, f"{gun.name} at {target}, {where(battle)}"
+    assert judged == {True, False}

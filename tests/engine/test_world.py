@@ -1,0 +1,90 @@
+import gc
+from collections import Counter
+
+import esper
+import pytest
+
+from game.engine.components import Name, Placement, Side
+from game.engine.world import Component, World, component_types, derived, tag_of
+from tests import toy
+from tests.toy.robots import Charged
+
+
+@pytest.fixture
+def world():
+    return World(toy.setup())
+
+
+def test_worlds_share_nothing(world):
+    world.set("a", Name("One"))
+    other = world.copy()
+    other.set("a", Name("Two"))
+    other.set("b", Name("Three"))
+    assert world.each(Name) == [("a", Name("One"))]
+    assert other.each(Name) == [("a", Name("Two")), ("b", Name("Three"))]
+
+
+def test_queries_are_in_id_order_and_follow_changes_at_once(world):
+    for entity in "cab":
+        world.set(entity, Name(entity), Side(0))
+    assert world.having(Name) == ("a", "b", "c")
+    world.delete("a")
+    world.drop("c", Side)
+    assert (world.having(Name), world.having(Name, Side)) == (("b", "c"), ("b",))
+    world.set("a", Side(1))
+    assert world.components("a") == (Side(1),)
+
+
+def test_a_missing_component_is_named(world):
+    assert world.find("nobody", Name) is None
+    with pytest.raises(KeyError, match="nobody has no Name"):
+        world.get("nobody", Name)
+
+
+def test_changes_rebuild_the_world_and_leave_out_what_did_not_change(world):
+    world.set("a", Name("One"), Side(0))
+    world.set("a", Name("One"))
+    world.drop("a", Side, Placement)
+    changes = world.take_changes()
+    assert [change.to for change in changes] == [Name("One"), Side(0), "side"]
+    follower = World(world.setup)
+    follower.apply(changes)
+    assert follower.snapshot() == world.snapshot() == {("a", "name"): Name("One")}
+
+
+def test_a_derived_query_is_worked_out_again_only_when_what_it_reads_changes(world):
+    calls = []
+
+    @derived(Side)
+    def members(world, side):
+        calls.append(side)
+        return [entity for entity, it in world.each(Side) if it.index == side]
+
+    world.set("a", Side(0))
+    assert members(world, 0) == ["a"]
+    world.set("a", Name("Unread"))
+    assert (members(world, 0), calls) == (["a"], [0])
+    world.set("a", Side(1))
+    assert (members(world, side=0), members(world, side=1)) == ([], ["a"])
+
+
+def test_forgotten_worlds_are_freed(world):
+    gc.collect()
+    world.copy()
+    before = len(esper.list_worlds())
+    for _ in range(20):
+        world.copy()
+    assert len(esper.list_worlds()) <= before
+
+
+def test_no_two_components_share_a_tag():
+    tags = Counter(map(tag_of, {*Component.__subclasses__(), *component_types().values()}))
+    assert [tag for tag, count in tags.items() if count > 1] == []
+
+
+def test_a_component_goes_when_its_span_ends():
+    battle = toy.play(toy.battle(), 3)
+    assert battle.world.having(Charged)
+    while battle.decision.player == 0:
+        toy.play(battle, 1)
+    assert not battle.world.having(Charged)
