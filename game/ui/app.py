@@ -1,7 +1,6 @@
 """The window: it routes events to the topmost layer, and draws only when something has changed."""
 
 import os
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -151,6 +150,8 @@ class App:
                 wheel(event.precise_y)
             elif ui.under_pointer() is None:
                 top.mouse(event)
+        elif event.type == pygame.WINDOWFOCUSLOST:
+            self.modifiers = 0
         elif event.type in (pygame.KEYDOWN, pygame.KEYUP):
             self.modifiers = event.mod
             if event.type == pygame.KEYDOWN:
@@ -250,12 +251,7 @@ def run(game: Game | None = None, players: tuple[str, str] | None = None) -> Non
         open_window()
         app, clock = App(game, players), pygame.time.Clock()
         while app.running:
-            if app.idle:
-                asleep = time.monotonic()
-                event = pygame.event.wait()
-                app.now += time.monotonic() - asleep
-                clock.tick()
-                app.handle(event)
+            # An idle frame draws nothing. `pygame.event.wait` would cost more: it polls every millisecond.
             for event in pygame.event.get():
                 app.handle(event)
             if app.frame(clock.tick(FRAME_RATE) / 1000):

@@ -39,6 +39,7 @@ def test_a_position_is_a_ghost_until_it_is_clicked(scrap):
     scrap.click((6, 6))
     scrap.press(pygame.K_e)
     assert not scrap.battle.world.has(SPROCKET, Placement)
+    assert [view.at for view in scrap.control.tool.arrivals(scrap.battle.ruleset)] == [near((6, 6))]
 
     scrap.click((6, 6))
 

@@ -112,7 +112,7 @@ def test_the_log_scrolls_back_to_its_start(with_toy):
     player.click("Look at the board")
     assert not player.sees("Sprocket deploys")
 
-    player.wheel((100, 650), 500)
+    player.wheel((100, 600), 500)
 
     assert player.sees("Sprocket deploys")
 

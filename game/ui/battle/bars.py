@@ -14,6 +14,7 @@ from game.ui.kit.widgets import Kind, button, button_width
 from game.ui.theme import BACKDROP, DANGER, EDGE, MUTED, PANEL, SIDE_TEXT, SIDES, TEXT
 
 _PROMPT, _HINT = Style(16.5, bold=True), Style(13, MUTED)
+_LONG_PROMPT = Style(14, bold=True)
 _REFUSAL = Style(13.5, (255, 150, 140))
 
 
@@ -62,20 +63,28 @@ def prompt_bar(ui: Painter, box: FRect, control: Control, measuring: bool, show_
     side, prompt, hint = _words(control)
     if measuring:
         hint = "Ruler: drag on the board to measure. R or Esc puts it away."
-    left, width = box.left + 22, right - box.left - 34
+    left, width = box.left + 22, box.width - 38
     ui.fill(FRect(box.left + 8, box.top + 11, 4, box.height - 22), MUTED if side is None else SIDES[side], 2)
-    headline = FRect(left, box.top + 7, width, 26)
+    headline = FRect(left, box.top + 8, right - left - 12, 34)
     if control.tool:
         ui.hot(headline, "prompt", partial(control.app.show_rule, control.tool.decision.rule))
-    ui.text(prompt, headline, _PROMPT.tinted(TEXT if side is None else SIDE_TEXT[side]))
-    style, below = _HINT, FRect(left, headline.bottom, width, box.bottom - headline.bottom - 4)
+    colour = TEXT if side is None else SIDE_TEXT[side]
+    if ui.measure(prompt, _PROMPT) <= headline.width:
+        ui.text(prompt, headline, _PROMPT.tinted(colour))
+    else:
+        _two_lines(ui, prompt, headline, _LONG_PROMPT.tinted(colour))
+    style, below = _HINT, FRect(left, headline.bottom + 2, width, 36)
     if refusal := control.refusal:
         hint, style = refusal.text, _REFUSAL
         if ui.hot(below, "refusal", partial(control.app.show_rule, refusal.rule)):
             style = style.tinted(DANGER)
-    lines = ui.wrap(hint, style, width)
-    for index, line in enumerate((lines[0], " ".join(lines[1:]))):
-        ui.text(line, FRect(left, below.top + 18 * index, width, 18), style)
+    _two_lines(ui, hint, below, style)
+
+
+def _two_lines(ui: Painter, words: str, box: FRect, style: Style) -> None:
+    first, *rest = ui.wrap(words, style, box.width)
+    for index, line in enumerate((first, " ".join(rest))):
+        ui.text(line, FRect(box.left, box.top + index * box.height / 2, box.width, box.height / 2), style)
 
 
 def _words(control: Control) -> tuple[int | None, str, str]:
@@ -102,14 +111,14 @@ def verdict(winner: int | None) -> str:
 
 def _buttons(ui: Painter, box: FRect, control: Control, show_result: Action) -> float:
     """Draws from the right, and gives the left edge."""
-    tool, session = control.tool, control.session
+    tool = control.tool
     right = box.right - 8
 
     def add(label: str, action: Action | None, kind: Kind = "plain", tip: str = "", answers: bool = False) -> None:
         nonlocal right
-        width = min(button_width(ui, label), 260)
+        width = min(button_width(ui, label), 300)
         right -= width + 8
-        button(ui, FRect(right, box.centery - 20, width, 40), label, action, kind, tip=tip, answers=answers)
+        button(ui, FRect(right, box.top + 8, width, 34), label, action, kind, tip=tip, answers=answers)
 
     if tool:
         drafted = bool(tool.commit_label) and tool.draft is not None
@@ -121,14 +130,4 @@ def _buttons(ui: Painter, box: FRect, control: Control, show_result: Action) -> 
             add(tool.commit_label, None if tool.refusal else tool.commit, "primary", answers=True)
     elif control.battle.outcome and not control.playback.backlog:
         add("Result", show_result, "primary")
-    if session.humans:
-        add(
-            "Undo",
-            control.undo if session.undoer() is not None else None,
-            tip="Back one answer, but not past dice (Ctrl+Z)",
-        )
-    if len(session.humans) == 1:
-        add(
-            "Rewind", control.rewind if session.can_rewind else None, tip="Back to your last answer, past dice (Ctrl+R)"
-        )
     return right

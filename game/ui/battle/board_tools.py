@@ -10,6 +10,8 @@ from game.engine.answers import Answer
 from game.engine.components import Footprint, Group, Placement, pieces_of
 from game.engine.decisions import Path, Place
 from game.engine.overlays import Ghost
+from game.engine.ruleset import RuleSet
+from game.engine.views import PieceView
 from game.engine.world import World
 from game.geometry.plane import Point, bearing, distance, middle, step
 from game.ui.battle.tools import Drag, Pointer, Tool
@@ -55,12 +57,23 @@ class GhostTool(Tool[G]):
         self.points: list[Point] = []
         self.facing: float | None = None
         self.slack = 0.25
+        self._views: dict[str, PieceView] = {}
         subject = decision.subject
         self._own: tuple[str, ...] = pieces_of(world, subject) if world.has(subject, Group) else ()
 
     def ghosts(self) -> list[Ghost]:
         self.refresh()
         return [overlay for overlay in self.preview.overlays if isinstance(overlay, Ghost)]
+
+    def arrivals(self, ruleset: RuleSet) -> tuple[PieceView, ...]:
+        """Pieces that are not yet on the table, as they would look where their ghosts are."""
+        ghosts = [ghost for ghost in self.ghosts() if not self.world.has(ghost.piece, Placement)]
+        if any(ghost.piece not in self._views for ghost in ghosts):
+            imagined = self.world.copy()
+            for ghost in ghosts:
+                imagined.set(ghost.piece, Placement(ghost.at, ghost.facing))
+            self._views = {view.id: view for view in ruleset.pieces(imagined)}
+        return tuple(replace(self._views[ghost.piece], at=ghost.at, facing=ghost.facing) for ghost in ghosts)
 
     def handle(self) -> tuple[Point, Point] | None:
         ghosts = self.ghosts()

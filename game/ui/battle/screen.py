@@ -29,7 +29,7 @@ from game.ui.screens.rulebook import Rulebook
 if TYPE_CHECKING:
     from game.ui.app import App
 
-_TOP, _LEFT, _RIGHT, _PROMPT = 50, 244, 350, 76
+_TOP, _LEFT, _RIGHT, _PROMPT = 50, 244, 350, 84
 
 
 class BattleScreen(Layer):
@@ -190,6 +190,7 @@ class BattleScreen(Layer):
             overlays += viewer.arcs(playback.world, over.piece)
         return replace(
             playback.scene,
+            pieces=playback.scene.pieces + (tool.arrivals(viewer.ruleset) if isinstance(tool, GhostTool) else ()),
             overlays=overlays + viewer.visible(marks),
             selected=(tool.chosen() if tool else frozenset()) or frozenset(control.pieces_of(control.subject)),
             hovered=frozenset(control.pieces_of(hovered)),

@@ -16,7 +16,7 @@ from game.ui.battle.tools import Pointer
 from game.ui.battle.viewer import TOGGLES, Viewer
 from game.ui.kit.painter import Painter, mix
 from game.ui.kit.type import CAPTION, QUIET, STRONG, Style
-from game.ui.kit.widgets import FADED, Column, Scroll, meter, toggle
+from game.ui.kit.widgets import FADED, Column, Scroll, button, meter, toggle
 from game.ui.theme import EDGE, GOLD, MUTED, PANEL, RAISED, SIDE_TEXT, SIDES, TEXT
 
 _ROW = 46
@@ -63,7 +63,19 @@ class Forces:
         below.divider(6)
         below.caption("Battle log")
         self.log.follow(control.battle.history.events, control.playback.logged, control.battle.restores)
-        self.log.draw(ui, FRect(box.left, below.y, box.width, box.bottom - below.y - 8))
+        self.log.draw(ui, FRect(box.left, below.y, box.width, box.bottom - below.y - 54))
+        self._ways_back(ui, FRect(below.x, box.bottom - 46, below.width, 34))
+
+    def _ways_back(self, ui: Painter, box: FRect) -> None:
+        """They keep their place, so that repeated clicks cannot land on anything else."""
+        control, session = self.control, self.control.session
+        if len(session.humans) == 1:
+            box.width = box.width / 2 - 4
+            rewind = control.rewind if session.can_rewind else None
+            button(ui, box.move(box.width + 8, 0), "Rewind", rewind, tip="Back to your last answer, past dice (Ctrl+R)")
+        if session.humans:
+            undo = None if session.undoer() is None else control.undo
+            button(ui, box, "Undo", undo, tip="Back one answer, but not past dice (Ctrl+Z)")
 
     def _row(self, ui: Painter, row: FRect, entry: RosterEntry, side: int, ready: bool) -> None:
         if not ui.shows(row):

@@ -50,7 +50,7 @@ class Menu(Layer):
         left, top = ui.area.width * 0.075, ui.area.centery - 270
         ui.image(art("emblem", ui.px(104), 0), FRect(left, top, 104, 104))
         ui.text("TITANFIELD", FRect(left + 120, top + 4, 520, 70), Style(56, bold=True))
-        ui.text("You command. The table does the refereeing.", FRect(left + 123, top + 72, 520, 26), Style(16, MUTED))
+        ui.text("Tabletop battles, with the referee built in", FRect(left + 123, top + 72, 520, 26), Style(16, MUTED))
         column = Column(ui, FRect(left, top + 170, 400, 0))
         for index, (label, detail, action) in enumerate(self.items):
             row = column.take(_ROW)
