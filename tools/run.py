@@ -7,8 +7,7 @@ python3 tools/run.py play COMMAND [FLAGS]    run any other command, such as list
 python3 tools/run.py test [PYTEST FLAGS]     run the tests
 """
 
-# An old Python must be able to read this file, to be told that it is too old.
-from __future__ import annotations
+# Annotations are quoted so that Python 3.6 can read this file, and be told that it is too old.
 
 import hashlib
 import os
@@ -24,7 +23,7 @@ OLDEST_PYTHON = (3, 11)
 COMMANDS = ("play", "list", "rules", "check", "render", "simulate", "odds", "--help", "--version")
 
 
-def main(arguments: list[str]) -> int:
+def main(arguments: "list[str]") -> int:
     if sys.version_info < OLDEST_PYTHON:
         running = ".".join(map(str, sys.version_info[:3]))
         sys.exit(f"Titanfield needs Python 3.11 or later, and this is {running}. See https://www.python.org/downloads/")
@@ -42,11 +41,11 @@ def main(arguments: list[str]) -> int:
     return 0 if asked else 2
 
 
-def game_arguments(given: list[str]) -> list[str]:
+def game_arguments(given: "list[str]") -> "list[str]":
     return given if not given or given[0] in COMMANDS else ["play", *given]
 
 
-def pytest_arguments(given: list[str]) -> list[str]:
+def pytest_arguments(given: "list[str]") -> "list[str]":
     """All cores, unless the flags choose for themselves or need one process."""
     decided = r"-n.*|--numprocesses.*|(-p)?no:xdist|-s|--capture=no|--pdb|--trace|--co|--collect-only"
     return given if any(re.fullmatch(decided, flag) for flag in given) else ["-n", "auto", *given]
@@ -72,7 +71,7 @@ def has_pip() -> bool:
     return PYTHON.exists() and not subprocess.run([str(PYTHON), "-m", "pip", "-V"], capture_output=True).returncode
 
 
-def step(title: str, command: list[str], advice: str) -> None:
+def step(title: str, command: "list[str]", advice: str) -> None:
     print(f"{title}...", file=sys.stderr, flush=True)
     if subprocess.call(command, cwd=ROOT, stdout=sys.stderr):
         sys.exit(f"{title} failed. {advice}")
