@@ -79,6 +79,9 @@ def _glided(piece: PieceView, path: Sequence[Point], after: PieceView | None, pr
         looks_away = distance(piece.at, path[0]) > TOLERANCE
         goal = after.facing if after else bearing(piece.at, path[0]) if looks_away else piece.facing
         return replace(piece, facing=piece.facing + turn(piece.facing, goal) * share, twist=twist)
+    at = shortened(path, length * share)[-1]
+    if after and after.facing == piece.facing and len(path) == 2:  # pushed aside, or backing away
+        return replace(piece, at=at, twist=twist)
     facing = heading = piece.facing
     walked = 0.0
     for start, end in pairwise(path):
@@ -90,4 +93,4 @@ def _glided(piece: PieceView, path: Sequence[Point], after: PieceView | None, pr
             walked += leg
     if after:
         facing += turn(heading, after.facing) * _eased((share - 1 + _TURNING) / _TURNING)
-    return replace(piece, at=shortened(path, length * share)[-1], facing=facing, twist=twist)
+    return replace(piece, at=at, facing=facing, twist=twist)

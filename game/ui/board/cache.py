@@ -19,6 +19,9 @@ class Pictures(Generic[K]):
     def __contains__(self, key: K) -> bool:
         return key in self._held
 
+    def find(self, key: K) -> Surface | None:
+        return self._held.get(key)
+
     def get(self, key: K, paint: Callable[[], Surface]) -> Surface:
         picture = self._held.get(key)
         if picture is not None:

@@ -1,5 +1,7 @@
 """Which part of the table is on screen, and how large."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 from pygame import Rect
@@ -11,7 +13,7 @@ Pixels = NDArray[np.float64]  # one row a point
 _MARGIN = 0.025  # of the viewport's shorter side, round a fitted table
 _NOTCHES_A_STEP = 4  # a wheel's click is a step; a trackpad sends fractions of one
 _NOTCHES_TO_DOUBLE = 16
-_CLOSEST = 48  # notches: eight times the fitted size
+_CLOSEST = 14  # table units across the viewport's shorter side
 
 
 class Camera:
@@ -20,6 +22,7 @@ class Camera:
     def __init__(self, table_size: Point, viewport: Rect) -> None:
         self.table_size = table_size
         self.viewport = Rect(viewport)
+        self._corner: Point = (0, 0)  # `origin` before rounding
         self.fit()
 
     @property
@@ -66,7 +69,8 @@ class Camera:
     def zoom_at(self, pixel: Point, steps: float) -> None:
         """Positive steps zoom in on what is under the pixel. Zooming all the way out fits the table."""
         held = (pixel[0] - self._corner[0]) / self.scale, (pixel[1] - self._corner[1]) / self.scale
-        self._zoom = min(max(self._zoom + steps * _NOTCHES_A_STEP, 0), _CLOSEST)
+        doublings = math.log2(max(min(self.viewport.size) / _CLOSEST / self.fitted_scale, 2))
+        self._zoom = min(max(self._zoom + steps * _NOTCHES_A_STEP, 0), round(doublings * _NOTCHES_TO_DOUBLE))
         if steps < 0 and not self._zoom:
             self.fit()
         else:

@@ -50,7 +50,7 @@ class _Stage:
             self.surface.blit(cloud, cloud.get_rect(center=at))
 
     def line(self, start: Point, end: Point, colour: Colour, width: float) -> None:
-        stroke(self.surface, np.array([start, end]), colour, width)
+        stroke(self.surface, [np.array([start, end])], colour, width)
 
     def ring(self, at: Point, radius: float, colour: Colour, width: float, strength: float) -> None:
         """A ring of light."""
@@ -58,14 +58,14 @@ class _Stage:
         box.center = round(at[0]), round(at[1])
         if (box := box.clip(self.surface.get_clip())) and strength > 0:
             light = Surface(box.size, depth=32)
-            stroke(light, circle((at[0] - box.x, at[1] - box.y), radius), mix(BLACK, colour, min(strength, 1)), width)
+            stroke(light, [circle((at[0] - box.x, at[1] - box.y), radius)], mix(BLACK, colour, min(strength, 1)), width)
             self.surface.blit(light, box, special_flags=pygame.BLEND_RGB_ADD)
 
-    def sparks(self, at: Point, reach: float, count: int, progress: float, colour: Colour = _FIRE) -> None:
-        for _ in range(count):
-            heading, far = self.chance.uniform(0, 360), reach * self.chance.uniform(0.45, 1)
-            head, tail = _out(progress), _out(max(progress * 1.25 - 0.25, 0))
-            self.line(step(at, heading, far * tail), step(at, heading, far * head), mix(WHITE, colour, head), 1.5)
+    def sparks(self, at: Point, reach: float, count: int, progress: float) -> None:
+        head, tail = _out(progress), _out(max(progress * 1.25 - 0.25, 0))
+        flights = [(self.chance.uniform(0, 360), reach * self.chance.uniform(0.45, 1)) for _ in range(count)]
+        streaks = [np.array([step(at, heading, far * tail), step(at, heading, far * head)]) for heading, far in flights]
+        stroke(self.surface, streaks, mix(WHITE, _FIRE, head), 1.5)
 
     def fireball(self, at: Point, radius: float, progress: float, puffs: int) -> None:
         clouds = [
@@ -174,10 +174,10 @@ def _flame(stage: _Stage, progress: float) -> None:
 
 def _scatter(stage: _Stage, progress: float) -> None:
     at = between(stage.start, stage.end, _out(min(progress * 1.3, 1)))
-    stroke(stage.surface, circle(stage.start, stage.radius), theme.MUTED, 1, (4, 4))
-    stroke(stage.surface, np.array([stage.start, at]), _HOT, 2, (6, 4))
+    stroke(stage.surface, [circle(stage.start, stage.radius)], theme.MUTED, 1, (4, 4))
+    stroke(stage.surface, [np.array([stage.start, at])], _HOT, 2, (6, 4))
     stage.glow(at, 1.5 * stage.radius, _FIRE, 0.45)
-    stroke(stage.surface, circle(at, stage.radius), _HOT, 2.2)
+    stroke(stage.surface, [circle(at, stage.radius)], _HOT, 2.2)
     if distance(stage.start, at) > 8:
         for barb in (-150, 150):
             stage.line(at, step(at, bearing(stage.start, at) + barb, 9), _HOT, 2)
@@ -198,7 +198,7 @@ def _shield(stage: _Stage, progress: float) -> None:
         heading = stage.chance.uniform(0, 360) + 50 * progress
         bolt = [step(stage.start, heading + 6 * n, radius * stage.chance.uniform(0.88, 1.08)) for n in range(7)]
         if power > 0.3:
-            stroke(stage.surface, np.array(bolt), mix(theme.SHIELD, WHITE, power), 1.4)
+            stroke(stage.surface, [np.array(bolt)], mix(theme.SHIELD, WHITE, power), 1.4)
         stage.glow(bolt[3], 0.5 * radius, theme.SHIELD, 0.5 * power)
 
 

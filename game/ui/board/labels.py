@@ -113,7 +113,7 @@ def _beside(picture: Surface, around: Rect, above: bool) -> list[Rect]:
 
 
 def _place(placed: Placed, picture: Surface, spots: list[Rect], view: Rect, bodies: list[Rect]) -> None:
-    """At the first spot that hides nothing, or else as near the first as there is room. With no room, it is left out."""
+    """At the free spot that hides fewest pieces, or else nearby. With no room anywhere near, it is left out."""
     taken = [rect.inflate(2, 2) for _, rect in placed]
     view = view.inflate(-6, -6)
 

@@ -9,6 +9,7 @@ from game.ui.board.site import Site
 from game.ui.board.sketch import Sketch, polygons_of, shadow_length, shadowward, shifted
 
 _SUNLIGHT = (255, 240, 200)
+_EARTH = (104, 84, 66)
 
 
 def woods(sketch: Sketch, site: Site) -> None:
@@ -18,8 +19,8 @@ def woods(sketch: Sketch, site: Site) -> None:
     for at, _ in site.along(plan.buffer(-0.25), 0.9):
         sketch.blob(at, chance.uniform(0.2, 0.45), shade(chance.choice(site.land.leaves), -0.2), chance, lobes=6)
     spacing = site.roomy(min(1.75, site.width / 2))
-    spots = site.spots(spacing, site.inset(0.35 * spacing)) or [site.plan.representative_point().coords[0][:2]]
-    trees = sorted((spacing * chance.uniform(0.48, 0.8), (x, y)) for x, y in spots)
+    spots = site.spots(spacing, site.inset(0.35 * spacing)) or [site.heart]
+    trees = sorted((spacing * chance.uniform(0.48, 0.8), at) for at in spots)
     for radius, at in trees:
         sketch.disc(shadowward(at, shadow_length(site.height) * 0.6 * radius / spacing), radius, BLACK, 0.26)
     for radius, at in trees:
@@ -52,7 +53,7 @@ def hill(sketch: Sketch, site: Site) -> None:
 
 
 def crater(sketch: Sketch, site: Site) -> None:
-    chance, soil = site.chance, site.land.soil
+    chance, soil = site.chance, [mix(colour, _EARTH, 0.55) for colour in site.land.soil]
     rim = site.natural(0.06)
     depth = shapely.maximum_inscribed_circle(site.plan, 0.1).length
     sketch.soft(rim.buffer(0.12 * depth), BLACK, 0.2, 0.2 * depth)
@@ -85,8 +86,8 @@ def marsh(sketch: Sketch, site: Site) -> None:
     chance, land, plan = site.chance, site.land, site.natural(0.2)
     sketch.soft(plan, shade(mix(land.scrub, land.soil[0], 0.45), -0.3), 0.88, 0.2)
     puddles = [shapely.Point(at).buffer(chance.uniform(0.35, 1.15), 3) for at in site.spots(1.9)]
-    pools = shapely.union_all(puddles).buffer(0.2, 2).intersection(plan.buffer(-0.4)).buffer(-0.35, 2).buffer(0.2, 3)
-    pools = site.wavering(pools, 0.08)
+    flooded = shapely.union_all(puddles).buffer(0.2, 2).intersection(plan.buffer(-0.4)).buffer(-0.35, 2).buffer(0.2, 3)
+    pools = site.wavering(flooded, 0.08)
     water = mix(land.water, land.scrub, 0.28)
     for pool in polygons_of(pools):
         sketch.outline(pool, shade(land.scrub, -0.55), 0.22, 0.6)
@@ -103,7 +104,9 @@ def river(sketch: Sketch, site: Site) -> None:
     sketch.soft(plan.buffer(0.3), shade(land.soil[0], -0.25), 0.7, 0.25)
     sketch.fill(plan, mix(shade(land.water, 0.12), land.soil[2], 0.3))
     for depth in range(1, 6):
-        sketch.fill(plan.buffer(-0.065 * depth * site.width, 3), shade(land.water, 0.08 - 0.075 * depth), 0.6)
+        sketch.fill(
+            plan.buffer(-0.065 * depth * site.width, 3).simplify(0.03), shade(land.water, 0.08 - 0.075 * depth), 0.6
+        )
     sketch.fill(plan.difference(shifted(plan, 0.25)), BLACK, 0.3)
     sketch.outline(plan.buffer(-0.1, 3), WHITE, 0.05, 0.22, dash=(1.3, 0.6))
     for at, heading in site.spine(0.9):

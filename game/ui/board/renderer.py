@@ -1,6 +1,8 @@
 """Draws a scene: the table, then what lies on the ground, the pieces, what lies over them, and words."""
 
-from collections.abc import Callable, Iterator, Sequence
+import math
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
 import pygame
@@ -8,7 +10,7 @@ from msgspec.structs import replace
 from pygame import Surface
 
 from game.engine.components import Objective
-from game.engine.overlays import Area, Ghost, Ink, Outline, Tag, Trail
+from game.engine.overlays import Ghost, Tag
 from game.engine.ruleset import RuleSet
 from game.engine.setup import Setup
 from game.engine.views import PieceView
@@ -17,17 +19,20 @@ from game.ui import theme
 from game.ui.board import labels, tokens
 from game.ui.board.camera import Camera
 from game.ui.board.effects import draw_effects
-from game.ui.board.inks import STYLES, draw_marks
+from game.ui.board.inks import Mark, draw_sheet, sheets
 from game.ui.board.layers import Layer, Layers
 from game.ui.board.scene import Scene, piece_at, scene_of, terrain_at
 from game.ui.board.sprites import art
-from game.ui.board.strokes import Wash, circle, stroke
+from game.ui.board.strokes import circle, stroke
 from game.ui.board.table import TablePainter
 from game.ui.board.tokens import Highlight, portrait
+from game.ui.board.wash import Coat, wash
 
 __all__ = ["BoardRenderer", "Scene", "art", "piece_at", "portrait", "scene_of", "terrain_at", "thumbnail"]
 
 Blits = Sequence[tuple[Surface, Point | pygame.Rect]]
+
+_SECONDS_FOR_TOKENS = 0.006
 
 
 class BoardRenderer:
@@ -38,68 +43,71 @@ class BoardRenderer:
         self._lettering = lettering
         self._table = TablePainter(setup.scenario.table)
         self._layers = Layers()
-        self._wash = Wash()
         self._rough_frames = 0
-        self._tokens: dict[str, tuple[object, Blits]] = {}
+        self._rough_tokens = False
+        self._patience = math.inf  # the first frame is always sharp
+        self._stamps: dict[str, tuple[object, Blits]] = {}
         self._names: tuple[object, labels.Placed] = None, []
 
     @property
     def refining(self) -> bool:
-        return not self._table.sharp
+        return not self._table.sharp or self._rough_tokens
 
     def draw(self, surface: Surface, camera: Camera, scene: Scene, ui_scale: float = 1) -> None:
         """Paints all of the camera's viewport, and nothing outside it."""
         if not camera.viewport:
             return
+        if surface.get_bitsize() != 32:  # lines are blended in whole words
+            deep = Surface(surface.size, depth=32)
+            self.draw(deep, camera, scene, ui_scale)
+            surface.blit(deep, camera.viewport, camera.viewport)
+            return
+        self._rough_tokens = False
         clip = surface.get_clip()
         surface.set_clip(camera.viewport)
         try:
             self._layers.draw(surface, camera.viewport, list(self._layers_of(surface, camera, scene, ui_scale)))
         finally:
             surface.set_clip(clip)
-        # A frame with rough ground must not be kept, so the next one gets another key.
+        # A rough frame must not be kept, so the next one gets another key.
         self._rough_frames += self.refining
+        if self._rough_tokens:
+            self._stamps.clear()
+        self._patience = _SECONDS_FOR_TOKENS
 
     def _layers_of(self, surface: Surface, camera: Camera, scene: Scene, ui_scale: float) -> Iterator[Layer]:
-        low: dict[Ink, list[Area | Outline | Trail]] = {}
-        high: dict[Ink, list[Area | Outline | Trail]] = {}
-        for mark in scene.overlays:
-            if not isinstance(mark, Tag | Ghost):
-                (low if isinstance(mark, Area) and not STYLES[mark.ink].raised else high).setdefault(
-                    mark.ink, []
-                ).append(mark)
+        low, high = sheets(scene.overlays)
 
-        def inked(marks: dict[Ink, list[Area | Outline | Trail]]) -> Iterator[Layer]:
-            for ink in filter(marks.__contains__, STYLES):
-                yield marks[ink], partial(draw_marks, surface, camera, self._wash, ink, marks[ink], ui_scale)
+        def inked(marks: list[Mark]) -> Layer:
+            return marks, partial(draw_sheet, surface, camera, marks, ui_scale)
 
         def stamped(name: str, key: object, make: Callable[[], Blits]) -> Layer:
             def paint() -> None:
-                if name not in self._tokens or self._tokens[name][0] != (key, camera.state):
-                    self._tokens[name] = (key, camera.state), make()
-                surface.fblits(self._tokens[name][1])
+                if name not in self._stamps or self._stamps[name][0] != (key, camera.state):
+                    self._stamps[name] = (key, camera.state), make()
+                surface.fblits(self._stamps[name][1])
 
             return (name, key), paint
 
         view = camera.state, ui_scale, self._rough_frames
         yield (view, scene.terrain), partial(self._table.draw, surface, camera, scene.terrain)
         yield scene.objectives, partial(self._draw_objectives, surface, camera, scene.objectives, ui_scale)
-        yield from inked(low)
+        yield from map(inked, low)
 
         moved = scene.animation.moved if scene.animation else ()
         moving = {piece.id for piece in moved}
         still = tuple(piece for piece in scene.pieces if piece.id not in moving) if moved else scene.pieces
         ready, chosen = scene.ready - scene.selected, (scene.selected, scene.hovered - scene.selected)
         yield stamped("ready", (still, ready), lambda: _halos(camera, still, ready, "ready"))
-        yield stamped("still", still, lambda: _tokens(camera, still))
-        yield stamped("moved", moved, lambda: _tokens(camera, moved))
+        yield stamped("still", still, lambda: self._tokens(camera, still))
+        yield stamped("moved", moved, lambda: self._tokens(camera, moved))
         pieces = still + moved
         yield stamped(
             "chosen",
             (pieces, chosen),
             lambda: [*_halos(camera, pieces, chosen[0], "selected"), *_halos(camera, pieces, chosen[1], "hovered")],
         )
-        yield from inked(high)
+        yield from map(inked, high)
         ghosts = [mark for mark in scene.overlays if isinstance(mark, Ghost)]
         yield stamped("ghosts", ghosts and (ghosts, pieces), lambda: _ghosts(camera, pieces, ghosts))
         if scene.animation:
@@ -107,6 +115,17 @@ class BoardRenderer:
         if self._lettering:
             tags = [mark for mark in scene.overlays if isinstance(mark, Tag)]
             yield tags, partial(self._draw_words, surface, camera, (still, moved), scene.objectives, tags, ui_scale)
+
+    def _tokens(self, camera: Camera, pieces: Sequence[PieceView]) -> Blits:
+        """Once the frame's time is spent, tokens from another zoom stand in."""
+        blits, deadline, advanced = [], time.perf_counter() + self._patience, False
+        for piece in _in_view(camera, pieces):
+            rough = tokens.stand_in(piece, camera.scale) if time.perf_counter() > deadline else None
+            if rough and not advanced:  # however slow the machine, each frame sharpens one
+                rough, advanced = None, True
+            self._rough_tokens |= rough is not None
+            blits.append(_centred(camera, rough or tokens.token(piece, camera.scale), piece.at))
+        return blits
 
     def _draw_objectives(
         self, surface: Surface, camera: Camera, objectives: Sequence[Objective], ui_scale: float
@@ -117,11 +136,11 @@ class BoardRenderer:
             colour = (226, 222, 206) if holder is None else theme.SIDE_TEXT[holder]
             ring = circle(at, objective.area.radius * camera.scale)
             if holder is None:
-                self._wash.fill(surface, [[ring]], colour, 14)
-                stroke(surface, ring, colour, 1.2 * ui_scale, (3 * ui_scale, 6 * ui_scale))
+                wash(surface, [Coat([[ring]], (*colour, 14))])
+                stroke(surface, [ring], colour, 1.2 * ui_scale, (3 * ui_scale, 6 * ui_scale))
             else:
-                self._wash.fill(surface, [[ring]], theme.SIDES[holder], 36)
-                stroke(surface, ring, colour, 1.7 * ui_scale, (16 * ui_scale, 5 * ui_scale) if holder else None)
+                wash(surface, [Coat([[ring]], (*theme.SIDES[holder], 36))])
+                stroke(surface, [ring], colour, 1.7 * ui_scale, (16 * ui_scale, 5 * ui_scale) if holder else None)
             side = 2 * labels.marker_radius(camera.scale)
             marker = pygame.transform.smoothscale(art("objective", 1 << side.bit_length(), holder), (side, side))
             surface.blit(marker, marker.get_rect(center=at))
@@ -145,9 +164,15 @@ class BoardRenderer:
         surface.fblits(labels.place_tags(camera, tags, ui_scale, placed))
 
 
-def _in_view(camera: Camera, piece: PieceView) -> bool:
-    reach = 3 * max(piece.footprint.width, piece.footprint.length) * camera.scale
-    return camera.viewport.inflate(reach, reach).collidepoint(camera.to_screen(piece.at))
+def _in_view(camera: Camera, pieces: Iterable[PieceView]) -> Iterator[PieceView]:
+    (left, top), (right, bottom) = (
+        camera.to_table(camera.viewport.topleft),
+        camera.to_table(camera.viewport.bottomright),
+    )
+    for piece in pieces:
+        (x, y), reach = piece.at, piece.footprint.width + piece.footprint.length
+        if left - reach < x < right + reach and top - reach < y < bottom + reach:
+            yield piece
 
 
 def _centred(camera: Camera, picture: Surface, at: Point) -> tuple[Surface, Point]:
@@ -155,13 +180,8 @@ def _centred(camera: Camera, picture: Surface, at: Point) -> tuple[Surface, Poin
     return picture, (round(x - picture.width / 2), round(y - picture.height / 2))
 
 
-def _tokens(camera: Camera, pieces: Sequence[PieceView]) -> Blits:
-    seen = (piece for piece in pieces if _in_view(camera, piece))
-    return [_centred(camera, tokens.token(piece, camera.scale), piece.at) for piece in seen]
-
-
 def _halos(camera: Camera, pieces: Sequence[PieceView], ids: frozenset[str], kind: Highlight) -> Blits:
-    seen = (piece for piece in pieces if piece.id in ids and _in_view(camera, piece)) if ids else ()
+    seen = _in_view(camera, [piece for piece in pieces if piece.id in ids])
     return [_centred(camera, tokens.highlight(piece, camera.scale, kind), piece.at) for piece in seen]
 
 

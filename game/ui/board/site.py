@@ -5,6 +5,7 @@ from random import Random
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
 from game.engine.components import Terrain
@@ -23,8 +24,9 @@ class Site:
         self.land = land
         self.chance = Random(str(np.round(shapely.get_coordinates(self.plan), 2).tolist()))
         self._table = shapely.box(0.05, 0.05, table_size[0] - 0.05, table_size[1] - 0.05)
-        corners = list(self.plan.exterior.coords)
-        self.grain = bearing(*max(zip(corners, corners[1:], strict=False), key=lambda edge: distance(*edge)))
+        self.grain = bearing(*max(terrain.shape.edges(), key=lambda edge: distance(*edge), default=((0, 0), (1, 0))))
+        inside = self.plan.representative_point()
+        self.heart: Point = inside.x, inside.y
         # That of a strip with the same area and perimeter, or of a disc if there is no such strip.
         quarter = self.plan.length / 4
         self.width: float = quarter - math.sqrt(max(quarter**2 - self.plan.area, 0))
@@ -46,7 +48,7 @@ class Site:
     def wavering(self, geometry: BaseGeometry, amount: float) -> BaseGeometry:
         phase = self.chance.uniform(0, 100)
 
-        def waver(points: np.ndarray) -> np.ndarray:  # type: ignore[type-arg]
+        def waver(points: NDArray[np.float64]) -> NDArray[np.float64]:
             across = points[:, ::-1] + phase
             return np.asarray(points + amount * (np.sin(1.1 * across) + 0.6 * np.sin(2.7 * across + 1.3 * points)))
 

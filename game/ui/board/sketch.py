@@ -2,7 +2,9 @@
 
 import io
 import math
-from collections.abc import Iterable, Sequence
+from bisect import bisect
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, pairwise
 from random import Random
 
 import pygame
@@ -10,18 +12,19 @@ import shapely
 from shapely.affinity import translate
 from shapely.geometry.base import BaseGeometry
 
-from game.geometry.plane import Point, offset, step
+from game.geometry.plane import Point, between, offset, step
 from game.ui.board.colours import BLACK, code, shade
 from game.ui.theme import Colour
 
 Bounds = tuple[float, float, float, float]
 
 SHADOWWARD: Point = (0.78, 0.62)  # the sun is at the top left
+_FINEST = 0.004  # table units: about a quarter of a pixel at the closest zoom
 _SHADOW: Colour = (6, 8, 14)
 
 
 def shadow_length(height: float) -> float:
-    return 0.3 * height**0.9
+    return 0.3 * math.pow(height, 0.9)
 
 
 def polygons_of(geometry: BaseGeometry) -> list[shapely.Polygon]:
@@ -59,7 +62,7 @@ class Sketch:
         return min(lefts), min(tops), max(rights), max(bottoms)
 
     def fill(self, geometry: BaseGeometry, colour: Colour, alpha: float = 1) -> None:
-        if rings := _rings(geometry):
+        if rings := _rings(geometry.simplify(_FINEST, preserve_topology=False)):
             path = "".join(_path(ring) + "Z" for ring in rings)
             self._add(geometry.bounds, f'<path d="{path}" fill-rule="evenodd" {_fill(colour, alpha)}/>')
 
@@ -67,7 +70,8 @@ class Sketch:
         self, geometry: BaseGeometry, colour: Colour, width: float, alpha: float = 1, dash: Point | None = None
     ) -> None:
         for ring in _rings(geometry):
-            self._add(_bounds(ring, width), f'<path d="{_path(ring)}Z" {_stroke(colour, width, alpha, dash)}/>')
+            path = "".join(map(_path, _dashes(ring, *dash))) if dash else _path(ring) + "Z"
+            self._add(_bounds(ring, width), f'<path d="{path}" {_stroke(colour, width, alpha)}/>')
 
     def patch(self, corners: Sequence[Point], colour: Colour, alpha: float = 1) -> None:
         self._add(_bounds(corners), f'<path d="{_path(corners)}Z" {_fill(colour, alpha)}/>')
@@ -111,7 +115,7 @@ class Sketch:
     def soft(self, geometry: BaseGeometry, colour: Colour, alpha: float, blur: float) -> None:
         """A fill whose edge fades, over `blur` each way."""
         for share in (1, 0.33, -0.33, -1):
-            self.fill(geometry.buffer(blur * share, 3), colour, 1 - (1 - alpha) ** 0.25)
+            self.fill(geometry.buffer(blur * share, 3).simplify(blur / 12), colour, 1 - (1 - alpha) ** 0.25)
 
     def shadow(self, geometry: BaseGeometry, height: float, within: BaseGeometry | None = None) -> None:
         """What an upright block of this plan casts."""
@@ -119,9 +123,10 @@ class Sketch:
         sides = [
             shapely.Polygon([a, b, shadowward(b, length), shadowward(a, length)])
             for ring in _rings(geometry)
-            for a, b in zip(ring, ring[1:], strict=False)
+            for a, b in pairwise(ring)
         ]
         cast = shapely.union_all([geometry, *(side for side in sides if side.area > 1e-6)])
+        cast = cast.buffer(0.01, 1)  # closes the hairlines between the sides
         self.soft(cast if within is None else cast.intersection(within), _SHADOW, 0.5, 0.05 + 0.05 * length)
 
     def slope(self, geometry: BaseGeometry, width: float, sunny: Colour, strength: float, sunken: bool = False) -> None:
@@ -166,10 +171,13 @@ class Sketch:
         return "".join([*self._gradients.values(), *seen]) if seen else ""
 
 
+def window_of(scale: float, pixels: pygame.Rect) -> Bounds:
+    return pixels.left / scale, pixels.top / scale, pixels.right / scale, pixels.bottom / scale
+
+
 def paint(sketches: Iterable[Sketch], scale: float, pixels: pygame.Rect) -> pygame.Surface:
     """These pixels of the sketches, whose origin is at pixel (0, 0), on a clear background."""
-    window = pixels.left / scale, pixels.top / scale, pixels.right / scale, pixels.bottom / scale
-    body = "".join(sketch.svg(window) for sketch in sketches)
+    body = "".join(sketch.svg(window_of(scale, pixels)) for sketch in sketches)
     if not body:
         return pygame.Surface(pixels.size, pygame.SRCALPHA)
     source = (
@@ -206,6 +214,19 @@ def _fill(colour: Colour, alpha: float) -> str:
     return f'fill="{code(colour)}" fill-opacity="{alpha:.3f}"'
 
 
-def _stroke(colour: Colour, width: float, alpha: float, dash: Point | None = None) -> str:
-    dashes = f' stroke-dasharray="{dash[0]:.3f} {dash[1]:.3f}"' if dash else ""
-    return f'fill="none" stroke="{code(colour)}" stroke-width="{width:.3f}" stroke-opacity="{alpha:.3f}"{dashes}'
+def _stroke(colour: Colour, width: float, alpha: float) -> str:
+    return f'fill="none" stroke="{code(colour)}" stroke-width="{width:.3f}" stroke-opacity="{alpha:.3f}"'
+
+
+def _dashes(ring: Sequence[Point], length: float, gap: float) -> Iterator[list[Point]]:
+    """The loader can dash a line too, but now and then it throws a long spike."""
+    walked = [0.0, *accumulate(math.dist(a, b) for a, b in pairwise(ring))]
+
+    def reached(place: float) -> Point:
+        leg = min(bisect(walked, place), len(ring) - 1)
+        return between(ring[leg - 1], ring[leg], (place - walked[leg - 1]) / (walked[leg] - walked[leg - 1] or 1))
+
+    for number in range(math.ceil(walked[-1] / (length + gap) - 1e-6)):
+        start = number * (length + gap)
+        end = min(start + length, walked[-1])
+        yield [reached(start), *ring[bisect(walked, start + 0.01) : bisect(walked, end - 0.01)], reached(end)]

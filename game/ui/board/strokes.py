@@ -1,21 +1,19 @@
-"""Smooth lines and translucent fills, straight on the screen, for marks that change with every frame."""
+"""Smooth lines, straight on the screen, for marks that change with every frame."""
 
 import math
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import accumulate
 
 import numpy as np
-import pygame
-from pygame import Rect, Surface
+from numpy.typing import NDArray
+from pygame import Surface
 
 from game.geometry.plane import Point
 from game.ui.board.camera import Pixels
 from game.ui.theme import Colour
 
-Rings = Sequence[Pixels]  # a polygon's outside, then its holes; each ends where it began
-
-_CLEAR = (0, 0, 0, 0)
-_HATCH_TILE = 360
+_EVEN = 0x00FF00FF
 
 
 def circle(centre: Point, radius: float) -> Pixels:
@@ -28,96 +26,66 @@ def _unit_circle(sides: int) -> Pixels:
     return np.column_stack([np.cos(angles), np.sin(angles)])
 
 
-def stroke(surface: Surface, points: Pixels, colour: Colour, width: float = 1, dash: Point | None = None) -> None:
-    """`dash` is the length of a dash and of a gap."""
-    if len(points) < 2:
+def stroke(
+    surface: Surface, lines: Sequence[Pixels], colour: Colour, width: float = 1, dash: Point | None = None
+) -> None:
+    """Lines through points, on a 32-bit surface. `dash` is the length of a dash and of a gap.
+
+    pygame's smooth lines are one pixel wide and solid, and cost twice as much.
+    """
+    if not lines or width <= 0:
         return
-    # pygame puts whole coordinates in the middle of a pixel, and has smooth lines only one pixel wide.
-    points = points - 0.5
+    points, clip, pitch = np.concatenate(lines).T, surface.get_clip(), surface.get_pitch() // 4
+    legs = points[:, 1:] - points[:, :-1]
+    if len(lines) > 1:
+        legs[:, [end - 1 for end in accumulate(map(len, lines[:-1]))]] = 0  # from one line to the next
+    lengths = np.hypot(*legs)
+
+    # Each leg is walked a pixel at a time along its longer axis, u, and covers a few pixels of the other, v.
+    steep = abs(legs[1]) > abs(legs[0])
+    (u, v), (du, dv) = (np.where(steep, pair[::-1], pair) for pair in (points[:, :-1], legs))
+    axes = np.array([(clip.left, clip.right, 1), (clip.top, clip.bottom, pitch)], dtype=float)
+    (u_low, u_high, u_stride), (v_low, v_high, v_stride) = axes[steep * 1].T, axes[1 - steep].T
+    first = np.maximum(np.ceil(u + np.minimum(du, 0) - 0.5), u_low)
+    counts = np.maximum(np.minimum(np.ceil(u + np.maximum(du, 0) - 0.5), u_high) - first, 0).astype(int)
+    du[du == 0] = 1
+    slope, stretch, lead = dv / du, lengths / du, first + 0.5 - u
+    half = abs(stretch) * (width / 2)
+    by_leg = [
+        counts.cumsum() - counts,
+        v + lead * slope - half,
+        slope,
+        2 * half,
+        v_low,
+        v_high,
+        first,
+        u_stride,
+        v_stride,
+    ]
     if dash:
-        _dashed(surface, points, colour, width, dash)
-    elif width <= 1:
-        pygame.draw.aalines(surface, colour, False, points.tolist())
-    else:
-        legs = _normals(points[1:] - points[:-1])
-        corners = np.concatenate([legs[:1], (legs[1:] + legs[:-1]) / 2, legs[-1:]])
-        corners /= np.maximum((corners * corners).sum(axis=1, keepdims=True), 0.3)
-        for shift in _strands(width):
-            pygame.draw.aalines(surface, colour, False, (points + corners * shift).tolist())
+        by_leg += [lengths.cumsum() - lengths + lead * stretch, stretch]
+    before, edge, slope, span, v_low, v_high, first, u_stride, v_stride, *dashing = np.array(by_leg, np.float32).repeat(
+        counts, axis=1
+    )
+    taken = np.arange(len(before), dtype=np.float32) - before
+    edge += taken * slope
+    low, high = np.maximum(edge, v_low), np.minimum(edge + span, v_high)
+    if dash:
+        phase = (dashing[0] + taken * dashing[1]) / sum(dash)
+        high[phase - np.floor(phase) >= dash[0] / sum(dash)] = -1
+    rows = np.floor(low) + np.arange(math.ceil(width * math.sqrt(2)) + 1, dtype=np.float32)[:, None]
+    cover = np.minimum(high, rows + 1) - np.maximum(low, rows)
+    covered = np.flatnonzero(cover > 0.04)
+    places = rows.astype(np.int32) * v_stride.astype(np.int32) + (first + taken).astype(np.int32) * u_stride.astype(
+        np.int32
+    )
+    pixels, ink = np.asarray(surface.get_buffer()).view(np.uint32), surface.map_rgb(colour) & 0xFFFFFFFF
+    _blend(pixels, places.take(covered).astype(np.int64), ink, (cover.take(covered) * 256).astype(np.uint32))
 
 
-def _dashed(surface: Surface, points: Pixels, colour: Colour, width: float, dash: Point) -> None:
-    path = points[:, 0] + 1j * points[:, 1]
-    walked = np.concatenate([[0], np.abs(path[1:] - path[:-1]).cumsum()])
-    count = max(1, round(walked[-1] / sum(dash)))
-    places = np.arange(count) * (walked[-1] / count)
-    starts, ends = (np.interp(places + lead, walked, path).view(np.float64).reshape(-1, 2) for lead in (0, dash[0]))
-    clip = surface.get_clip().inflate(2 * dash[0], 2 * dash[0])
-    seen = ((starts >= clip.topleft) & (starts <= clip.bottomright)).all(axis=1)
-    starts, ends = starts[seen], ends[seen]
-    normals = _normals(ends - starts)
-    for shift in _strands(width):
-        for start, end in zip((starts + normals * shift).tolist(), (ends + normals * shift).tolist(), strict=True):
-            pygame.draw.aaline(surface, colour, start, end)
-
-
-def _normals(legs: Pixels) -> Pixels:
-    return np.asarray(legs[:, ::-1] * (1, -1) / np.maximum(np.hypot(legs[:, :1], legs[:, 1:]), 1e-9))
-
-
-@lru_cache(maxsize=64)
-def _strands(width: float) -> list[float]:
-    if width <= 1:
-        return [0]
-    return [float(shift) for shift in np.linspace(1 - width, width - 1, math.ceil((width - 1) / 0.75) + 1) / 2]
-
-
-class Wash:
-    """Fills polygons with a translucent colour, which pygame's own drawing would not blend."""
-
-    def __init__(self) -> None:
-        self._layer = Surface((0, 0), pygame.SRCALPHA)
-
-    def fill(self, surface: Surface, polygons: Sequence[Rings], colour: Colour, alpha: int, hatch: int = 0) -> None:
-        """Overlaps are tinted only once. `hatch` is the spacing of diagonal lines."""
-        if not polygons:
-            return
-        box = _box([rings[0] for rings in polygons]).clip(surface.get_clip())
-        if not box:
-            return
-        if not self._layer.get_rect().contains(box):
-            self._layer = Surface(surface.size, pygame.SRCALPHA)
-        layer, ink = self._layer, (*colour, alpha)
-        layer.set_clip(box)
-        layer.fill(_CLEAR)
-        for outside, *holes in polygons:
-            # A hole must not wipe out another polygon that shows through it.
-            around = _box(holes).clip(box) if holes else None
-            beneath = layer.subsurface(around).copy() if around else None
-            pygame.draw.polygon(layer, ink, outside.tolist())
-            for hole in holes:
-                pygame.draw.polygon(layer, _CLEAR, hole.tolist())
-            if around and beneath:
-                layer.blit(beneath, around, special_flags=pygame.BLEND_RGBA_MAX)
-        if hatch:
-            pattern = _hatching(hatch)
-            side = pattern.width
-            xs, ys = range(box.left // side * side, box.right, side), range(box.top // side * side, box.bottom, side)
-            layer.fblits([(pattern, (x, y)) for y in ys for x in xs], pygame.BLEND_RGBA_MULT)
-        surface.blit(layer, box, box)
-
-
-def _box(rings: Sequence[Pixels]) -> Rect:
-    points = np.concatenate(rings)
-    (left, top), (right, bottom) = points.min(axis=0).tolist(), points.max(axis=0).tolist()
-    return Rect(left - 1, top - 1, right - left + 3, bottom - top + 3)
-
-
-@lru_cache(maxsize=4)
-def _hatching(spacing: int) -> Surface:
-    side = _HATCH_TILE // spacing * spacing
-    pattern = Surface((side, side), pygame.SRCALPHA)
-    pattern.fill((255, 255, 255))
-    phase = np.add.outer(np.arange(side), np.arange(side)) % spacing
-    pygame.surfarray.pixels_alpha(pattern)[:] = np.interp(abs(phase - spacing // 2), (0.5, 1.6), (255, 160))
-    return pattern
+def _blend(pixels: NDArray[np.uint32], places: NDArray[np.int64], ink: int, share: NDArray[np.uint32]) -> None:
+    """`share` is out of 256. Two channels are mixed at a time."""
+    old, rest = pixels.take(places), 256 - share
+    even = ((old & _EVEN) * rest + (ink & _EVEN) * share) >> 8 & _EVEN
+    odd = ((old >> 8 & _EVEN) * rest + (ink >> 8 & _EVEN) * share) & _EVEN << 8
+    pixels[places] = even | odd

@@ -54,13 +54,12 @@ def bunker(sketch: Sketch, site: Site) -> None:
     marking = site.inset(slope + 0.22)
     sketch.outline(marking, (34, 34, 34), 0.14, 0.8)
     sketch.outline(marking, _HAZARD, 0.14, 0.85, dash=(0.3, 0.3))
-    x, y = site.plan.representative_point().coords[0][:2]
     radius = min(0.15 * site.width, 0.9)
-    sketch.disc(shadowward((x, y), 0.3 * radius), radius, BLACK, 0.4)
-    sketch.disc((x, y), radius, shade(concrete, -0.4))
-    sketch.disc(shadowward((x, y), -0.06 * radius), 0.82 * radius, shade(concrete, 0.14))
+    sketch.disc(shadowward(site.heart, 0.3 * radius), radius, BLACK, 0.4)
+    sketch.disc(site.heart, radius, shade(concrete, -0.4))
+    sketch.disc(shadowward(site.heart, -0.06 * radius), 0.82 * radius, shade(concrete, 0.14))
     for spoke in (0, 90):
-        ends = [step((x, y), site.grain + spoke, reach * radius) for reach in (-0.5, 0.5)]
+        ends = [step(site.heart, site.grain + spoke, reach * radius) for reach in (-0.5, 0.5)]
         sketch.line(ends, shade(concrete, -0.5), 0.14 * radius)
 
 

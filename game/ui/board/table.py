@@ -5,7 +5,6 @@ Panning reuses the tiles. After a zoom an older picture is stretched to stand in
 
 import math
 import time
-from functools import partial
 
 import pygame
 from pygame import Rect, Surface
@@ -17,7 +16,7 @@ from game.ui.board.cache import Pictures
 from game.ui.board.camera import Camera
 from game.ui.board.colours import shade
 from game.ui.board.ground import LANDS, bare_ground, litter, weather
-from game.ui.board.sketch import Bounds, Sketch, overlap, paint
+from game.ui.board.sketch import Bounds, Sketch, overlap, paint, window_of
 from game.ui.board.terrain import layer_of, sketch_of
 
 Tile = tuple[float, int, int]  # scale, column, row
@@ -40,6 +39,7 @@ class TablePainter:
         self._last_sharp: tuple[float, Rect] | None = None
         self._close_up: tuple[float, Rect, Surface] | None = None
         self._last_scale = 0.0
+        self._canvas = Surface((0, 0), depth=32)
 
     def draw(self, surface: Surface, camera: Camera, terrain: tuple[Terrain, ...]) -> None:
         zooming, self._last_scale = camera.scale != self._last_scale, camera.scale
@@ -47,8 +47,7 @@ class TablePainter:
         if terrain != self._terrain:
             self._change(terrain)
         if self._overview is None:
-            whole = self._extent(camera.fitted_scale)
-            self._overview = camera.fitted_scale, whole, self._assembled(camera.fitted_scale, whole)
+            self._overview = self._survey(camera.fitted_scale)
             deadline = math.inf
         _draw_rail(surface, camera)
         seen = camera.table_rect.clip(camera.viewport).move(-camera.origin[0], -camera.origin[1])
@@ -59,7 +58,9 @@ class TablePainter:
         if self.sharp:
             self._last_sharp, self._close_up = (camera.scale, seen), None
         else:
-            self._stand_in(surface, camera, seen)
+            missing = [self._pixels(tile) for tile in tiles if tile not in self._tiles]
+            for gap in missing if 2 * len(missing) < len(tiles) else [seen]:
+                self._stand_in(surface, camera, gap)
         x, y = camera.origin
         surface.fblits([(picture, (x + column * _TILE, y + row * _TILE)) for (_, column, row), picture in ready])
 
@@ -68,24 +69,48 @@ class TablePainter:
         old = self._features
         self._features = {feature: (sketch.bounds(), sketch) for feature, sketch in sketches.items()}
         changed = [(old | self._features)[feature][0] for feature in old.keys() ^ self._features.keys()]
-        self._tiles.forget_if(lambda tile: any(overlap(self._window(tile), bounds) for bounds in changed))
+        self._tiles.forget_if(
+            lambda tile: any(overlap(window_of(tile[0], self._pixels(tile)), bounds) for bounds in changed)
+        )
         self._terrain = terrain
         self._overview = self._last_sharp = self._close_up = None
 
-    def _stand_in(self, surface: Surface, camera: Camera, seen: Rect) -> None:
+    def _survey(self, scale: float) -> tuple[float, Rect, Surface]:
+        """The whole table. Tiles are painted four at a time, which is quicker."""
+        whole = self._extent(scale)
+        for tile in _tiles_in(scale, whole):
+            if tile not in self._tiles:
+                pixels = Rect(self._pixels(tile).topleft, (2 * _TILE, 2 * _TILE)).clip(whole)
+                block = self._painted(scale, pixels)
+                for part in _tiles_in(scale, pixels):
+                    self._tiles.get(part, block.subsurface(self._pixels(part).move(-pixels.x, -pixels.y)).copy)
+        return scale, whole, self._assembled(scale, whole)
+
+    def _stand_in(self, surface: Surface, camera: Camera, gap: Rect) -> None:
+        assert self._overview is not None
         if self._close_up is None and self._last_sharp:
             self._close_up = *self._last_sharp, self._assembled(*self._last_sharp)
+        older = [self._overview]
+        if self._close_up and self._close_up[0] > self._overview[0]:
+            scale, held, _ = self._close_up
+            covers = held.contains([side * scale / camera.scale for side in gap])
+            older = [self._close_up] if covers else [self._overview, self._close_up]
         clip = surface.get_clip()
-        surface.set_clip(clip.clip(camera.table_rect))
-        for scale, held, picture in filter(None, (self._overview, self._close_up)):
+        surface.set_clip(clip.clip(gap.move(camera.origin)))
+        for scale, held, picture in older:
             ratio = camera.scale / scale
-            wanted = Rect([side / ratio for side in seen]).inflate(4, 4).clip(held)
-            if wanted:
+            if wanted := Rect([side / ratio for side in gap]).inflate(4, 4).clip(held):
                 size = math.ceil(wanted.width * ratio), math.ceil(wanted.height * ratio)
-                crop = picture.subsurface(wanted.move(-held.x, -held.y))
-                corner = camera.origin[0] + round(wanted.x * ratio), camera.origin[1] + round(wanted.y * ratio)
-                stretch = pygame.transform.scale if 0.5 < ratio < 2.5 else pygame.transform.smoothscale
-                surface.blit(stretch(crop, size), corner)
+                # A new surface of this size would cost more than the stretching does.
+                if not self._canvas.get_rect().contains((0, 0), size):
+                    self._canvas = Surface(
+                        [max(side, view) + 64 for side, view in zip(size, camera.viewport.size, strict=True)], depth=32
+                    )
+                stretched = self._canvas.subsurface((0, 0), size)
+                stretch = pygame.transform.scale if ratio < 2.5 else pygame.transform.smoothscale
+                stretch(picture.subsurface(wanted.move(-held.x, -held.y)), size, stretched)
+                x, y = camera.origin
+                surface.blit(stretched, (x + round(wanted.x * ratio), y + round(wanted.y * ratio)))
         surface.set_clip(clip)
 
     def _assembled(self, scale: float, pixels: Rect) -> Surface:
@@ -95,10 +120,10 @@ class TablePainter:
         return picture
 
     def _tile(self, tile: Tile) -> Surface:
-        return self._tiles.get(tile, partial(self._painted, tile))
+        return self._tiles.get(tile, lambda: self._painted(tile[0], self._pixels(tile)))
 
-    def _painted(self, tile: Tile) -> Surface:
-        scale, pixels, window = tile[0], self._pixels(tile), self._window(tile)
+    def _painted(self, scale: float, pixels: Rect) -> Surface:
+        window = window_of(scale, pixels)
         picture = bare_ground(self._land, scale, pixels)
         sketches = [sketch for bounds, sketch in self._features.values() if overlap(bounds, window)]
         picture.blit(paint([self._litter, *sketches], scale, pixels), (0, 0))
@@ -111,10 +136,6 @@ class TablePainter:
     def _pixels(self, tile: Tile) -> Rect:
         scale, column, row = tile
         return Rect(column * _TILE, row * _TILE, _TILE, _TILE).clip(self._extent(scale))
-
-    def _window(self, tile: Tile) -> Bounds:
-        scale, pixels = tile[0], self._pixels(tile)
-        return pixels.left / scale, pixels.top / scale, pixels.right / scale, pixels.bottom / scale
 
 
 def _tiles_in(scale: float, pixels: Rect) -> list[Tile]:

@@ -5,6 +5,7 @@ A token is composed and turned at a scale that is a power of two, so a zoom only
 
 import math
 from collections.abc import Hashable
+from functools import partial
 from random import Random
 from typing import Literal
 
@@ -16,6 +17,7 @@ from pygame import Rect, Surface
 from game.engine.components import Footprint
 from game.engine.views import PieceView, Sprite
 from game.geometry.plane import Point, offset, step
+from game.geometry.templates import Template
 from game.ui import theme
 from game.ui.board.cache import Pictures
 from game.ui.board.colours import BLACK, WHITE, mix, shade
@@ -28,7 +30,8 @@ _CENTRE: Point = (0, 0)
 _SMALL = 1.7  # bases up to this wide are the rank and file
 _LEGIBLE_PIXELS = 14
 _MOST_ENLARGED = 1.45
-_LARGEST_PIXELS = 900
+_LARGEST_PIXELS = 1100
+_READY = (150, 240, 170)  # gold would pass for the second side's rim
 _SHIELD_RING = 1.14  # of the base's radius
 
 _pictures: Pictures[Hashable] = Pictures(megapixels=24)
@@ -86,8 +89,7 @@ def shown_radius(piece: PieceView, scale: float) -> float:
 
 def token(piece: PieceView, scale: float) -> Surface:
     """Centred on the piece."""
-    look = Look.of(piece)
-    facing = round(piece.facing / 5) * 5 % 360 if look.radius * 2 <= _SMALL else round(piece.facing) % 360
+    look, facing = _pose(piece)
 
     def shrunk() -> Surface:
         shown = shown_scale(look.footprint, scale)
@@ -97,15 +99,26 @@ def token(piece: PieceView, scale: float) -> Surface:
     return _pictures.get((look, facing, scale), shrunk)
 
 
+def stand_in(piece: PieceView, scale: float) -> Surface | None:
+    """A token stretched from another level, if there is one and the true token would have to be composed."""
+    look, facing = _pose(piece)
+    shown = shown_scale(look.footprint, scale)
+    level = _level(look, shown)
+    if (look, facing, scale) in _pictures or (look, facing, level, "lit") in _pictures:
+        return None
+    for other in (level * 2, level / 2, level * 4, level / 4, level / 8):
+        if lit := _pictures.find((look, facing, other, "lit")):
+            return _pictures.get((look, facing, scale, "rough"), partial(_resized, lit, shown / other))
+    return None
+
+
 def ghost(piece: PieceView, scale: float) -> Surface:
     look = Look.of(piece)
 
     def faded() -> Surface:
         shown = shown_scale(look.footprint, scale)
         level = _level(look, shown)
-        picture = _base(look, level).copy()
-        picture.blit(_figure(look, level), (0, 0))
-        picture = _resized(picture, shown / level)
+        picture = _resized(_upright(look, level), shown / level)
         picture.fill((255, 255, 255, 165), special_flags=pygame.BLEND_RGBA_MULT)
         picture.fill((22, 26, 30, 0), special_flags=pygame.BLEND_RGBA_ADD)
         rim = Sketch()
@@ -119,7 +132,7 @@ def ghost(piece: PieceView, scale: float) -> Surface:
 
 
 def highlight(piece: PieceView, scale: float, kind: Highlight) -> Surface:
-    """A halo to go under a token: gold for one that can be clicked, white for the chosen one."""
+    """A halo: green for a piece that can be clicked, white for the chosen one."""
     footprint, ringed = piece.footprint, bool(piece.shields or piece.shimmer)
     facing = round(piece.facing) % 180 if footprint.length else 0
 
@@ -128,7 +141,7 @@ def highlight(piece: PieceView, scale: float, kind: Highlight) -> Surface:
         weight = (1 if footprint.width * shown > 30 else 0.6) / shown
         gap = 3 * weight + (0.22 * footprint.width / 2 if ringed else 0)
         ring = footprint.placed(_CENTRE, facing).grown(gap).simplify(0.1 / shown)
-        colour, width = {"ready": (theme.GOLD, 1.8), "hovered": (WHITE, 2.0), "selected": (WHITE, 2.8)}[kind]
+        colour, width = {"ready": (_READY, 1.6), "hovered": (WHITE, 2.0), "selected": (WHITE, 2.8)}[kind]
         sketch = Sketch()
         for spread in (11, 7.5, 4.5):
             sketch.outline(ring, colour, spread * weight, 0.13 if kind == "selected" else 0.08)
@@ -143,21 +156,23 @@ def portrait(piece: PieceView, size_px: int) -> Surface:
     look = Look.of(piece)
 
     def painted() -> Surface:
-        level = size_px / look.reach
-        picture = _base(look, level).copy()
-        picture.blit(_figure(look, level), (0, 0))
-        used, centre = picture.get_bounding_rect(16), picture.width // 2
-        half = max(centre - used.left, centre - used.top, used.right - centre, used.bottom - centre, 1)
-        picture = picture.subsurface(centre - half, centre - half, 2 * half, 2 * half)
+        picture = _upright(look, size_px / look.reach)
         return pygame.transform.smoothscale(pygame.transform.rotate(picture, 90), (size_px, size_px))
 
     return _pictures.get((look, size_px, "portrait"), painted)
 
 
+def _pose(piece: PieceView) -> tuple[Look, int]:
+    look = Look.of(piece)
+    notch = 5 if look.radius * 2 <= _SMALL else 1
+    return look, round(piece.facing / notch) * notch % 360
+
+
 def _level(look: Look, scale: float) -> float:
     # Turning blurs a picture by about a pixel, which only matters to a small one.
     spare = 1.6 if look.reach * scale < 70 else 0.95
-    return float(min(2.0 ** math.ceil(math.log2(scale * spare)), _LARGEST_PIXELS / 2 / look.reach))
+    wanted, most = math.log2(scale * spare), math.log2(_LARGEST_PIXELS / 2 / look.reach)
+    return math.ldexp(1, min(math.ceil(wanted), math.floor(most)))
 
 
 def _resized(picture: Surface, ratio: float) -> Surface:
@@ -191,18 +206,31 @@ def _turned(picture: Surface, facing: float) -> Surface:
 def _lit(look: Look, facing: int, level: float) -> Surface:
     """Turned to its facing, with a shadow that falls the same way as all others."""
     length = 0.06 if look.wreck else min(0.45 * shadow_length(look.footprint.height), 0.42 * look.radius)
-    side = 2 * (_half(look, level) + math.ceil(length * level))
+    base, figure = _turned(_base(look, level), facing), _turned(_figure(look, level), facing)
+    side = max(base.width, figure.width + 2 * math.ceil(length * level)) // 2 * 2 + 2
     picture = Surface((side, side), pygame.SRCALPHA)
-    _stamp(picture, _turned(_base(look, level), facing))
-    figure = _turned(_figure(look, level), facing)
     blur = max(2, round(0.1 * look.radius * level))
     shadow = pygame.transform.smoothscale(figure, (figure.width // blur + 1, figure.height // blur + 1))
-    shadow.fill((0, 0, 0, 135), special_flags=pygame.BLEND_RGBA_MULT)
+    shadow.fill((0, 0, 0, 150), special_flags=pygame.BLEND_RGBA_MULT)
     _stamp(picture, pygame.transform.smoothscale(shadow, figure.size), shadowward(_CENTRE, length * level))
+    _stamp(picture, base)
     _stamp(picture, figure)
-    used = picture.get_bounding_rect(4)
-    spare = max(0, min(used.left, used.top, side - used.right, side - used.bottom) - 1)
-    return picture.subsurface(picture.get_rect().inflate(-2 * spare, -2 * spare)).copy() if used else picture
+    return _trimmed(picture)
+
+
+def _trimmed(picture: Surface) -> Surface:
+    """The smallest square with the same centre that holds all of a square picture."""
+    used, side = picture.get_bounding_rect(4), picture.width
+    spare = max(0, min(used.left, used.top, side - used.right, side - used.bottom) - 1) if used else 0
+    return picture.subsurface(picture.get_rect().inflate(-2 * spare, -2 * spare)).copy()
+
+
+def _upright(look: Look, level: float) -> Surface:
+    base, figure = _base(look, level), _figure(look, level)
+    picture = Surface(max(base.size, figure.size), pygame.SRCALPHA)
+    _stamp(picture, base)
+    _stamp(picture, figure)
+    return picture
 
 
 def _base(look: Look, level: float) -> Surface:
@@ -213,7 +241,7 @@ def _base(look: Look, level: float) -> Surface:
         else:
             _sketch_base(sketch, look)
             _sketch_fields(sketch, look)
-        return _painted(sketch, _half(look, level), level)
+        return _trimmed(_painted(sketch, _half(look, level), level))
 
     key = look.side, look.footprint, look.shields, look.shimmer, look.wreck, _half(look, level), level
     return _pictures.get(key, painted)
@@ -282,7 +310,7 @@ def _figure(look: Look, level: float) -> Surface:
             picture.blit(soot, (0, 0), special_flags=pygame.BLEND_RGB_MULT)
         if look.burning:
             picture.blit(_painted(_fire(look), half, level), (0, 0))
-        return picture
+        return _trimmed(picture)
 
     return _pictures.get((look, level, "figure"), composed)
 
@@ -303,9 +331,10 @@ def _fire(look: Look) -> Sketch:
         for puff in (3, 2, 1):
             sketch.glow(step(at, 200, 0.5 * puff * radius), (0.9 + 0.2 * puff) * radius, (28, 26, 26), 0.55)
         sketch.glow(at, 2 * radius, (255, 110, 20), 0.6)
-        for share, colour in ((1, (226, 70, 22)), (0.72, (255, 158, 40)), (0.4, (255, 240, 170))):
-            tongues = [
-                step(at, 20 * n, share * radius * (chance.uniform(0.8, 1.3) if n % 2 else 0.55)) for n in range(18)
-            ]
-            sketch.patch(tongues, colour, 0.9)
+        for share, colour in ((1, (214, 62, 20)), (0.74, (255, 146, 36)), (0.42, (255, 232, 150))):
+            for lick in range(5):
+                root = step(at, 72 * lick + chance.uniform(0, 50), 0.35 * share * radius)
+                lean, length = 200 + chance.uniform(-35, 35), share * radius * chance.uniform(1.1, 1.9)
+                tongue = Template("", 0.45 * share * radius, length).laid(step(root, lean, 0.7 * length), lean + 180)
+                sketch.patch(tongue.corners, colour, 0.8)
     return sketch
