@@ -34,7 +34,8 @@ class Style(Struct, frozen=True):
     alpha: int = 0
     deepens: int = 0  # the alpha that each further area adds where they overlap
     hatched: bool = False
-    raised: bool = False  # its areas lie over the pieces, and its outlines are filled
+    raised: bool = False  # its areas lie over the pieces
+    fills_outlines: bool = False
 
     def dashes(self, ui_scale: float) -> Point | None:
         return (self.dash[0] * ui_scale, self.dash[1] * ui_scale) if self.dash else None
@@ -48,12 +49,12 @@ STYLES: dict[Ink, Style] = {
     "arc": Style((250, 208, 122), 1.2, fill=(255, 204, 96), alpha=44, deepens=12),
     "band": Style((240, 220, 170), dash=(7, 7)),
     "route": Style((176, 214, 255), 2, (9, 6)),
-    "scatter": Style((244, 240, 230), 1.3, (5, 4), alpha=22, raised=True),
-    "template": Style((255, 246, 220), 2, fill=(255, 206, 140), alpha=70, raised=True),
+    "scatter": Style((244, 240, 230), 1.3, (5, 4), alpha=22, raised=True, fills_outlines=True),
+    "template": Style((255, 246, 220), 2, fill=(255, 206, 140), alpha=70, raised=True, fills_outlines=True),
     "sight": Style((255, 246, 220), 1.7, (8, 6)),
     "partial": Style((255, 216, 110), 1.7, (4, 3), fill=(255, 216, 110), alpha=36, raised=True),
-    "hit": Style((255, 110, 96), 2, fill=(255, 70, 60), alpha=48, raised=True),
-    "fault": Style((255, 104, 94), 2.4, fill=theme.DANGER, alpha=170, hatched=True, raised=True),
+    "hit": Style((255, 84, 72), 2.4, fill=(255, 70, 60), alpha=48, raised=True),
+    "fault": Style((255, 104, 94), 2.4, fill=theme.DANGER, alpha=170, hatched=True, raised=True, fills_outlines=True),
 }
 
 
@@ -82,7 +83,7 @@ def draw_sheet(surface: Surface, camera: Camera, marks: Sequence[Mark], ui_scale
         areas = _polygons([mark for mark in own if isinstance(mark, Area)], camera)
         outlines = [_ring(mark.shape, camera) for mark in own if isinstance(mark, Outline)]
         if style.alpha:
-            filled = [*areas, *([ring] for ring in outlines if style.raised)]
+            filled = [*areas, *([ring] for ring in outlines if style.fills_outlines)]
             coats.append(Coat(filled, (*style.fill, style.alpha), style.deepens))
         edges.append(([ring for rings in areas for ring in rings], style, style.width))
         if ink == "template":
@@ -120,17 +121,15 @@ def _ring(shape: Shape, camera: Camera) -> Pixels:
 
 
 def _polygons(areas: Sequence[Area], camera: Camera) -> list[Rings]:
-    """Without the corners and slivers that are too slight to see: a fill costs as much as it has corners."""
+    """Without the slivers that unions and differences leave, whose outlines would show as stray lines."""
     polygons = [polygon for area in areas for polygon in polygons_of(area.geometry)]
     if not polygons:
         return []
     rings, owners = shapely.get_rings(polygons, return_index=True)
     thick = shapely.area(shapely.polygons(rings)) * camera.scale > 0.02 * shapely.length(rings)
-    thinned = shapely.simplify(rings[thick], 0.25 / camera.scale, preserve_topology=False)
-    points = camera.all_to_screen(shapely.get_coordinates(thinned))
-    ends = shapely.get_num_coordinates(thinned).cumsum().tolist()
+    points = camera.all_to_screen(shapely.get_coordinates(rings[thick]))
+    ends = shapely.get_num_coordinates(rings[thick]).cumsum().tolist()
     found: dict[int, list[Pixels]] = {}
     for owner, (start, end) in zip(owners[thick].tolist(), pairwise([0, *ends]), strict=True):
-        if end > start:
-            found.setdefault(owner, []).append(points[start:end])
+        found.setdefault(owner, []).append(points[start:end])
     return list(found.values())

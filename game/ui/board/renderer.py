@@ -1,10 +1,10 @@
 """Draws a scene: the table, then what lies on the ground, the pieces, what lies over them, and words."""
 
-import math
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
+import numpy as np
 import pygame
 from msgspec.structs import replace
 from pygame import Surface
@@ -39,13 +39,15 @@ class BoardRenderer:
     """After a zoom or a pan the ground sharpens over a few frames: keep drawing while `refining` is true."""
 
     def __init__(self, setup: Setup, length_unit: str, *, lettering: bool = True) -> None:
+        # Freeing one large block makes glibc keep memory for numpy's short-lived arrays: a quarter off a busy frame.
+        np.empty(24 << 20, np.uint8)
         self._length_unit = length_unit
         self._lettering = lettering
         self._table = TablePainter(setup.scenario.table)
         self._layers = Layers()
         self._rough_frames = 0
         self._rough_tokens = False
-        self._patience = math.inf  # the first frame is always sharp
+        self._drawn: tuple[float, ...] = ()  # the camera of the last frame; the first is always sharp
         self._stamps: dict[str, tuple[object, Blits]] = {}
         self._names: tuple[object, labels.Placed] = None, []
 
@@ -73,7 +75,7 @@ class BoardRenderer:
         self._rough_frames += self.refining
         if self._rough_tokens:
             self._stamps.clear()
-        self._patience = _SECONDS_FOR_TOKENS
+        self._drawn = camera.state
 
     def _layers_of(self, surface: Surface, camera: Camera, scene: Scene, ui_scale: float) -> Iterator[Layer]:
         low, high = sheets(scene.overlays)
@@ -117,12 +119,12 @@ class BoardRenderer:
             yield tags, partial(self._draw_words, surface, camera, (still, moved), scene.objectives, tags, ui_scale)
 
     def _tokens(self, camera: Camera, pieces: Sequence[PieceView]) -> Blits:
-        """Once the frame's time is spent, tokens from another zoom stand in."""
-        blits, deadline, advanced = [], time.perf_counter() + self._patience, False
+        """Composing a large token is slow, so one from another zoom stands in until the camera rests."""
+        blits, deadline, sharpened = [], time.perf_counter() + _SECONDS_FOR_TOKENS, False
         for piece in _in_view(camera, pieces):
-            rough = tokens.stand_in(piece, camera.scale) if time.perf_counter() > deadline else None
-            if rough and not advanced:  # however slow the machine, each frame sharpens one
-                rough, advanced = None, True
+            rough = tokens.stand_in(piece, camera.scale) if self._drawn else None
+            if rough and self._drawn == camera.state and (not sharpened or time.perf_counter() < deadline):
+                rough, sharpened = None, True
             self._rough_tokens |= rough is not None
             blits.append(_centred(camera, rough or tokens.token(piece, camera.scale), piece.at))
         return blits

@@ -102,9 +102,11 @@ def token(piece: PieceView, scale: float) -> Surface:
 def stand_in(piece: PieceView, scale: float) -> Surface | None:
     """A token stretched from another level, if there is one and the true token would have to be composed."""
     look, facing = _pose(piece)
+    if (look, facing, scale) in _pictures:
+        return None
     shown = shown_scale(look.footprint, scale)
     level = _level(look, shown)
-    if (look, facing, scale) in _pictures or (look, facing, level, "lit") in _pictures:
+    if (look, facing, level, "lit") in _pictures:
         return None
     for other in (level * 2, level / 2, level * 4, level / 4, level / 8):
         if lit := _pictures.find((look, facing, other, "lit")):

@@ -52,7 +52,7 @@ def wash(surface: Surface, coats: Sequence[Coat], hatch: int = 0) -> None:
     counts = weights.cumsum()
     colours = np.zeros(len(counts), np.dtype("<u4"))
     for number, (_, (red, green, blue, alpha), deepens) in enumerate(coats):
-        half = 1 << _COUNT_BITS * number >> 1  # a count below may dip under zero where thinned rings cross
+        half = 1 << _COUNT_BITS * number >> 1  # a count below may dip under zero where rings touch
         count = ((counts + half) >> _COUNT_BITS * number).astype(np.int16).clip(0, 4)
         shades = np.array([alpha + deepens * max(n - 1, 0) << 24 | red << 16 | green << 8 | blue for n in range(5)])
         colours = np.where(count, shades.astype(colours.dtype)[count], colours)

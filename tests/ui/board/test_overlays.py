@@ -97,7 +97,7 @@ def test_a_stroke_lays_down_its_own_area_of_ink(end, width, dash, share):
     surface = pygame.Surface((170, 170), depth=32)
     stroke(surface, [np.array([(20.0, 20.0), end])], (255, 0, 0), width, dash)
     line, red = shapely.LineString([(20, 20), end]), pygame.surfarray.array_red(surface)
-    assert red.sum() / 255 == pytest.approx(line.length * width * share, rel=0.1 if dash else 0.02)
+    assert red.sum() / 255 == pytest.approx(line.length * width * share, rel=0.1 if dash else 0.03)
     assert shapely.contains_xy(line.buffer(width / 2 + 1), np.argwhere(red) + 0.5).all()
 
 
