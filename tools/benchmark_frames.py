@@ -81,13 +81,16 @@ def run_table(bench: Bench, scene: Scene) -> None:
     camera.fit()
     bench.run(f"{models}: arc and template, at rest", [aiming[0]] * FRAMES, 15)
     bench.run(f"{models}: template follows the pointer", aiming, 15)
-    bench.run(f"{models}: arc and template both change", switching, 15)
+    bench.run(f"{models}: arc and template both change", switching)
     bench.run(f"{models}: dragging a Titan with four arcs", dragging, 25)
     bench.run(
         f"{models}: a glide and an explosion", [replace(scene, animation=animation.at(n / FRAMES)) for n in steps]
     )
     bench.run(f"{models}: zooming in", [aiming[0]] * 24, move=lambda _: camera.zoom_at((900, 500), 0.25))
     bench.run(f"{models}: panning, zoomed in", [aiming[0]] * FRAMES, move=lambda _: camera.pan(-14, -4))
+    camera.reveal((28, 33))
+    walk = [replace(scene, animation=animation.at(n / FRAMES)) for n in steps]
+    bench.run(f"{models}: a glide, zoomed in", walk)
 
 
 def main() -> int:

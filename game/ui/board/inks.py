@@ -36,6 +36,7 @@ class Style(Struct, frozen=True):
     hatched: bool = False
     raised: bool = False  # its areas lie over the pieces
     fills_outlines: bool = False
+    clearance: float = 0  # pixels between a round base and its ring, which would be lost on the rim
 
     def dashes(self, ui_scale: float) -> Point | None:
         return (self.dash[0] * ui_scale, self.dash[1] * ui_scale) if self.dash else None
@@ -52,8 +53,8 @@ STYLES: dict[Ink, Style] = {
     "scatter": Style((244, 240, 230), 1.3, (5, 4), alpha=22, raised=True, fills_outlines=True),
     "template": Style((255, 246, 220), 2, fill=(255, 206, 140), alpha=70, raised=True, fills_outlines=True),
     "sight": Style((255, 246, 220), 1.7, (8, 6)),
-    "partial": Style((255, 216, 110), 1.7, (4, 3), fill=(255, 216, 110), alpha=36, raised=True),
-    "hit": Style((255, 84, 72), 2.4, fill=(255, 70, 60), alpha=48, raised=True),
+    "partial": Style((255, 216, 110), 1.7, (4, 3), fill=(255, 216, 110), alpha=36, raised=True, clearance=3),
+    "hit": Style((255, 72, 84), 2.4, fill=(255, 70, 60), alpha=48, raised=True, clearance=3),
     "fault": Style((255, 104, 94), 2.4, fill=theme.DANGER, alpha=170, hatched=True, raised=True, fills_outlines=True),
 }
 
@@ -81,7 +82,7 @@ def draw_sheet(surface: Surface, camera: Camera, marks: Sequence[Mark], ui_scale
         if not (own := [mark for mark in marks if mark.ink == ink]):
             continue
         areas = _polygons([mark for mark in own if isinstance(mark, Area)], camera)
-        outlines = [_ring(mark.shape, camera) for mark in own if isinstance(mark, Outline)]
+        outlines = [_ring(mark.shape, camera, style.clearance * ui_scale) for mark in own if isinstance(mark, Outline)]
         if style.alpha:
             filled = [*areas, *([ring] for ring in outlines if style.fills_outlines)]
             coats.append(Coat(filled, (*style.fill, style.alpha), style.deepens))
@@ -114,10 +115,10 @@ def _cross(disc: Shape, camera: Camera, ui_scale: float) -> list[Pixels]:
     return list(arm * np.array([[(-1, 0), (1, 0)], [(0, -1), (0, 1)]]) + camera.to_screen(disc.at))
 
 
-def _ring(shape: Shape, camera: Camera) -> Pixels:
+def _ring(shape: Shape, camera: Camera, clearance: float) -> Pixels:
     if shape.corners:
         return camera.all_to_screen([*shape.corners, shape.corners[0]])
-    return circle(camera.to_screen(shape.at), max(shape.radius * camera.scale, 2))
+    return circle(camera.to_screen(shape.at), max(shape.radius * camera.scale + clearance, 2))
 
 
 def _polygons(areas: Sequence[Area], camera: Camera) -> list[Rings]:

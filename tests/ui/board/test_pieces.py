@@ -90,3 +90,13 @@ def test_the_cache_forgets_what_was_used_longest_ago():
     for key in "abac":
         pictures.get(key, lambda: pygame.Surface((100, 100)))
     assert [key in pictures for key in "abc"] == [True, False, True]
+
+
+def test_a_token_is_stretched_while_zooming_and_sharp_afterwards(new_board):
+    used, fresh, piece = new_board(), new_board(), titan("Titan", 1, (20, 15), 33, "warlord", 2.9, label="")
+    used.show(pieces=(piece,))
+    for board in (used, fresh):
+        board.camera.zoom_at((350, 270), 6)
+    rough, sharp = used.frame(pieces=(piece,)), used.show(pieces=(piece,))
+    assert (rough[330:370, 250:290] != sharp[330:370, 250:290]).any()
+    assert (sharp == fresh.show(pieces=(piece,))).all()
