@@ -122,10 +122,10 @@ def _buttons(ui: Painter, box: FRect, control: Control, show_result: Action) -> 
 
     if tool:
         drafted = bool(tool.commit_label) and tool.draft is not None
-        for index, option in enumerate(tool.decision.exits):
-            kind: Kind = "primary" if index == 0 and not drafted else "plain"
+        for index, option in enumerate(tool.main_exits):
+            kind: Kind = "greyed" if option.refusal else "primary" if index == 0 and not drafted else "plain"
             tip = option.refusal.text if option.refusal else option.detail
-            add(option.label, None if option.refusal else partial(tool.take, option), kind, tip, answers=True)
+            add(option.label, partial(tool.take, option), kind, tip, answers=True)
         if drafted:
             add(tool.commit_label, None if tool.refusal else tool.commit, "primary", answers=True)
     elif control.battle.outcome and not control.playback.backlog:

@@ -35,13 +35,14 @@ class AimTool(Tool[Place]):
     def compose(self) -> Answer | None:
         if self._pointer is None:
             return None
-        return self.decision.aim(self._pointer.at, self._pointer.piece, None, dict(self.settings))
+        spot = self.decision.aim(self._pointer.at, self._pointer.piece, None, dict(self.settings))
+        if spot and self.decision.mode == "target" and (spot.piece or self._pointer.piece):
+            self._last_target = self._pointer
+        return spot
 
     def hover(self, pointer: Pointer | None) -> None:
         # On its way to a panel the cursor crosses empty ground; the aim goes back to the piece that it left.
         self._pointer = pointer or self._last_target or self._pointer
-        if pointer and pointer.piece and self.decision.mode == "target":
-            self._last_target = pointer
         self.changed()
 
     def click(self, pointer: Pointer) -> None:

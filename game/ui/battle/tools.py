@@ -14,6 +14,7 @@ from game.engine.world import World
 from game.geometry.plane import Point
 
 D = TypeVar("D", bound=Decision[Any])
+_ROOM_FOR_EXITS = 34  # characters
 Drag = Callable[["Pointer"], None]
 
 
@@ -43,6 +44,12 @@ class Tool(Generic[D]):
         self.preview = Preview()
         self._stale = True
         self._guides: dict[tuple[tuple[str, str], ...], tuple[Overlay, ...]] = {}
+
+    @property
+    def main_exits(self) -> tuple[Option, ...]:
+        """Those that the prompt bar has room for. The rest join the choices above it."""
+        exits = self.decision.exits
+        return exits if sum(len(option.label) + 4 for option in exits) <= _ROOM_FOR_EXITS else exits[:1]
 
     def compose(self) -> Answer | None:
         """The answer that the player's input so far amounts to."""

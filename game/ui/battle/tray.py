@@ -13,12 +13,13 @@ from game.ui.battle.control import Control
 from game.ui.battle.option_tools import AllocateTool, ChooseTool, SelectTool
 from game.ui.battle.tools import Tool
 from game.ui.kit.painter import Action, Painter
-from game.ui.kit.type import CAPTION, STRONG, Style
+from game.ui.kit.type import STRONG, Style
 from game.ui.kit.widgets import FADED, Scroll, button, plate
 from game.ui.theme import EDGE, GOLD, MUTED, PANEL, TEXT
 
 _LABEL, _DETAIL, _KEY = Style(13.5, bold=True), Style(12, MUTED), Style(11.5, GOLD, bold=True)
 _GAP, _PAD, _KEY_WIDTH, _STEPPER = 5, 9, 14, 92
+_SHELF, _SHELF_LINE, _CAPTION_WIDTH = Style(11, MUTED, bold=True), 13, 96
 _TALLEST = 0.36  # of the board
 _DIGITS = "1234567890"
 
@@ -64,6 +65,8 @@ def shelves(control: Control) -> list[tuple[str, list[Chip]]]:
     rows = [row for row in rows if row[1]]
     for each, digit in zip(rows[0][1] if rows else (), _DIGITS, strict=False):
         each.key = digit
+    if others := tool.decision.exits[len(tool.main_exits) :]:
+        rows.append(("Or", [chip(each, tool.take, answers=True) for each in others]))
     return rows
 
 
@@ -95,23 +98,30 @@ class Tray:
         tool, rows = self.control.tool, shelves(self.control)
         if tool is None or not rows:
             return
-        indent = max(min(110, ui.measure(caption.upper(), CAPTION)) + 8 if caption else 0 for caption, _ in rows)
-        room = board.width - 16 - 2 * _PAD - indent
+        room = board.width - 16 - 2 * _PAD
         placed: list[tuple[Chip, FRect]] = []
-        captions, y = [], 0.0
+        captions, last = [], FRect(room, -_GAP, 0, 0)
         for caption, chips in rows:
-            boxes = _flow(ui, chips, room, _STEPPER if isinstance(tool, AllocateTool) and not caption else 0)
-            captions.append((caption, FRect(0, y, indent - 6, boxes[0].height)))
-            placed += [(chip, box.move(indent, y)) for chip, box in zip(chips, boxes, strict=True)]
-            y += boxes[-1].bottom + _GAP
-        box = FRect(0, 0, max(box.right for _, box in placed) + 2 * _PAD, min(y + 9, board.height * _TALLEST))
+            lines = ui.wrap(caption.upper(), _SHELF, _CAPTION_WIDTH) if caption else ()
+            indent = max((ui.measure(line, _SHELF) + 8 for line in lines), default=0)
+            boxes = _flow(ui, chips, room - indent, _STEPPER if isinstance(tool, AllocateTool) and not caption else 0)
+            # A short shelf shares a line with the one before it.
+            x, y = last.right + 16, last.centery - boxes[0].height / 2
+            if boxes[-1].top or boxes[0].height > last.height or x + indent + boxes[-1].right > room:
+                x, y = 0, max((box.bottom for _, box in placed), default=-_GAP) + _GAP
+            top = y + (boxes[0].height - _SHELF_LINE * len(lines)) / 2
+            captions += [(line, FRect(x, top + n * _SHELF_LINE, indent, _SHELF_LINE)) for n, line in enumerate(lines)]
+            placed += [(chip, box.move(x + indent, y)) for chip, box in zip(chips, boxes, strict=True)]
+            last = placed[-1][1]
+        content = last.unionall([box for _, box in placed])
+        box = FRect(0, 0, content.right + 2 * _PAD, min(content.bottom + 14, board.height * _TALLEST))
         box.bottomleft = board.left + 8, board.bottom - 6
         ui.fill(box, PANEL, 10, EDGE)
         ui.hot(box, "tray")
         with self._scroll.pane(ui, box.inflate(0, -14), _PAD) as column:
-            origin = column.take(y - _GAP).topleft
+            origin = column.take(content.bottom).topleft
             for caption, place in captions:
-                ui.text(caption.upper(), place.move(origin), CAPTION)
+                ui.text(caption, place.move(origin), _SHELF)
             for chip, place in placed:
                 _draw_chip(ui, chip, place.move(origin), tool)
 

@@ -10,7 +10,7 @@ from game.ui.kit.painter import Action, Align, Hotspot, Painter, mix
 from game.ui.kit.type import BODY, CAPTION, QUIET, SMALL, STRONG, Style
 from game.ui.theme import BACKDROP, EDGE, GOLD, MUTED, PANEL, RAISED, TEXT, Colour
 
-Kind = Literal["plain", "primary", "quiet"]
+Kind = Literal["plain", "primary", "quiet", "greyed"]
 FADED: Colour = (104, 112, 126)
 WHEEL_STEP = 48
 _KEY = Style(11.5, MUTED, bold=True)
@@ -30,9 +30,9 @@ def button(
     tip: str = "",
     answers: bool = False,
 ) -> None:
-    """With no action it is greyed."""
+    """With no action it is greyed. One of the kind "greyed" can still be clicked, to be told why."""
     over = ui.hot(box, label, action, tip, answers=answers)
-    if action is None:
+    if action is None or kind == "greyed":
         colour = key_colour = FADED
         if kind != "quiet":
             ui.fill(box, PANEL, 8, mix(PANEL, EDGE, 0.6))
