@@ -7,7 +7,7 @@ import shapely
 
 from game.content.paths import assets_dir
 from game.dice.streams import SeededDice
-from game.engine.components import Footprint, Group, Placement, base_of, groups_of, pieces_of
+from game.engine.components import Footprint, Group, Placement, base_of, group_of, groups_of, pieces_of, side_of
 from game.engine.decisions import Place
 from game.engine.overlays import Area
 from game.engine.setup import SIDES
@@ -42,6 +42,13 @@ def forecasts(scenario):
         previews = ((answer, battle.decision.preview(answer)) for answer in battle.decision.candidates())
         for answer, preview in some([pair for pair in previews if pair[1].forecast], 1):
             yield battle, answer, preview
+
+
+def condition(battle, group):
+    """All that the player can see of a group's health, apart from its shields."""
+    world, ruleset = battle.world, battle.ruleset
+    strength = [entry.strength for entry in ruleset.roster(world, side_of(world, group)) if entry.group == group]
+    return strength, [gauge for gauge in ruleset.card(world, group).gauges if gauge.mood != "shield"]
 
 
 def test_previews_and_views_change_nothing_and_cite_real_rules(scenario):
@@ -85,21 +92,22 @@ def test_odds_sum_to_one(scenario):
 
 
 def test_odds_agree_with_sampled_play(scenario):
-    """The chart's chance of harm, against how often the referee really harms something before the next decision."""
+    """The chart's chance of harm, against how often the action logs harm and the target's data sheet shows it."""
     for battle, answer, preview in some(list(forecasts(scenario)), 3):
         promised = sum(bar.chance for bar in final_chart(preview.forecast).bars if bar.mood in ("damage", "kill"))
-        harmed = 0
+        group, harmed = group_of(battle.world, preview.target), 0
         for trial in range(TRIALS):
             fork = battle.fork(SeededDice(f"trial {trial}"))
             fork.answer(answer)
             ends = [mark.events for mark in fork.history.marks[len(battle.history.marks) :]]
             action = fork.history.events[len(battle.history.events) : ends[0] if ends else None]
-            harmed += any(event.tone in ("damage", "kill") for event in action)
+            logged = any(event.tone in ("damage", "kill") for event in action)
+            harmed += logged and condition(fork, group) != condition(battle, group)
         allowed = 4 * math.sqrt(max(0, promised * (1 - promised)) / TRIALS) + 0.03
         assert harmed / TRIALS == pytest.approx(promised, abs=allowed), f"{answer}, {where(battle)}"
 
 
-def test_a_target_that_may_be_shot_is_inside_the_overlay_and_one_outside_is_refused(scenario):
+def test_a_target_that_may_be_shot_is_inside_the_overlay(scenario):
     judged = 0
     for _, _, battle in positions(scenario):
         for piece, settings, spot in aims(battle):
