@@ -189,7 +189,8 @@ def _halos(camera: Camera, pieces: Sequence[PieceView], ids: frozenset[str], kin
 
 def _ghosts(camera: Camera, pieces: Sequence[PieceView], ghosts: Sequence[Ghost]) -> Blits:
     """A piece that is not on the table has no view, so its ghost cannot show."""
-    views = {piece.id: piece for piece in pieces} if ghosts else {}
+    wanted = {ghost.piece for ghost in ghosts}
+    views = {piece.id: piece for piece in pieces if piece.id in wanted}
     blits = []
     for ghost in ghosts:
         if piece := views.get(ghost.piece):

@@ -48,6 +48,7 @@ def stroke(
     (u_low, u_high, u_stride), (v_low, v_high, v_stride) = axes[steep * 1].T, axes[1 - steep].T
     first = np.maximum(np.ceil(u + np.minimum(du, 0) - 0.5), u_low)
     counts = np.maximum(np.minimum(np.ceil(u + np.maximum(du, 0) - 0.5), u_high) - first, 0).astype(int)
+    counts[(v + np.maximum(dv, 0) < v_low - width) | (v + np.minimum(dv, 0) > v_high + width)] = 0
     du[du == 0] = 1
     slope, stretch, lead = dv / du, lengths / du, first + 0.5 - u
     half = abs(stretch) * (width / 2)
