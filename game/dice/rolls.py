@@ -133,6 +133,33 @@ class Lookup(Roll[V], frozen=True):
         return self.entries[faces[0] - 1]
 
 
+class Rerolling(Lookup[V | None], frozen=True):
+    """A table whose None entries mean "roll again". Use `settled`; odds leave those entries out rather than loop."""
+
+    def outcomes(self) -> Mapping[V | None, float]:
+        kept = [entry for entry in self.entries if entry is not None]
+        return {entry: kept.count(entry) / len(kept) for entry in kept}
+
+    def settled(self) -> Rolls[V]:
+        while (entry := (yield from self)) is None:
+            pass
+        return entry
+
+
+class Pool(Roll[tuple[int, ...]], frozen=True):
+    """Several special dice, read as for Lookup and sorted."""
+
+    entries: tuple[int, ...]
+    names: tuple[str, ...]
+    count: int
+
+    def sides(self) -> Faces:
+        return (len(self.entries),) * self.count
+
+    def read(self, faces: Faces) -> tuple[int, ...]:
+        return tuple(sorted(self.entries[face - 1] for face in faces))
+
+
 class Handful(Roll[Faces], frozen=True):
     """The faces of `count` D6, highest first."""
 

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from game.dice.rolls import Against, Check, Faces, Lookup, Modifier, Request, Roll, Total
+from game.dice.rolls import Against, Check, Faces, Lookup, Modifier, Pool, Request, Roll, Total
 from game.engine.world import Change
 from game.geometry.plane import Point
 
@@ -74,6 +74,6 @@ def roll_event(roll: Roll[Any], faces: Faces, side: int, changes: tuple[Change, 
         dice = tuple(Die(die.face, die.sides, not roll.read(faces)) for die in dice)
     elif isinstance(roll, Total) and (len(faces) > 1 or roll.dice.constant):
         text += f" {roll.dice} = {roll.read(faces)}"
-    elif isinstance(roll, Lookup) and roll.names:
-        dice = (Die(faces[0], len(roll.entries), shows=roll.names[faces[0] - 1]),)
+    elif isinstance(roll, Lookup | Pool) and roll.names:
+        dice = tuple(Die(face, len(roll.entries), shows=roll.names[face - 1]) for face in faces)
     return Event(roll.rule, text, "roll", side, dice, modifiers, changes=changes)

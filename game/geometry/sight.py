@@ -6,7 +6,7 @@ import shapely
 from msgspec import Struct
 from shapely.geometry.base import BaseGeometry
 
-from game.geometry.plane import Point, bearing, between, crossing, distance, distance_to_segment, step, turn
+from game.geometry.plane import TOLERANCE, Point, bearing, between, crossing, distance, distance_to_segment, step, turn
 from game.geometry.shapes import Shape
 
 
@@ -25,12 +25,12 @@ class Obstacle(Struct, frozen=True):
         for a, b in shape.edges():
             share = crossing(eye, target, a, b)
             if share is not None and eye_height + share * (target_height - eye_height) < self.height:
-                return not (shape.contains(eye) or shape.contains(target))
+                return min(shape.distance_to(eye), shape.distance_to(target)) > TOLERANCE
         return False
 
     def shadow(self, eye: Point, eye_height: float, target_height: float, reach: float) -> BaseGeometry:
         """Every point within `reach` of the eye where `hides` is true."""
-        if self.height <= min(eye_height, target_height) or self.shape.contains(eye):
+        if self.height <= min(eye_height, target_height) or self.shape.distance_to(eye) <= TOLERANCE:
             return shapely.Polygon()
         # An edge hides the ground from `near` to `far` times its own distance from the eye.
         near, far = 1.0, None
@@ -41,7 +41,10 @@ class Obstacle(Struct, frozen=True):
                 return shapely.Polygon()
             near = (target_height - eye_height) / (self.height - eye_height)
         parts = [_behind(eye, a, b, near, far, reach) for a, b in self.shape.edges()]
-        return shapely.union_all([part for part in parts if part.is_valid]).difference(self.shape.polygon)
+        # Snapping to a grid leaves no slivers, which would upset later intersections.
+        return shapely.union_all([part for part in parts if part.is_valid]).difference(
+            self.shape.polygon, grid_size=1e-6
+        )
 
 
 def _behind(eye: Point, a: Point, b: Point, near: float, far: float | None, reach: float) -> shapely.Polygon:

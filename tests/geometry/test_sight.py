@@ -73,12 +73,10 @@ def test_the_overlay_holds_exactly_the_points_that_may_be_shot(seed):
     compare_overlay_with_verdicts(seed)
 
 
-@pytest.mark.xfail(reason="slivers in a shadow mislead GEOS")
 def test_a_shadow_outside_the_arc_darkens_none_of_it():
     compare_overlay_with_verdicts(1520)
 
 
-@pytest.mark.xfail(reason="`contains` is undecided on an edge")
 @pytest.mark.parametrize("eye", [(9, 0), (11, 0), (10, 5), (10, -5), (9, -5), (11, 5)])
 def test_an_eye_on_an_obstacles_edge_is_inside_it(eye):
     assert not any(WALL.hides(eye, 1, target, 1) for target in [(30, 1), (-10, 1), (10, 30), (10, -30)])
