@@ -15,6 +15,7 @@ from game.content.text import read_text
 from game.engine.battle import Battle
 from game.engine.ruleset import RuleSet
 from game.engine.setup import Setup
+from game.rules import titans
 from game.saves import Game
 from game.saves.files import game_from, is_json
 
@@ -31,7 +32,7 @@ __all__ = [
     "with_options",
 ]
 
-_RULESETS: tuple[RuleSet, ...] = ()
+_RULESETS: tuple[RuleSet, ...] = (titans.RULESET,)
 
 
 def rulesets() -> dict[str, RuleSet]:

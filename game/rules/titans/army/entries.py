@@ -1,0 +1,36 @@
+"""This rule set's keys in a scenario file."""
+
+from typing import Annotated
+
+from msgspec import Meta, field
+
+from game.engine.setup import Record, Setup, Unit
+
+Skill = Annotated[int, Meta(ge=1, le=7)]
+
+
+class Entry(Unit, frozen=True, kw_only=True):
+    """Whatever is left out is as on the data sheet."""
+
+    titan_class: str = field(name="class", default="")
+    weapons: dict[str, str] = field(default_factory=dict)  # by mount
+    bs: Skill | None = None
+    ws: Skill | None = None
+    specials: Annotated[tuple[str, ...], Meta(max_length=2)] = ()  # a squad's special and heavy weapons
+    ammo: tuple[str, ...] = ()  # a Dreadnought's missiles, besides frag
+    field_kind: str = field(name="field", default="")  # a Dreadnought's
+    aboard: str = ""  # the name of a squad's transport
+
+
+class Mission(Record, frozen=True, kw_only=True):
+    """What the players agree before choosing armies. It binds both sides alike; a limit left out is not checked."""
+
+    points: Annotated[int, Meta(ge=1)] | None = None
+    titan_points: Annotated[int, Meta(ge=0)] | None = None
+    top_class: Annotated[int, Meta(ge=1, le=5)] = 5
+    per_class: dict[str, int] = field(default_factory=dict)  # the most Titans of each class, by its number
+    objective_points: Annotated[int, Meta(ge=0, le=100)] = 2
+
+
+def mission_of(setup: Setup) -> Mission:
+    return setup.scenario.mission or Mission()

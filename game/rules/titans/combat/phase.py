@@ -1,0 +1,119 @@
+"""The Close combat phase by the base game's rules, and what follows any combat."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from game.engine.components import Placement, group_of, name_of, side_of
+from game.engine.events import Note
+from game.engine.turns import EachOnce, Procedure
+from game.engine.world import World
+from game.rules.titans.combat.blows import RULE, attack_dice, can_strike
+from game.rules.titans.combat.duels import contest, land_blows, stance
+from game.rules.titans.combat.specials import NORMAL, choose_attack, land_special
+from game.rules.titans.components import Band, Fighter, Fought, Held, Motion, Titan
+from game.rules.titans.contact import contacts, foes, groups_touching, titan_foes
+from game.rules.titans.damage.casualties import is_alive
+from game.rules.titans.impairments import top_speed
+from game.rules.titans.models import (
+    active_side,
+    any_within,
+    counted,
+    enemy_bases,
+    has_charged,
+    on_table,
+    profile_of,
+    standing,
+)
+from game.rules.titans.movement.walks import close_with
+from game.rules.titans.room import walk_to
+from game.rules.titans.switches import CORE_MELEE
+
+FOLLOW_UP = 2
+
+
+class HandToHand(EachOnce):
+    """Each model that has not yet fought takes on the foe who has fought least, so that extra attackers come last."""
+
+    name = "hand-to-hand"
+
+    def due(self, world: World) -> Iterable[str]:
+        groups = {group_of(world, piece) for piece in contacts(world)}
+        return sorted(groups, key=lambda group: (side_of(world, group) != active_side(world), group))
+
+    def run(self, world: World, entity: str) -> Procedure:
+        announced = False
+        for piece in standing(world, entity):
+            if foe := _opponent(world, piece):
+                if not announced:
+                    rivals = " and ".join(name_of(world, group) for group in groups_touching(world, entity))
+                    yield Note(RULE, f"{name_of(world, entity)} fights {rivals}", "action", side=side_of(world, entity))
+                announced = True
+                yield from _fight(world, piece, foe)
+
+
+def _opponent(world: World, piece: str) -> str | None:
+    if not is_alive(world, piece) or not world.has(piece, Fighter) or world.has(piece, Fought):
+        return None
+    own_system = world.has(piece, Titan) and not CORE_MELEE.on(world.setup)
+    if own_system and titan_foes(world, piece):
+        return None
+    living = [foe for foe in foes(world, piece) if is_alive(world, foe)]
+    living = [foe for foe in living if world.has(foe, Fighter) or can_strike(world, piece, foe)]
+    return min(
+        living, key=lambda foe: (not world.has(foe, Fighter), (world.find(foe, Fought) or Fought()).times), default=None
+    )
+
+
+def _fight(world: World, piece: str, foe: str) -> Procedure:
+    attacks = {piece: (yield from choose_attack(world, piece, foe)), foe: NORMAL}
+    if not world.has(foe, Fighter):
+        world.set(piece, Fought(1))
+        winner, loser, hits = piece, foe, attack_dice(world, piece) if attacks[piece] == NORMAL else 1
+        yield Note("titans.base.vehicles", f"{name_of(world, foe)} cannot fight back: {counted(hits, 'hit')}")
+    else:
+        if not world.has(foe, Fought):
+            attacks[foe] = yield from choose_attack(world, foe, piece)
+        pair = ((piece, foe), (foe, piece))
+        first, second = (stance(world, a, b, None if attacks[a] == NORMAL else 1) for a, b in pair)
+        winner, loser, hits = yield from contest(world, first, second)
+    if hits and attacks[winner] != NORMAL:
+        yield from land_special(world, winner, loser, attacks[winner])
+    else:
+        yield from land_blows(world, winner, loser, hits)
+
+
+class Momentum(EachOnce):
+    """A charger that has killed all its opponents keeps its speed; any other has stopped."""
+
+    name = "momentum"
+
+    def run(self, world: World, entity: str) -> Procedure:
+        for piece in on_table(world, active_side(world)):
+            if profile_of(world, piece).speeds and has_charged(world, piece):
+                name, motion = name_of(world, piece), world.get(piece, Motion)
+                if foes(world, piece):
+                    world.set(piece, replace(motion, band=Band.HALTED))
+                text = "is stopped by the combat" if foes(world, piece) else "loses none of its speed"
+                yield Note("titans.melee.momentum", f"{name} {text}")
+
+
+class FollowUps(EachOnce):
+    """A model on foot that has killed its opponent moves 2" into contact with another, if one is that near."""
+
+    name = "follow-ups"
+
+    def run(self, world: World, entity: str) -> Procedure:
+        for piece, fought in world.each(Fought):
+            if not (fought.won and is_alive(world, piece) and world.has(piece, Placement)) or foes(world, piece):
+                continue
+            able = (
+                profile_of(world, piece).move and top_speed(world, piece) > Band.HALTED and not world.has(piece, Held)
+            )
+            near = [
+                enemy
+                for enemy, base in enemy_bases(world, piece).items()
+                if not world.has(enemy, Titan) and any_within(world, [piece], [base], FOLLOW_UP)
+            ]
+            if able and near:
+                yield Note(RULE, "", cues=walk_to(world, close_with(world, [piece], near, FOLLOW_UP)))

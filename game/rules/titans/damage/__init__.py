@@ -1,0 +1,1 @@
+"""What a hit does. All but `casualties` is pure, so that odds and bots run the same code as the referee."""

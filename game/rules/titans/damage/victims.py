@@ -1,0 +1,84 @@
+"""What all targets have in common. A victim is the part of a target that an attack cannot change."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from game.dice.rolls import Check, Rolls
+from game.engine.components import base_of, name_of
+from game.engine.events import Cue
+from game.engine.world import World
+from game.geometry.plane import Point, within_arc
+from game.geometry.shapes import Shape
+from game.rules.titans.components import Damage, HasFired, Shields
+from game.rules.titans.damage.hits import Health, Hit, roll_damage, roll_wounds
+from game.rules.titans.damage.shields import meets_shields, strike_shields
+from game.rules.titans.models import body_facing, codex
+
+
+def surely_under(marker: Shape, base: Shape, hole: Point | None) -> bool:
+    """Whether a template that touches a base hits it without a roll."""
+    return (hole is not None and base.contains(hole)) or marker.covers(base)
+
+
+class Victim:
+    def __init__(self, world: World, piece: str) -> None:
+        self.id = piece
+        self.name = name_of(world, piece)
+        self.codex = codex(world)
+        self.base = base_of(world, piece)
+        self.facing = body_facing(world, piece)
+        self.has_fired = world.has(piece, HasFired)
+        self.start = Health(world.find(piece, Damage) or Damage(), world.find(piece, Shields))
+
+    def struck(self, health: Health, *hits: Hit) -> Rolls[Health]:
+        """Several hits are the parts of one blast, of which shields feel only the first."""
+        raise NotImplementedError
+
+    def located(self, hit: Hit) -> Rolls[Hit]:
+        """The hit with its location settled, so that linked weapons share it."""
+        yield from ()
+        return hit
+
+    def under(self, marker: Shape, hit: Hit, hole: Point | None) -> Rolls[Sequence[Hit]]:
+        """The hits from a template that touches it. A flame has no hole."""
+        if surely_under(marker, self.base, hole):
+            return [hit]
+        return [hit] * (yield from Check(f"{self.name} partly covered", "titans.base.templates", 4))
+
+    def faces(self, point: Point, width: float, turned: float = 0) -> bool:
+        return within_arc(self.base.at, self.facing + turned, width, point)
+
+    def sparks(self) -> tuple[Cue, ...]:
+        return (Cue("hit", (self.base.at,), self.base.radius / 2),)
+
+
+class Shielded(Victim):
+    """A victim with Toughness and damage points, and perhaps shields."""
+
+    def struck(self, health: Health, *hits: Hit) -> Rolls[Health]:
+        if health.shields and (yield from meets_shields(self.codex, health, hits[0], self.has_fired)):
+            field = self.codex.fields[health.shields.kind]
+            shields, excess = yield from strike_shields(field, health.shields, hits[0], self.base)
+            health = replace(health, shields=shields)
+            if excess and (yield from self.overflows(hits[0], excess)):
+                health = replace(health, damage=(yield from self.suffer(health.damage, hits[0], excess)))
+            return health
+        for hit in hits:
+            if not health.dead and (yield from self.wounded(hit)):
+                points = yield from roll_damage(hit)
+                health = replace(health, damage=(yield from self.suffer(health.damage, hit, points)))
+        return health
+
+    def wounded(self, hit: Hit) -> Rolls[bool]:
+        return bool((yield from roll_wounds(hit, self.toughness(hit))))
+
+    def toughness(self, hit: Hit) -> int:
+        raise NotImplementedError
+
+    def overflows(self, hit: Hit, excess: int) -> Rolls[bool]:
+        """Whether damage left over from the shields reaches the model."""
+        raise NotImplementedError
+
+    def suffer(self, damage: Damage, hit: Hit, points: int) -> Rolls[Damage]:
+        raise NotImplementedError

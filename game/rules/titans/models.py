@@ -1,0 +1,126 @@
+"""Everyday questions about the models on the table."""
+
+from collections.abc import Sequence
+
+from game.engine.components import (
+    Clock,
+    Footprint,
+    Group,
+    Member,
+    Placement,
+    base_of,
+    group_of,
+    groups_of,
+    pieces_of,
+    side_of,
+)
+from game.engine.world import World, derived
+from game.geometry.plane import Point, distance, middle
+from game.geometry.shapes import Shape
+from game.rules.titans.components import Aboard, Model, Morale, Moved, Titan, Waist
+from game.rules.titans.profiles import Codex, Profile, SquadProfile, TitanProfile
+
+
+def codex(world: World) -> Codex:
+    profiles: Codex = world.setup.profiles
+    return profiles
+
+
+@derived(Model)
+def profile_of(world: World, entity: str) -> Profile:
+    return codex(world).model(world.get(entity, Model).profile)
+
+
+def titan_profile(world: World, titan: str) -> TitanProfile:
+    return codex(world).titans[world.get(titan, Model).profile]
+
+
+def squad_profile(world: World, entity: str) -> SquadProfile:
+    return codex(world).squads[world.get(entity, Model).profile]
+
+
+def active_side(world: World) -> int:
+    return world.the(Clock).side
+
+
+@derived(Placement, Group, Member)
+def standing(world: World, group: str) -> tuple[str, ...]:
+    """A group's living pieces on the table. A wreck is no longer a member."""
+    return tuple(piece for piece in pieces_of(world, group) if world.has(piece, Member))
+
+
+def survivors(world: World, group: str) -> int:
+    return sum(world.has(piece, Member) for piece in world.get(group, Group).pieces)
+
+
+@derived(Placement, Group, Member)
+def on_table(world: World, side: int) -> tuple[str, ...]:
+    return tuple(group for group in groups_of(world, side) if standing(world, group))
+
+
+@derived(Placement, Group, Member, Footprint)
+def bases(world: World, side: int) -> dict[str, Shape]:
+    """The base of each of a side's living pieces."""
+    return {piece: base_of(world, piece) for group in on_table(world, side) for piece in standing(world, group)}
+
+
+def enemy_bases(world: World, entity: str) -> dict[str, Shape]:
+    return bases(world, 1 - side_of(world, entity))
+
+
+def centre_of(world: World, group: str) -> Point:
+    return middle([world.get(piece, Placement).at for piece in standing(world, group)])
+
+
+def nearest_enemy(world: World, entity: str, point: Point) -> Shape | None:
+    enemies = enemy_bases(world, entity).values()
+    return min(enemies, key=lambda base: distance(base.at, point) - base.radius, default=None)
+
+
+def any_within(world: World, pieces: Sequence[str], others: Sequence[Shape], reach: float) -> bool:
+    return any(base.within(other, reach) for piece in pieces for base in [base_of(world, piece)] for other in others)
+
+
+def body_facing(world: World, piece: str) -> float:
+    return world.get(piece, Placement).facing + twist_of(world, piece)
+
+
+def twist_of(world: World, piece: str) -> float:
+    waist = world.find(piece, Waist)
+    return waist.twist if waist else 0
+
+
+def rank_of(world: World, piece: str) -> int:
+    """A Titan's class as a number, and 0 for anything else."""
+    titan = world.find(piece, Titan)
+    return titan.rank if titan else 0
+
+
+def how_moved(world: World, group: str) -> str:
+    moved = world.find(group, Moved)
+    return moved.how if moved else ""
+
+
+def has_charged(world: World, piece: str) -> bool:
+    return how_moved(world, group_of(world, piece)) == "charge"
+
+
+def is_broken(world: World, group: str) -> bool:
+    morale = world.find(group, Morale)
+    return morale is not None and morale.broken
+
+
+def passengers(world: World, transport: str) -> list[str]:
+    return [group for group, aboard in world.each(Aboard) if aboard.transport == transport]
+
+
+def words(identifier: str) -> str:
+    return identifier.replace("-", " ")
+
+
+def inches(length: float) -> str:
+    return f'{round(length, 1):g}"'
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,208 @@
+"""The referee's view of one move by a Titan, a vehicle or a walker."""
+
+import math
+from collections.abc import Sequence
+from itertools import pairwise
+
+from msgspec import Struct
+
+from game.engine.components import Footprint, Placement, Terrain, base_of, name_of, side_of, solid_bases
+from game.engine.decisions import Refusal
+from game.engine.overlays import Outline, Tag, Trail
+from game.engine.world import World
+from game.geometry.formations import Walk
+from game.geometry.plane import TOLERANCE, distance, path_length, shortened, turn
+from game.geometry.routes import Barrier, Ground
+from game.geometry.shapes import Shape
+from game.rules.titans.components import Band, Motion, Titan, Trooper
+from game.rules.titans.contact import CONTACT, pinners, titan_foes
+from game.rules.titans.impairments import slowest_effect, top_speed
+from game.rules.titans.models import counted, enemy_bases, inches, profile_of
+from game.rules.titans.movement.speeds import (
+    TURN,
+    Gear,
+    gear_for,
+    gears,
+    headings,
+    is_locked,
+    open_gears,
+    speed_rule,
+    turns_used,
+)
+from game.rules.titans.profiles import VehicleProfile
+from game.rules.titans.room import in_the_way, table_size
+from game.rules.titans.terrain import passage, terrain_for
+
+FORWARD, CHARGE, REVERSE = "forward", "charge", "reverse"
+STOMP_COST = 3
+COLLIDE = "titans.base.terrain"
+
+
+class Course(Struct, frozen=True):
+    """A legal move. `trodden` are the enemies that a Titan passes over, of whom it can pay to stomp `stomps`."""
+
+    path: Walk
+    facing: float
+    length: float
+    turns: int
+    gear: Gear
+    slowed_by: tuple[Barrier, ...]
+    trodden: tuple[str, ...]
+    stomps: int
+    charged: tuple[str, ...]
+
+
+class Helm:
+    """One piece's limits for this move, in one mode, and the ground that it finds."""
+
+    def __init__(self, world: World, piece: str, mode: str) -> None:
+        self.world, self.piece, self.mode = world, piece, mode
+        self.name, self.rule = name_of(world, piece), speed_rule(world, piece)
+        self.start, self.footprint = world.get(piece, Placement), world.get(piece, Footprint)
+        self.heading = self.start.facing + (180 if mode == REVERSE else 0)
+        self.is_titan = world.has(piece, Titan)
+        self.listed = gears(world, piece)
+        self.open = open_gears(world, piece, mode == CHARGE)
+        if mode == REVERSE:
+            self.open = [gear for gear in self.open if gear.band <= Band.SLOW]
+        self.pinned_by = pinners(world, piece)
+        self.ground = Ground(table_size(world), self._barriers(), self.footprint.width / 2)
+        self.slow_ground = terrain_for(world, piece, "slow")
+        self.may_stop_short = False  # set when it is boxed in
+        troopers = [other for other in solid_bases(world) if world.has(other, Trooper)]
+        self._underfoot = set(troopers if self.is_titan else ())
+
+    def _barriers(self) -> list[Barrier]:
+        world, piece, profile = self.world, self.piece, profile_of(self.world, self.piece)
+        reach = self.listed[-1].cap + self.footprint.width
+        strides_over = self.is_titan or (isinstance(profile, VehicleProfile) and profile.skimmer)
+        barriers = list(terrain_for(world, piece, "impassable"))
+        for other, shape in solid_bases(world).items():
+            makes_way = world.has(other, Trooper) and side_of(world, other) == side_of(world, piece)
+            if other != piece and (world.has(other, Titan) or not (strides_over or makes_way)):
+                if self.is_titan and other in titan_foes(world, piece):
+                    # Bases that touch can only part at 90 degrees; the rule lets the larger Titan brush past at 45.
+                    gap = math.sin(math.radians(TURN - 1)) * distance(shape.at, self.start.at)
+                    shape = Shape(shape.at, gap - self.footprint.width / 2)
+                barriers.append(Barrier(other, name_of(world, other), shape))
+        return [each for each in barriers if distance(each.shape.at, self.start.at) <= reach + abs(each.shape.radius)]
+
+    def slowed_by(self, path: Walk) -> tuple[Barrier, ...]:
+        legs = list(pairwise(path))
+        return tuple(slow for slow in self.slow_ground if any(slow.shape.obstructs(a, b, 0.01) for a, b in legs))
+
+    def end_facing(self, path: Walk, facing: float | None) -> float:
+        if facing is not None:
+            return facing
+        return turn(0, [self.heading, *headings(path)][-1] - self.heading + self.start.facing)
+
+    def judge(self, path: Walk, facing: float | None) -> Course | Refusal:
+        facing = self.end_facing(path, facing)
+        length, turns = path_length(path), turns_used(self.heading, path, facing + self.heading - self.start.facing)
+        base, slowed = self.footprint.placed(path[-1], facing), self.slowed_by(path)
+        gear = self._held(path, length, turns) or self.gear(path, length, turns, slowed)
+        if isinstance(gear, Refusal):
+            return gear
+        moves = length > TOLERANCE or turns
+        if moves and (refusal := self._obstruction(path, base)):
+            return refusal
+        enemies = enemy_bases(self.world, self.piece)
+        touched = tuple(enemy for enemy, shape in enemies.items() if base.within(shape, CONTACT))
+        if refusal := self._contact(touched, length):
+            return refusal
+        trodden = self._trodden(path) if self.is_titan and self.mode == FORWARD else ()
+        stomps = len(trodden)
+        while stomps and isinstance(self.gear(path, length + STOMP_COST * stomps, turns, slowed), Refusal):
+            stomps -= 1
+        return Course(path, facing, length, turns, gear, slowed, trodden, stomps, touched * (self.mode == CHARGE))
+
+    def gear(self, path: Walk, length: float, turns: int, slowed: Sequence[Barrier]) -> Gear | Refusal:
+        """The band that a move of this length is made in."""
+        gear, now = gear_for(self.listed, length), self.listed[self.world.get(self.piece, Motion).band]
+        top = self.open[-1]
+        if gear is None or gear.band > top.band:
+            return self._too_far(path, length, top, now)
+        if gear.band < self.open[0].band and not self.may_stop_short:
+            least = f"more than {inches(self.open[0].above)}" if self.open[0].above else "on"
+            return Refusal(self.rule, f"{self.name} is at {now.name} and slows one band a turn: it must move {least}.")
+        if slowed and gear.band > Band.SLOW:
+            terrain = self.world.get(slowed[0].id, Terrain)
+            text = f"{self.name} crosses {terrain.name} only at Slow speed: {inches(self.listed[Band.SLOW].cap)}."
+            return Refusal(passage(profile_of(self.world, self.piece), terrain)[1], text, _blame(slowed[0]))
+        if turns > gear.turns:
+            no_slow = self.is_titan and gear.band <= Band.SLOW
+            rule = "titans.move.no-slow" if no_slow else "titans.move.turns" if self.is_titan else self.rule
+            text = f"That takes {counted(turns, 'turn')} of 45°, and {gear.name} allows {gear.turns}."
+            return Refusal(rule, text, (Tag("fault", path[-1], counted(turns, "turn")),))
+        return gear
+
+    def _too_far(self, path: Walk, length: float, top: Gear, now: Gear) -> Refusal:
+        if top.band == self.listed[-1].band:
+            why, rule = "that is its top speed", "titans.move.charge" if self.mode == CHARGE else self.rule
+        elif top.band == top_speed(self.world, self.piece):
+            why, rule = slowest_effect(self.world, self.piece).lower(), "titans.damage.effects"
+        elif self.mode == REVERSE:
+            why, rule = "it reverses only at Slow speed", "titans.move.reverse"
+        else:
+            why, rule = f"it was at {now.name}, and gains one band a turn", self.rule
+        marks = (
+            Trail("fault", (shortened(path, top.cap)[-1], path[-1])),
+            Tag("fault", path[-1], f"{inches(length - top.cap)} too far"),
+        )
+        return Refusal(rule, f"{self.name} can move {inches(top.cap)}, not {inches(length)}: {why}.", marks)
+
+    def _held(self, path: Walk, length: float, turns: int) -> Refusal | None:
+        world, moves = self.world, length > TOLERANCE
+        if (moves or turns) and is_locked(world, self.piece):
+            return Refusal("titans.waist.locked", f"{self.name} cannot move while twisted over 45° from its legs.")
+        if turns and top_speed(world, self.piece) == Band.HALTED:
+            return Refusal(
+                "titans.damage.effects", f"{self.name} cannot turn: {slowest_effect(world, self.piece).lower()}."
+            )
+        if moves and self.pinned_by:
+            text = f"{self.name} is pinned by {name_of(world, self.pinned_by[0])}, and can only turn on the spot."
+            return Refusal("titans.melee.pinning", text)
+        leaves = moves and self.is_titan and titan_foes(world, self.piece)
+        if leaves and abs(turn(self.heading, [*headings(path), self.heading][0])) < TURN - 1:
+            return Refusal("titans.melee.pinning", f"To leave combat, {self.name} must first turn 45°.")
+        return None
+
+    def _obstruction(self, path: Walk, base: Shape) -> Refusal | None:
+        world = self.world
+        if not (base.inside(self.ground.size) and all(map(self.ground.on_table, path))):
+            return Refusal(COLLIDE, f"{self.name} cannot leave the table.", (Outline("fault", base),))
+        barrier = self.ground.blocker(path) or in_the_way(world, self.piece, base, self._underfoot)
+        if barrier is None:
+            return None
+        if terrain := world.find(barrier.id, Terrain):
+            rule = passage(profile_of(world, self.piece), terrain)[1]
+            return Refusal(
+                rule, f"{self.name} cannot enter {terrain.name} ({inches(terrain.height)} high).", _blame(barrier)
+            )
+        rule = "titans.melee.pinning" if barrier.id in titan_foes(world, self.piece) else COLLIDE
+        return Refusal(rule, f"{barrier.name} is in the way.", (Outline("fault", base_of(world, barrier.id)),))
+
+    def _contact(self, touched: Sequence[str], length: float) -> Refusal | None:
+        rule = "titans.move.charge"
+        if self.mode == CHARGE:
+            return None if touched and length > TOLERANCE else Refusal(rule, "A charge must end touching an enemy.")
+        solid = [enemy for enemy in touched if enemy not in self._underfoot]
+        if solid and length > TOLERANCE:
+            text = f"Only a charge may end touching {name_of(self.world, solid[0])}."
+            return Refusal(rule, text, (Outline("fault", base_of(self.world, solid[0])),))
+        return None
+
+    def _trodden(self, path: Walk) -> tuple[str, ...]:
+        """Machines first, then in the order met."""
+        world, radius, legs = self.world, self.footprint.width / 2, list(pairwise(path))
+        enemies = enemy_bases(world, self.piece)
+        under = (
+            enemy
+            for enemy, shape in enemies.items()
+            if not world.has(enemy, Titan) and any(shape.obstructs(start, end, radius) for start, end in legs)
+        )
+        return tuple(sorted(under, key=lambda e: (world.has(e, Trooper), distance(enemies[e].at, path[0]))))
+
+
+def _blame(barrier: Barrier) -> tuple[Outline]:
+    return (Outline("fault", barrier.shape),)

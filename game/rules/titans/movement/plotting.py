@@ -1,0 +1,162 @@
+"""Finds the move that a player means, within a piece's speed and turns."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import shapely
+
+from game.engine.components import base_of
+from game.engine.overlays import Area, Overlay
+from game.engine.world import World
+from game.geometry.formations import Drag, Walk, affordable, find_way
+from game.geometry.plane import (
+    TOLERANCE,
+    Point,
+    bearing,
+    between,
+    crossing,
+    distance,
+    path_length,
+    shortened,
+    step,
+    turn,
+)
+from game.geometry.shapes import Shape
+from game.rules.titans.components import Band
+from game.rules.titans.contact import CONTACT
+from game.rules.titans.models import enemy_bases
+from game.rules.titans.movement.courses import Course, Helm
+from game.rules.titans.movement.speeds import TURN, Gear, turns_for
+from game.rules.titans.shooting.barrels import barrels
+
+SNAP = 0.6
+_BACK_OFF = 0.4
+_STRAIGHT_ENOUGH = 1.5  # degrees: a hand this nearly straight ahead does not mean to spend a turn
+
+
+def nearest_course(helm: Helm, waypoints: Sequence[Point], facing: float | None) -> Walk:
+    """The legal path that ends nearest to the last waypoint; or the path as asked, for the refusal to explain."""
+    start, goal = helm.start.at, waypoints[-1]
+    if abs(turn(helm.heading, bearing(start, goal))) < _STRAIGHT_ENOUGH and len(waypoints) == 1:
+        waypoints = [step(start, helm.heading, distance(start, goal))]
+    way = _fewer_bends(helm, find_way(helm.ground, start, waypoints, 2 * path_length((start, *waypoints)) + 12))
+    trials = (within(helm, way, gear) for gear in helm.open if gear.cap)
+    legal = [path for trial in trials if (path := pulled_back(helm, _snapped(helm, trial), facing))]
+    return min(legal, key=lambda path: round(distance(path[-1], goal), 2), default=(start, *waypoints))
+
+
+def within(helm: Helm, way: Walk, gear: Gear) -> Walk:
+    """As much of a way as one band allows. Out of turns, it runs straight on; too short for the band, it runs over."""
+    wanted = max(path_length(way), helm.open[0].least)
+    path, heading, turns = [way[0]], helm.heading, gear.turns
+    for start, end in pairwise(way):
+        bend = turn(heading, bearing(start, end))
+        if turns_for(bend) > turns:
+            heading += TURN * turns * (1 if bend > 0 else -1)
+            break
+        path.append(end)
+        heading, turns = heading + bend, turns - turns_for(bend)
+    if (rest := wanted - path_length(path)) > TOLERANCE:
+        path.append(step(path[-1], heading, rest))
+    trial = helm.ground.clear_part(shortened(path, gear.cap))
+    if gear.band > Band.SLOW and helm.slowed_by(trial):
+        trial = affordable(trial, [Drag(slow.shape, toll=gear.cap + 1) for slow in helm.slow_ground], gear.cap)
+        trial = shortened(trial, path_length(trial) - CONTACT)
+    return trial
+
+
+def pulled_back(helm: Helm, path: Walk, facing: float | None) -> Walk | None:
+    """The path, or the longest legal start of it that is not much shorter."""
+    length = path_length(path)
+    for tries in range(int(2 * helm.footprint.width / _BACK_OFF) + 8):
+        if (cut := length - tries * _BACK_OFF) < max(helm.open[0].above, TOLERANCE):
+            break
+        if isinstance(helm.judge(trial := shortened(path, cut), facing), Course):
+            return trial
+    return None
+
+
+def fan(helm: Helm, angles: Sequence[float]) -> Iterator[Course]:
+    """Legal moves with one bend at the start: the longest and shortest in each band, at each angle."""
+    for gear in reversed(helm.open):
+        for angle in angles if gear.cap else ():
+            if turns_for(angle) > gear.turns:
+                continue
+            far = within(helm, (helm.start.at, step(helm.start.at, helm.heading + angle, gear.cap)), gear)
+            for length in (path_length(far), (gear.above + path_length(far)) / 2, gear.least):
+                if gear.above < length <= path_length(far):
+                    course = helm.judge(shortened(far, length), None)
+                    if isinstance(course, Course):
+                        yield course
+
+
+def contact_spots(target: Shape, radius: float, origin: Point) -> Iterator[Point]:
+    """Where a base of this radius touches the target, starting on the side that faces the origin."""
+    towards = bearing(target.at, origin)
+    for angle in (0, 30, -30, 62, -62, 93, -93, 124, -124, 180):
+        outside = step(target.at, towards + angle, 3 * target.radius) if angle else origin
+        edge = target.nearest_edge(outside)
+        yield step(edge, bearing(edge, outside), radius + CONTACT / 2)
+
+
+def enemy_near(world: World, piece: str, point: Point) -> str | None:
+    enemies = enemy_bases(world, piece)
+    nearest = min(enemies, key=lambda enemy: enemies[enemy].distance_to(point), default=None)
+    return nearest if nearest and enemies[nearest].distance_to(point) <= 2 else None
+
+
+def charge_course(helm: Helm, target: str, via: Sequence[Point] = (), facing: float | None = None) -> Walk:
+    """A path into contact: a legal one if there is any, or else the direct one."""
+    start, base = helm.start.at, base_of(helm.world, target)
+    spots = list(contact_spots(base, helm.footprint.width / 2, via[-1] if via else start))
+    for spot in spots:
+        if distance(start, spot) <= helm.open[-1].cap + TOLERANCE:
+            path = _fewer_bends(helm, find_way(helm.ground, start, [*via, spot], helm.open[-1].cap))
+            if isinstance(course := helm.judge(path, facing), Course) and target in course.charged:
+                return path
+    return start, *via, spots[0]
+
+
+def reach_marks(helm: Helm) -> tuple[Overlay, ...]:
+    """Each band's reach with all its turns made at the start."""
+    marks: list[Overlay] = []
+    for gear in helm.open:
+        if gear.cap and not helm.pinned_by:
+            limit = min(180, TURN * gear.turns)
+            rays = [step(helm.start.at, helm.heading + limit * part / 18, gear.cap) for part in range(-18, 19)]
+            rim = [within(helm, (helm.start.at, ray), gear)[-1] for ray in rays]
+            area = shapely.Polygon([helm.start.at, *rim] if limit < 180 else rim).buffer(0)
+            marks.append(Area("reach", area.difference(Shape(helm.start.at, 0).grown(gear.above))))
+    return tuple(marks)
+
+
+def _fewer_bends(helm: Helm, path: Walk) -> Walk:
+    """Rounding a corner in small bends spends a turn on each. Swing wide of it with one, where there is room."""
+    for index in range(len(path) - 3):
+        before, first, second, after = path[index : index + 4]
+        ahead, behind = step(first, bearing(before, first), 8), step(second, bearing(after, second), 8)
+        if (share := crossing(first, ahead, second, behind)) is not None:
+            merged = (*path[: index + 1], between(first, ahead, share), *path[index + 3 :])
+            if distance(first, second) < helm.footprint.width + 1 and helm.ground.is_clear(merged):
+                return _fewer_bends(helm, merged)
+    return path
+
+
+def _snapped(helm: Helm, path: Walk) -> Walk:
+    """A move that only just enters a band or an enemy's range stops short of it instead."""
+    length = path_length(path)
+    for gear in helm.open:
+        if gear.cap and 0 < length - gear.cap < SNAP:
+            return shortened(path, gear.cap)
+    return outside_range(helm.world, helm.piece, path)
+
+
+def outside_range(world: World, piece: str, path: Walk) -> Walk:
+    end = Shape(path[-1], base_of(world, piece).radius)
+    for enemy, base in enemy_bases(world, piece).items():
+        reach = max((gun.zone.long for gun in barrels(world, enemy)), default=0)
+        if reach and 0 <= (inside := reach - base.gap(end)) < SNAP:
+            back = shortened(path, path_length(path) - inside - CONTACT)
+            if base.gap(Shape(back[-1], end.radius)) > reach + TOLERANCE:
+                return back
+    return path

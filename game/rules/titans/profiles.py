@@ -1,0 +1,280 @@
+"""The shape of assets/titans/*.toml: data sheets, cards, weapons and tables."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, field
+
+from game.dice.expressions import Expression, parse
+from game.engine.events import Effect as Animation
+from game.engine.setup import Length, Origin, Record
+from game.geometry.plane import Point
+from game.geometry.templates import Template
+
+Race = Literal["imperial", "ork", "eldar"]
+Fate = Literal["", "killed", "wrecked", "falls", "flips", "explodes", "vaporised"]
+Stat = Annotated[int, Meta(ge=0, le=15)]
+Count = Annotated[int, Meta(ge=0, le=100)]
+SixEntries = Annotated[tuple[str, ...], Meta(min_length=6, max_length=6)]
+
+
+class Weapon(Record, frozen=True, kw_only=True):
+    name: str
+    origin: Origin = "original"
+    weapon_class: Annotated[int, Meta(ge=1, le=5)] = field(name="class", default=1)
+    points: int = 0
+    ranges: tuple[float, float] = (0, 0)  # short and long
+    to_hit: tuple[int, int] = (0, 0)  # at short and at long range
+    strength: Stat = 0  # in close combat, the user's if that is higher
+    damage: str = "1"
+    save: int | None = None  # None: from the Strength
+    sustained: Annotated[int, Meta(ge=0, le=6)] = 0
+    linked: Annotated[int, Meta(ge=1, le=4)] = 1
+    blast: float = 0  # radius
+    flame: tuple[float, float] | None = None  # length and width
+    heavy: bool = False  # infantry cannot both move and fire it
+    bolt: bool = False
+    recharges: bool = False
+    melee: bool = False
+    parries: bool = False
+    paired: bool = False  # two weapons, worth an extra attack die
+    ammo: tuple[str, ...] = ()  # a launcher's missiles, the standard one first
+    races: tuple[Race, ...] = ()  # of the Titans that may carry it; empty for all
+    art: str = "weapon-cannon"
+    animation: Animation = "shell"
+
+    def __post_init__(self) -> None:
+        parse(self.damage)
+        if self.flame and not 0 < self.flame[1] < self.flame[0]:
+            raise ValueError("a flame template must be longer than it is wide")
+
+    @property
+    def dice(self) -> Expression:
+        return parse(self.damage)
+
+    @property
+    def template(self) -> Template | None:
+        if self.flame:
+            return Template(f'{self.flame[0]:g}" flame', self.flame[1] / 2, self.flame[0])
+        return Template(f'{self.blast:g}" blast', self.blast) if self.blast else None
+
+
+class Mount(Record, frozen=True, kw_only=True):
+    """A place for a weapon. On a Titan, `at` is its pivot in base radii and `roll` is its row on the location table."""
+
+    id: str
+    weapon: str = ""
+    location: str = ""  # the hit location that it shares; by default it is one of its own
+    roll: Annotated[int, Meta(ge=0, le=6)] = 0
+    at: Point = (0, 0)
+    height: float = 0.7  # as a share of the model's
+    arc: float = 90
+    facing: float = 0
+    fixed: bool = False  # part of the hull: free, and not to be exchanged
+    extra: bool = False  # only on classes that carry extra weapons
+    art_size: float = 0.8
+    on_top: bool = False
+
+
+class Speeds(Record, frozen=True, kw_only=True):
+    slow: Length | None = None
+    combat: Length
+    fast: Length | None = None
+
+
+class Profile(Record, frozen=True, kw_only=True):
+    """A model has `speeds` if it moves as a vehicle, and a `move` if it moves as infantry."""
+
+    name: str
+    origin: Origin = "original"
+    race: Race
+    art: str
+    points: int = 0
+    width: Length
+    length: float = 0
+    height: Length
+    speeds: Speeds | None = None
+    move: float = 0
+    ws: Stat = 0  # 0: it does not fight back
+    bs: Stat
+    strength: Stat = 0
+    initiative: Stat = 0
+    attacks: Stat = 1
+    mounts: tuple[Mount, ...] = ()
+
+    def __post_init__(self) -> None:
+        if (self.speeds is None) == (self.move == 0):
+            raise ValueError("give exactly one of `speeds` and `move`")
+
+
+class TitanClass(Record, frozen=True, kw_only=True):
+    points: int
+    damage: Annotated[int, Meta(ge=1, le=1000)]
+    shields: Count = 0
+    extra_weapons: bool = False
+
+
+class TitanProfile(Profile, frozen=True, kw_only=True):
+    toughness: Stat
+    classes: Annotated[dict[Literal["2", "3", "4a", "4b", "5a", "5b", "5c"], TitanClass], Meta(min_length=1)]
+    field_kind: str = field(name="field")
+    knee: float
+    waist: bool = True
+    gargant: bool = False
+
+
+class SquadProfile(Profile, frozen=True, kw_only=True):
+    toughness: Stat
+    leadership: Stat
+    save: Stat  # 7 for none
+    terminator: bool = False  # saves on 2D6, and moves and fires heavy weapons
+    marine: bool = False  # shaken before it breaks, and fires bolt weapons twice when still
+    commander: bool = False
+    models: Annotated[int, Meta(ge=1, le=30)]
+    weapon: str
+    melee_weapon: str = ""
+    leader_weapon: str = ""
+    specials: tuple[str, ...] = ()  # up to two models may carry one of these instead
+
+
+class Armour(Record, frozen=True, kw_only=True):
+    """One location of a datafax."""
+
+    id: str
+    rolls: tuple[int, ...]
+    front: int
+    rear: int
+    table: str
+    at: Point = (0, 0)  # in inches, for blast markers
+    core: bool = False  # the hull or body
+
+
+class VehicleProfile(Profile, frozen=True, kw_only=True):
+    size: Literal["light", "normal", "super-heavy"] = "normal"
+    skimmer: bool = False
+    crew: Annotated[int, Meta(ge=1, le=20)]
+    capacity: Count = 0
+    armour: tuple[Armour, ...]
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if sorted(roll for part in self.armour for roll in part.rolls) != [1, 2, 3, 4, 5, 6]:
+            raise ValueError("the `rolls` of the armour locations must cover 1 to 6, each once")
+
+
+class CardProfile(Profile, frozen=True, kw_only=True):
+    """A Dreadnought's or walker's data card."""
+
+    toughness: tuple[Stat, Stat]  # front and sides, then rear
+    damage: Literal[10, 15]
+    save_modifier: int
+    targeter: bool = False
+    allowed: tuple[str, ...]
+    four_arm_art: str = ""
+
+
+class Field(Record, frozen=True, kw_only=True):
+    """A kind of shield. A holofield has no points."""
+
+    name: str
+    rule: str
+    toughness: Stat = 0
+    points: Count = 0
+    flicker: Annotated[int, Meta(ge=2, le=7)] = 7
+    repairable: bool = False
+    price: int | None = None  # on a Dreadnought; None if it cannot be bought
+    races: tuple[Race, ...] = ()
+
+
+class Explosion(Record, frozen=True, kw_only=True):
+    radius: str
+    hits: str = "1"
+    strength: Stat
+    damage: str = "1"
+    save: int
+
+    def __post_init__(self) -> None:
+        for dice in (self.radius, self.hits, self.damage):
+            parse(dice)
+
+
+class Effect(Record, frozen=True, kw_only=True):
+    """A result on a damage table. `to_hit` and `weapons` apply at a weapon's location, and elsewhere to all weapons."""
+
+    name: str
+    text: str
+    repairable: bool = False
+    to_hit: int = 0
+    weapons: Literal["", "erratic", "fixed", "no-melee", "silent", "lost"] = ""
+    ws: int = 0
+    top_speed: Literal["halted", "slow", "combat", "fast"] = "fast"
+    turns_lost: int = 0
+    waist_locked: bool = False
+    field_weakened: bool = False
+    field_off: bool = False
+    erratic: bool = False  # moves and fights only on 4+
+    halved: bool = False
+    out_of_control: bool = False  # for one move; it then has the effect `then`, if any
+    then: str = ""
+    explodes_on: int = 0  # or less, in each of its Rally phases
+    occupants_die: int = 0  # on this or more
+    flashback: str = ""  # damage passed to the body
+    also_roll: str = ""  # another location of the datafax
+    fate: Fate = ""
+    explosion: Explosion | None = None
+
+
+class LevelRow(Record, frozen=True, kw_only=True):
+    """For this much damage or more, the modified rolls from which a hit is Minor, Critical and Catastrophic."""
+
+    damage: int
+    rolls: tuple[int, int, int]
+
+
+class Tables(Record, frozen=True, kw_only=True):
+    levels: Annotated[tuple[LevelRow, ...], Meta(min_length=1)]
+    size_modifiers: tuple[int, int, int, int]  # classes 2 to 5
+    titan_effects: dict[str, tuple[str, str, str, str]]  # by part, then level
+    datafax: dict[str, SixEntries]
+    critical_locations: SixEntries
+    criticals: dict[str, SixEntries]
+    bs_prices: dict[str, int]
+    ws_prices: dict[str, int]
+
+
+class Codex(Record, frozen=True, kw_only=True):
+    weapons: dict[str, Weapon]
+    titans: dict[str, TitanProfile]
+    squads: dict[str, SquadProfile]
+    vehicles: dict[str, VehicleProfile]
+    cards: dict[str, CardProfile]
+    fields: dict[str, Field]
+    effects: dict[str, Effect]
+    tables: Tables
+
+    def __post_init__(self) -> None:
+        for owner, wanted, known in self._references():
+            if missing := [name for name in wanted if name and name not in known]:
+                raise ValueError(f"`{owner}` names '{missing[0]}', which is not defined")
+
+    @property
+    def models(self) -> dict[str, Profile]:
+        return {**self.titans, **self.squads, **self.vehicles, **self.cards}
+
+    def model(self, name: str) -> Profile:
+        return self.titans.get(name) or self.squads.get(name) or self.vehicles.get(name) or self.cards[name]
+
+    def _references(self) -> list[tuple[str, list[str], set[str]]]:
+        weapons, effects, tables = set(self.weapons), set(self.effects), self.tables
+        charts = (tables.titan_effects, tables.datafax, tables.criticals)
+        return [
+            *((name, [mount.weapon for mount in model.mounts], weapons) for name, model in self.models.items()),
+            *((name, list(weapon.ammo), weapons) for name, weapon in self.weapons.items()),
+            *((n, [s.weapon, s.melee_weapon, s.leader_weapon, *s.specials], weapons) for n, s in self.squads.items()),
+            *((name, list(card.allowed), weapons) for name, card in self.cards.items()),
+            *((name, [titan.field_kind], set(self.fields)) for name, titan in self.titans.items()),
+            *((name, [part.table for part in v.armour], set(tables.datafax)) for name, v in self.vehicles.items()),
+            *((name, list(row), effects) for chart in charts for name, row in chart.items()),
+            *((name, [effect.then], effects) for name, effect in self.effects.items()),
+            ("critical_locations", list(tables.critical_locations), set(tables.criticals)),
+            ("titan_effects", ["legs", "weapon", "generator", "control", "reactor", "crew"], set(tables.titan_effects)),
+        ]

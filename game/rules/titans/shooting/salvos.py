@@ -1,0 +1,149 @@
+"""Firing, from the roll to hit to the damage. Pure: geometry and modifiers are settled beforehand."""
+
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from game.dice.rolls import Check, Direction, Lookup, Modifier, Pool, Rolls
+from game.engine.events import Cue, Note
+from game.geometry.plane import Point, bearing, step
+from game.geometry.shapes import Shape
+from game.rules.titans.charts import roll_hits
+from game.rules.titans.damage.hits import Hit
+from game.rules.titans.damage.scenes import Mishap, Scene, strike, strike_squad, strike_under
+from game.rules.titans.damage.troopers import TrooperVictim
+from game.rules.titans.damage.victims import Victim
+from game.rules.titans.models import counted, inches
+from game.rules.titans.shooting.barrels import Barrel
+
+JAM = MISFIRE = 0
+SUSTAINED_DIE = (1, 1, 2, 2, 3, JAM)
+ARTILLERY_DIE = (2, 4, 6, 8, 10, MISFIRE)
+SCATTER_DIE = (True, True, False, False, False, False)  # whether it shows Hit
+Landing = Point | Literal["dud", "burst"]
+
+
+class Salvo(Struct, frozen=True, kw_only=True):
+    """Like guns with the same roll to hit. `targets` may take its hits, first to last; templates catch `nearby`."""
+
+    guns: tuple[Barrel, ...]
+    firer: Victim
+    shots: int
+    skill: int
+    need: int
+    modifiers: tuple[Modifier, ...]
+    hit: Hit
+    aim: Point
+    targets: tuple[Victim, ...]
+    nearby: tuple[Victim, ...] = ()
+    sustained: int = 0
+    erratic: bool = False
+
+    @property
+    def gun(self) -> Barrel:
+        return self.guns[0]
+
+    @property
+    def label(self) -> str:
+        return self.gun.weapon.name if len(self.guns) == 1 else f"{len(self.guns)} x {self.gun.weapon.name}"
+
+    @property
+    def marker(self) -> Shape | None:
+        """The template as it is first laid."""
+        template, zone = self.gun.weapon.template, self.gun.zone
+        if template is None:
+            return None
+        if not template.length:
+            return template.laid(self.aim)
+        return template.laid(zone.base.nearest_edge(self.aim), bearing(zone.base.at, self.aim))
+
+    def fire(self, scene: Scene) -> Rolls[Scene]:
+        weapon, marker = self.gun.weapon, self.marker
+        cues = tuple(Cue(weapon.animation, (gun.zone.pivot, self.aim)) for gun in self.guns)
+        if marker and marker.corners:
+            cues = (Cue("flame", marker.corners),)
+        text = f"{self.firer.name} fires {self.label.lower()} at {self.targets[0].name}"
+        yield Note("titans.base.weapons", text, "action", cues)
+        if self.erratic and not (yield from Check("Damaged weapon works", "titans.base.vehicles", 4)):
+            return scene
+        if weapon.recharges:
+            scene = scene.with_mishap(self._mishap(wait=1))
+        if marker and marker.corners:
+            others = [victim for victim in self.nearby if victim.id != self.firer.id]
+            return (yield from strike_under(scene, others, marker, self.hit, None))
+        hits = yield from self.roll_to_hit()
+        if marker:
+            return (yield from self._blast(scene, marker, bool(hits)))
+        if hits and self.sustained:
+            scene, hits = yield from self._sustain(scene)
+        return (yield from self.land_hits(scene, hits))
+
+    def roll_to_hit(self) -> Rolls[int]:
+        reasons = (Modifier(f"Ballistic Skill {self.skill}", 0, "titans.base.infantry-shooting"), *self.modifiers)
+        return (yield from roll_hits("Hit", "titans.base.infantry-shooting", self.need, self.shots, reasons))
+
+    def land_hits(self, scene: Scene, hits: int) -> Rolls[Scene]:
+        target, linked = self.targets[0], self.gun.weapon.linked
+        if isinstance(target, TrooperVictim) and linked == 1:
+            return (yield from strike_squad(scene, self.targets, self.hit, hits))
+        for _ in range(hits):
+            for victim in scene.living(self.targets)[:1]:
+                hit = (yield from victim.located(self.hit)) if linked > 1 else self.hit
+                if isinstance(victim, TrooperVictim):
+                    scene = yield from strike_squad(scene, [victim], hit, linked)
+                else:
+                    scene = yield from strike(scene, victim, hit, linked)
+        return scene
+
+    def _sustain(self, scene: Scene) -> Rolls[tuple[Scene, int]]:
+        names = tuple("Jam" if face == JAM else str(face) for face in SUSTAINED_DIE)
+        dice = yield from Pool("Sustained fire", "titans.sustained.dice", SUSTAINED_DIE, names, self.sustained)
+        jams = dice.count(JAM)
+        if jams and self.hit.from_titan_gun:
+            jams -= 1
+            yield Note("titans.sustained.first-jam", "A Titan's first Jam is only a miss")
+        if jams:
+            yield Note("titans.sustained.dice", f"The weapon jams for {counted(jams, 'Shooting phase')}", "damage")
+            scene = scene.with_mishap(self._mishap(wait=jams))
+        return scene, sum(dice)
+
+    def _blast(self, scene: Scene, marker: Shape, on_target: bool) -> Rolls[Scene]:
+        landing = self.aim if on_target else (yield from scatter(marker, self.hit.range))
+        if landing == "dud":
+            return scene
+        if landing == "burst":
+            landing = self.gun.zone.pivot
+            inside = replace(self.hit, close=True, location=self.gun.armed.location)
+            scene = yield from strike(scene.with_mishap(self._mishap(lost=True)), self.firer, inside)
+            caught = [victim for victim in self.nearby if victim.id != self.firer.id]
+        else:
+            caught = list(self.nearby)
+        assert isinstance(landing, tuple)
+        yield Note("titans.base.templates", "", cues=(Cue("blast", (landing,), marker.radius),))
+        aimed_at = self.targets[0].id if on_target else ""
+        return (yield from strike_under(scene, caught, Shape(landing, marker.radius), self.hit, landing, aimed_at))
+
+    def _mishap(self, wait: int = 0, lost: bool = False) -> Mishap:
+        return Mishap(self.gun.piece, self.gun.armed.mount.id, wait, lost)
+
+
+def scatter_reach(gap: float) -> float:
+    return min(max(ARTILLERY_DIE), gap / 2)
+
+
+def scatter(marker: Shape, gap: float) -> Rolls[Landing]:
+    """Where a marker that missed comes down. It never strays more than half the range."""
+    rule = "titans.blast.scatter"
+    faces = tuple("Hit" if face else "Arrow" for face in SCATTER_DIE)
+    shows_hit = yield from Lookup("Scatter", rule, SCATTER_DIE, names=faces)
+    faces = tuple("Misfire" if face == MISFIRE else str(face) for face in ARTILLERY_DIE)
+    strays = yield from Lookup("Artillery", rule, ARTILLERY_DIE, names=faces)
+    if strays == MISFIRE:
+        text = "The shell bursts in the weapon, and wrecks it" if shows_hit else "The shell is a dud"
+        yield Note("titans.blast.malfunction", text, "damage" if shows_hit else "plain")
+        return "burst" if shows_hit else "dud"
+    length = min(strays, scatter_reach(gap))
+    landing = step(marker.at, (yield from Direction("Direction", rule)), length)
+    yield Note(rule, f"It scatters {inches(length)}", cues=(Cue("scatter", (marker.at, landing), marker.radius),))
+    return landing

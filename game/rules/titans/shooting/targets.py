@@ -1,0 +1,103 @@
+"""Which models a gun may shoot at, and why not."""
+
+from collections.abc import Sequence
+
+from game.engine.components import Footprint, base_of, group_of, name_of, side_of
+from game.engine.decisions import Refusal
+from game.engine.overlays import Outline, Overlay, Tag, Trail
+from game.engine.world import World
+from game.geometry.arcs import Verdict
+from game.geometry.plane import bearing, between, distance, step, turn
+from game.rules.titans.components import Titan, Trooper
+from game.rules.titans.contact import groups_touching, is_engaged
+from game.rules.titans.models import bases, enemy_bases, inches, is_broken, on_table, profile_of, standing
+from game.rules.titans.shooting.barrels import Barrel
+from game.rules.titans.sight import cover_from, obstacles
+from game.rules.titans.switches import TITANS_NEAREST
+
+RULE = "titans.base.targets"
+_MUCH_THE_SAME = 1.0  # a unit must be this much nearer to claim a shot
+
+
+def judge(world: World, barrel: Barrel, target: str) -> Verdict:
+    base = bases(world, side_of(world, target))[target]
+    return barrel.zone.judge(base, world.get(target, Footprint).height, obstacles(world, barrel.piece))
+
+
+def sighting(world: World, barrel: Barrel, group: str, first: str = "") -> tuple[str, Verdict]:
+    """A model of the group that the gun may shoot: `first` if possible, or else the nearest. Failing that, why not."""
+    shapes = bases(world, side_of(world, group))
+    pieces = sorted(standing(world, group), key=lambda p: (p != first, distance(shapes[p].at, barrel.zone.pivot)))
+    refused = None
+    for piece in pieces:
+        verdict = judge(world, barrel, piece)
+        if verdict.fault is None:
+            return piece, verdict
+        refused = refused or (piece, verdict)
+        if verdict.fault == "too far" and piece != first:
+            break
+    assert refused is not None
+    return refused
+
+
+def in_melee(world: World, target: str, firer: str) -> bool:
+    """Nobody fires into a melee, except at a Titan, which stands clear above it, or at their own chargers."""
+    return not world.has(target, Titan) and is_engaged(world, target) and groups_touching(world, target) != [firer]
+
+
+def has_target(world: World, group: str, guns: Sequence[Barrel]) -> bool:
+    enemies = [enemy for enemy in on_table(world, 1 - side_of(world, group)) if not in_melee(world, enemy, group)]
+    return any(sighting(world, gun, enemy)[1].fault is None for gun in guns for enemy in enemies)
+
+
+def kind_of(world: World, piece: str) -> str:
+    return "Titan" if world.has(piece, Titan) else "infantry" if world.has(piece, Trooper) else "vehicle"
+
+
+def nearer_claim(world: World, guns: Sequence[Barrel], target: str) -> Refusal | None:
+    """Guns fire at the nearest unit of the kind that they choose, unless it is broken or in better cover."""
+    first, firer = guns[0], group_of(world, guns[0].piece)
+    if world.has(first.piece, Titan) and not TITANS_NEAREST.on(world.setup):
+        return None
+    shapes, kind = enemy_bases(world, firer), kind_of(world, target)
+
+    def gap(group: str) -> float:
+        return min(gun.zone.base.gap(shapes[piece]) for gun in guns for piece in standing(world, group))
+
+    cover = cover_from(world, target, first.zone.pivot, first.zone.height)
+    limit = gap(group_of(world, target)) - _MUCH_THE_SAME
+    for group in on_table(world, side_of(world, target)):
+        if kind_of(world, standing(world, group)[0]) != kind or is_broken(world, group) or gap(group) >= limit:
+            continue
+        for gun in () if in_melee(world, group, firer) else guns:
+            piece, verdict = sighting(world, gun, group)
+            if verdict.fault is None and cover_from(world, piece, gun.zone.pivot, gun.zone.height) <= cover:
+                marks = (Trail("fault", (gun.zone.pivot, verdict.seen)), Outline("fault", shapes[piece]))
+                text = f"{gun.weapon.name} must fire at the nearer {kind}, {name_of(world, group)}."
+                return Refusal(RULE, text, marks)
+    return None
+
+
+def explain(world: World, barrel: Barrel, target: str, verdict: Verdict) -> Refusal:
+    zone, name, at = barrel.zone, name_of(world, target), base_of(world, target).at
+    walker = profile_of(world, barrel.piece).ws and kind_of(world, barrel.piece) == "vehicle"
+    rule = "titans.arcs.weapon" if world.has(barrel.piece, Titan) else "dreadnoughts.arc" if walker else RULE
+    marks: tuple[Overlay, ...]
+    if verdict.blocker:
+        marks = (Trail("fault", (zone.pivot, verdict.seen)), Outline("fault", verdict.blocker.shape))
+        return Refusal(
+            rule, f"{name} is hidden from the {barrel.weapon.name.lower()} by {verdict.blocker.name}.", marks
+        )
+    if verdict.fault == "out of arc":
+        off = turn(zone.facing, bearing(zone.pivot, at))
+        edge = step(
+            zone.pivot, zone.facing + (zone.width / 2 if off > 0 else -zone.width / 2), distance(zone.pivot, at)
+        )
+        marks = (Trail("fault", (zone.pivot, edge)), Tag("fault", between(edge, at, 0.5), "outside the arc"))
+        return Refusal(rule, f"{name} is outside the {barrel.weapon.name.lower()}'s {zone.width:g}° arc.", marks)
+    short_by = verdict.range - zone.long
+    near = base_of(world, target).nearest_edge(zone.base.at)
+    limit = step(near, bearing(near, zone.base.at), short_by)
+    marks = (Trail("fault", (limit, near)), Tag("fault", limit, f"{inches(max(0.1, short_by))} short"))
+    text = f"{name} is {inches(verdict.range)} away, and the {barrel.weapon.name.lower()} reaches {inches(zone.long)}."
+    return Refusal(rule, text, marks)

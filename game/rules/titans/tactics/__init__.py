@@ -1,0 +1,3 @@
+from game.engine.ruleset import Bot
+
+TACTICS: dict[str, Bot] = {}
