@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from game import catalog
-from game.bots.players import decide
+from game.bots.players import decide, levels
 from game.content.rulebook import read_rulebook, rulebook
 from game.engine.battle import Battle
 from game.engine.components import Footprint
@@ -46,9 +46,11 @@ def start(scenario, seed):
 
 @cache
 def games(scenario):
-    if len(start(scenario, 0).world.having(Footprint)) >= BIG:
-        return play(scenario, 1, "random", NEVER_ENDS), play(scenario, 2, "normal", BIG_GAME_ANSWERS)
-    return tuple(play(scenario, seed, level, NEVER_ENDS) for seed, level in enumerate(("random", "random", "normal")))
+    opening = start(scenario, 0)
+    bot = "normal" if "normal" in levels(opening.ruleset) else levels(opening.ruleset)[-1]
+    if len(opening.world.having(Footprint)) >= BIG:
+        return play(scenario, 1, "random", NEVER_ENDS), play(scenario, 2, bot, BIG_GAME_ANSWERS)
+    return tuple(play(scenario, seed, level, NEVER_ENDS) for seed, level in enumerate(("random", "random", bot)))
 
 
 def positions(scenario):

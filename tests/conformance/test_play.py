@@ -14,14 +14,14 @@ from game.engine.components import Placement, Solid, solid_bases
 from game.engine.history import Answered
 from game.engine.world import World
 from game.saves import Autosave, read_save, write_save
-from tests.conformance.games import RULES, RULESETS, games, positions, some, start, where
+from tests.conformance.games import BIG_GAME_ANSWERS, RULES, RULESETS, games, positions, some, start, where
 
 ONWARD = 6
 
 
 def test_random_play_ends(scenario):
     for game in games(scenario):
-        assert game.level != "random" or game.battle.outcome, where(game.battle)
+        assert game.battle.outcome or game.battle.answers == BIG_GAME_ANSWERS, where(game.battle)
 
 
 def test_every_candidate_passes_check_and_can_be_played(scenario):

@@ -7,6 +7,7 @@ import shapely
 
 from game.content.paths import assets_dir
 from game.dice.streams import SeededDice
+from game.engine.answers import Spot
 from game.engine.components import Footprint, Group, Placement, base_of, group_of, groups_of, pieces_of, side_of
 from game.engine.decisions import Place
 from game.engine.overlays import Area
@@ -23,12 +24,14 @@ def final_chart(forecast):
 
 
 def aims(battle):
-    """What a click on each piece would mean, with each setting of each dial."""
+    """What a click on some of the pieces would mean, with each setting of each dial."""
     decision = battle.decision
     if not (isinstance(decision, Place) and decision.mode == "target"):
         return []
     dials = [{dial.id: option.id} for dial in decision.dials for option in dial.options if not option.refusal]
-    pieces = some(battle.ruleset.pieces(battle.world), 25)
+    views = battle.ruleset.pieces(battle.world)
+    legal = [answer.piece for answer in decision.candidates() if isinstance(answer, Spot)]
+    pieces = [*some(views, 20), *some([view for view in views if view.id in legal], 5)]
     return [
         (piece, settings, decision.aim(piece.at, piece.id, None, settings))
         for settings in dials or [{}]
@@ -116,7 +119,9 @@ def test_a_target_that_may_be_shot_is_inside_the_overlay(scenario):
             areas = [it.geometry for it in battle.decision.guides(settings) if isinstance(it, Area)]
             if areas:
                 judged += 1
-                assert shapely.dwithin(areas, base_of(battle.world, piece.id).polygon, 0.02).any(), where(battle)
+                # A click on any model of a squad means the squad.
+                bases = [base_of(battle.world, it).polygon for it in pieces_of(battle.world, piece.group)]
+                assert any(shapely.dwithin(areas, base, 0.02).any() for base in bases), f"{spot}, {where(battle)}"
     assert judged
 
 
