@@ -46,7 +46,7 @@ class Player:
         """As `wait`, but with no patience for animation."""
         while not self.app.dialogs and (self.control.playback.backlog or self.control.session.awaits_machine):
             if self.control.playback.backlog:
-                self.send(pygame.KEYDOWN, key=pygame.K_SPACE, mod=0, unicode=" ")
+                self.send(pygame.KEYDOWN, key=pygame.K_ESCAPE, mod=0, unicode="")
             self.app.frame(TICK)
         self.wait()
 
@@ -134,28 +134,43 @@ class Player:
         decision, answers = self.battle.decision, self.battle.answers
         for dial in decision.dials:
             if chosen := getattr(answer, "settings", {}).get(dial.id):
-                self.click(next(option.label for option in dial.options if option.id == chosen), nth=-1)
+                self._click_chip(next(option.label for option in dial.options if option.id == chosen))
         if isinstance(answer, Pick):
-            option = next(
-                each for each in (*decision.exits, *getattr(decision, "options", ())) if each.id == answer.option
-            )
+            options = (*decision.exits, *getattr(decision, "options", ()))
+            option = next(each for each in options if each.id == answer.option)
             self.click(option.label if self.spots(option.label) else option.pieces[0], nth=-1, wait=False)
         elif isinstance(answer, Picks | Shares):
             self.press(pygame.K_RETURN, wait=False)
-        elif isinstance(answer, Route) or decision.mode == "position":
-            if goal := (answer.points and answer.points[-1] if isinstance(answer, Route) else answer.at):
-                self.click(tuple(goal))
+        elif isinstance(answer, Route):
+            self._plot(answer)
+            self.press(pygame.K_RETURN, wait=False)
+        elif decision.mode == "position":
+            self.click(tuple(answer.at))
             self.press(pygame.K_RETURN, wait=False)
         else:
             self.click(answer.piece or tuple(answer.at or self._ahead(answer.facing)), wait=False)
-        if self.spots("Do it anyway") or (self.app.dialogs and (self.wait() or self.spots("Do it anyway"))):
-            self.click("Do it anyway", wait=False)
-        if self.battle.answers == answers:
+        if self.app.dialogs:
             self.wait()
-            self.click(decision.exits[0].label, wait=False)
+            self.click("Do it anyway", wait=False)
         assert self.battle.answers > answers, self.words()
         self.skip()
 
+    def _click_chip(self, label):
+        boxes = (self.app.ui.pixels(spot.box) for spot in self.app.ui.hotspots if spot.name == label)
+        self.tap(next(box for box in boxes if self.camera.viewport.contains(box)).center)
+        self.wait()
+
+    def _plot(self, wanted):
+        """The route is found afresh from its goal; if that is refused, try elsewhere, as a person would."""
+        tool = self.control.tool
+        others = [each for each in tool.decision.candidates() if isinstance(each, Route)]
+        for goal in (route.points[-1] for route in (wanted, *others) if route.points):
+            self.shift_click(tuple(goal))
+            if tool.draft and not tool.refusal:
+                return
+            if tool.draft:
+                self.press(pygame.K_ESCAPE)
+
     def _ahead(self, facing):
         at = self.battle.world.get(self.control.pieces_of(self.control.subject)[0], Placement).at
-        return pygame.Vector2(at) + pygame.Vector2(4, 0).rotate(facing)
+        return pygame.Vector2(at) + pygame.Vector2(2, 0).rotate(facing)

@@ -151,6 +151,16 @@ def test_nor_does_a_double_enter(moving):
     assert moving.battle.world.the(Clock).phase == "move"
 
 
+def test_a_key_that_ends_the_phase_never_skips_animation(moving):
+    moving.drag(ANVIL, (14, 18))
+    moving.press(pygame.K_RETURN, wait=False)
+    moving.press(pygame.K_SPACE, wait=False)
+    assert moving.control.playback.backlog
+
+    moving.press(pygame.K_ESCAPE, wait=False)
+    assert not moving.control.playback.backlog and not moving.app.dialogs
+
+
 def test_the_picture_trails_the_engine_until_a_click_skips(moving):
     moving.drag(ANVIL, (14, 18))
     moving.press(pygame.K_RETURN, wait=False)

@@ -96,7 +96,7 @@ def _words(control: Control) -> tuple[int | None, str, str]:
     if control.playback.backlog:
         clock = control.playback.world.the(Clock)
         doing = f"{SIDE_NAMES[clock.side]}: {battle.ruleset.turns.phase(clock).title.lower()}"
-        return clock.side, doing, "Click the board or press Space to skip the animation."
+        return clock.side, doing, "Click the board to skip the animation."
     if outcome := battle.outcome:
         return outcome.winner, verdict(outcome.winner), outcome.reason
     if battle.decision is None:

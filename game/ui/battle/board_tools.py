@@ -95,7 +95,7 @@ class GhostTool(Tool[G]):
             return self._drag_ghost(ghost, pointer)
         if pointer.piece in self._own:
             self.reset()
-            return lambda now: self.set_goal(now.at)
+            return self._carry(middle([self.world.get(own, Placement).at for own in self._own]), pointer)
         return None
 
     def click(self, pointer: Pointer) -> None:
@@ -131,7 +131,11 @@ class GhostTool(Tool[G]):
         self.set_goal(at)
 
     def _drag_ghost(self, ghost: Ghost, start: Pointer) -> Drag:
-        x, y = middle([each.at for each in self.ghosts()])
+        return self._carry(middle([each.at for each in self.ghosts()]), start)
+
+    def _carry(self, centre: Point, start: Pointer) -> Drag:
+        """What is dragged keeps its place under the cursor."""
+        x, y = centre
         return lambda now: self.set_goal((x + now.at[0] - start.at[0], y + now.at[1] - start.at[1]))
 
     def _swing(self, pointer: Pointer) -> None:

@@ -8,10 +8,10 @@ from pygame import FRect
 
 from game.engine.events import Die, Event, Tone
 from game.ui.kit.dice import die_width, draw_die
-from game.ui.kit.painter import Painter
+from game.ui.kit.painter import Painter, mix
 from game.ui.kit.type import SMALL, Style
 from game.ui.kit.widgets import FADED, scroll_bar
-from game.ui.theme import DANGER, EDGE, GOLD, RAISED, SHIELD, SIDE_TEXT, SIDES, TEXT
+from game.ui.theme import DANGER, EDGE, GOLD, MUTED, RAISED, SHIELD, SIDE_TEXT, SIDES, TEXT
 
 _STYLES: dict[Tone, Style] = {
     "phase": Style(12, bold=True),
@@ -23,7 +23,7 @@ _STYLES: dict[Tone, Style] = {
     "kill": Style(13, DANGER, bold=True),
     "repair": Style(13, (140, 214, 150)),
 }
-_MODIFIER = Style(12, FADED)
+_MODIFIER = Style(11.5, mix(FADED, MUTED, 0.5))
 _DIE, _DIE_GAP, _DICE_COLUMN = 19, 3, 84
 _MARGIN = 16
 _LINES_A_NOTCH = 2
@@ -65,10 +65,19 @@ def _lay_out(ui: Painter, event: Event, width: float) -> _Row:
             x += wide + _DIE_GAP
         row.height = y + _DIE + 1
     row.links.append((event.text, event.rule, FRect(0, top, width, row.height - top)))
+    x = width
     for modifier in event.modifiers:
-        top = row.height
-        row.add_lines(ui, f"{modifier.value:+} {modifier.label}", _MODIFIER, 8, width - 8)
-        row.links.append((modifier.label, modifier.rule, FRect(0, top, width, row.height - top)))
+        # A reason that changes nothing by itself, such as the firer's skill, has no number.
+        words = f"{modifier.label} {modifier.value:+}" if modifier.value else modifier.label
+        wanted, top = ui.measure(words, _MODIFIER), row.height
+        if x + wanted <= width:
+            box = FRect(x, top - _MODIFIER.line, wanted, _MODIFIER.line)
+            row.words += [("·", box.move(-9, 0), _MODIFIER), (words, box, _MODIFIER)]
+        else:
+            row.add_lines(ui, words, _MODIFIER, 0, width)
+            box = FRect(0, top, min(wanted, width), row.height - top)
+        row.links.append((modifier.label, modifier.rule, box))
+        x = box.right + 13
     return row
 
 

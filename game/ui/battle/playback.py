@@ -76,6 +76,9 @@ class Playback:
         hurry = min(max(1, self.backlog / _EASY_BACKLOG), _MOST_HURRY)
         pause = _PAUSES.get(event.tone, _PLAIN_PAUSE) if event.text else 0
         self._duration = pause if event.tone == "phase" else pause / hurry
+        if event.tone == "phase" and not event.cues:
+            self.world.apply(event.changes)  # the clock turns with its banner, not after it
+            self._scene = None
         if event.cues:
             before = self.scene.pieces
             # A glide ends on the facing that its changes give, so the world runs ahead while the scene waits.

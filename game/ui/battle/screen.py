@@ -98,6 +98,8 @@ class BattleScreen(Layer):
             self.gestures.cancel()
             if "R" in self.viewer.on:
                 self.viewer.flip("R")
+            elif control.playback.backlog and control.session.humans:
+                control.skip_animation()
             elif not control.back():
                 self.app.open(pause_menu(control))
         elif event.key in (*ENTER, pygame.K_SPACE):
@@ -118,8 +120,7 @@ class BattleScreen(Layer):
     def _go_on(self) -> None:
         control, tool = self.control, self.control.tool
         if tool is None:
-            control.skip_animation()
-            return
+            return  # if these keys skipped animation too, one press too many would end the next phase
         tool.refresh()
         if self.app.hasty and not (isinstance(tool, GhostTool) and tool.draft):
             return

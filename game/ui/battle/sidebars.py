@@ -19,8 +19,8 @@ from game.ui.kit.type import CAPTION, QUIET, STRONG, Style
 from game.ui.kit.widgets import FADED, Column, Scroll, button, meter, toggle
 from game.ui.theme import EDGE, GOLD, MUTED, PANEL, RAISED, SIDE_TEXT, SIDES, TEXT
 
-_ROW = 46
-_ROSTER_SHARE = 0.46
+_ROW = 44
+_ROSTER_SHARE = 0.44
 
 
 class Forces:

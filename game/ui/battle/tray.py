@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import product
 from typing import Any
 
 from pygame import FRect
@@ -20,6 +21,7 @@ from game.ui.theme import EDGE, GOLD, MUTED, PANEL, TEXT
 _LABEL, _DETAIL, _KEY = Style(13.5, bold=True), Style(12, MUTED), Style(11.5, GOLD, bold=True)
 _GAP, _PAD, _KEY_WIDTH, _STEPPER = 5, 9, 14, 92
 _SHELF, _SHELF_LINE, _CAPTION_WIDTH = Style(11, MUTED, bold=True), 13, 96
+_DETAIL_WIDTHS = ((420, 420), (330, 220), (260, 150), (200, 100), (150, 100), (120, 80))  # open, and refused
 _TALLEST = 0.36  # of the board
 _DIGITS = "1234567890"
 
@@ -127,20 +129,20 @@ class Tray:
 
 
 def _flow(ui: Painter, chips: Sequence[Chip], room: float, extra: float) -> list[FRect]:
-    """Chips keep their own widths if two rows hold them; otherwise long details give way, down to the labels."""
+    """Long details give way, so that one row holds the chips, or failing that two."""
     height = 42 if any(chip.detail for chip in chips) or extra else 28
     boxes: list[FRect] = []
-    for longest in (room, 340, 260, 220, 180, 150, 120):
+    for rows, (longest, longest_refusal) in product((1, 2), _DETAIL_WIDTHS):
         boxes, x, y = [], 0.0, 0.0
         for chip in chips:
             label = ui.measure(chip.option.label, _LABEL) + (_KEY_WIDTH if chip.key else 0)
-            detail = min(ui.measure(chip.detail, _DETAIL), longest, 200 if chip.option.refusal else room)
+            detail = min(ui.measure(chip.detail, _DETAIL), longest_refusal if chip.option.refusal else longest)
             width = min(room, max(label, detail) + 2 * _PAD + extra)
             if x and x + width > room:
                 x, y = 0, y + height + _GAP
             boxes.append(FRect(x, y, width, height))
             x += width + _GAP
-        if y <= height + _GAP:
+        if y < rows * (height + _GAP):
             break
     return boxes
 

@@ -21,13 +21,23 @@ _ARROWS = {pygame.K_LEFT: (1, 0), pygame.K_RIGHT: (-1, 0), pygame.K_UP: (0, 1), 
 _ZOOM_KEYS = {pygame.K_EQUALS: 1, pygame.K_PLUS: 1, pygame.K_KP_PLUS: 1, pygame.K_MINUS: -1, pygame.K_KP_MINUS: -1}
 _PAN_SPEED = 1.1  # viewport heights a second
 _SWIPE_PIXELS = 40
-_TOP_MARGIN = 14
+_TOP_MARGIN, _TRAY_ROOM = 14, 122
+
+
+class _RoomyCamera(Camera):
+    """A fitted table leaves `spare` pixels of the viewport's height free, so that the tray hides none of it."""
+
+    spare = 0
+
+    @property
+    def fitted_scale(self) -> float:
+        return min(super().fitted_scale, max(1, self.viewport.height - self.spare) / self.table_size[1])
 
 
 class Viewer:
     def __init__(self, ruleset: RuleSet, setup: Setup) -> None:
         self.ruleset = ruleset
-        self.camera = Camera(setup.scenario.table.size, pygame.Rect(0, 0, 800, 600))
+        self.camera = _RoomyCamera(setup.scenario.table.size, pygame.Rect(0, 0, 800, 600))
         self.renderer = BoardRenderer(setup, ruleset.length_unit)
         self.on = {"A", "S"}
         self.ruler: tuple[Point, Point] | None = None
@@ -114,6 +124,7 @@ class Viewer:
     def draw(self, ui: Painter, box: FRect, scene: Scene) -> None:
         camera, viewport = self.camera, ui.pixels(box)
         if viewport != camera.viewport:
+            camera.spare = ui.px(_TRAY_ROOM)
             camera.resize(viewport)
             if camera.scale == camera.fitted_scale:
                 self.fit()

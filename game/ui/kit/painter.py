@@ -17,6 +17,7 @@ from game.ui.theme import Colour
 Action = Callable[[], object]
 Align = Literal["left", "centre", "right"]
 SMALLEST = (1280, 720)
+_OVERSAMPLE = 4
 _DESIGN = (1600, 900)
 
 
@@ -50,6 +51,17 @@ def _veil(size: tuple[int, int], alpha: int) -> Surface:
     veil = Surface(size, pygame.SRCALPHA)
     veil.fill((6, 8, 12, alpha))
     return veil
+
+
+@lru_cache(maxsize=256)
+def _disc(radius: int, colour: Colour, edge: Colour, rim: int) -> Surface:
+    """Its quarters are a box's corners: pygame's own rounded corners are jagged."""
+    large = radius * _OVERSAMPLE
+    disc = Surface((2 * large, 2 * large), pygame.SRCALPHA)
+    disc.fill((*edge, 0))
+    pygame.draw.circle(disc, edge, (large, large), large)
+    pygame.draw.circle(disc, colour, (large, large), large - rim * _OVERSAMPLE)
+    return pygame.transform.smoothscale(disc, (2 * radius, 2 * radius))
 
 
 class Painter:
@@ -97,10 +109,21 @@ class Painter:
         return self._clip.colliderect(box)
 
     def fill(self, box: FRect, colour: Colour, radius: float = 0, edge: Colour | None = None) -> None:
-        if self.shows(box):
-            pygame.draw.rect(self.surface, colour, self.pixels(box), border_radius=round(radius * self.scale))
-            if edge:
-                pygame.draw.rect(self.surface, edge, self.pixels(box), self.px(1), round(radius * self.scale))
+        if not self.shows(box):
+            return
+        rect, surface = self.pixels(box), self.surface
+        bend, rim = min(round(radius * self.scale), rect.width // 2, rect.height // 2), self.px(1) if edge else 0
+        for paint, inset in ((edge, 0), (colour, rim)):
+            if paint:
+                corner = 2 * max(bend, inset)
+                pygame.draw.rect(surface, paint, rect.inflate(-corner, -2 * inset))
+                if bend:
+                    pygame.draw.rect(surface, paint, rect.inflate(-2 * inset, -corner))
+        if bend:
+            disc = _disc(bend, colour, edge or colour, rim)
+            for x, left in ((0, rect.left), (bend, rect.right - bend)):
+                for y, top in ((0, rect.top), (bend, rect.bottom - bend)):
+                    surface.blit(disc, (left, top), (x, y, bend, bend))
 
     def rule(self, x: float, y: float, width: float, height: float, colour: Colour) -> None:
         """A hairline: give 0 for its thin side."""

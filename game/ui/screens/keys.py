@@ -22,7 +22,7 @@ _PLAYING = (
     ("Enter, Space", "Commit the ghost or the selection; otherwise the gold button"),
     ("1 to 9, 0", "Pick from the first row of choices"),
     ("Tab", "Next setting, or else the next ready unit"),
-    ("Esc, right-click", "Clear the ghost, or back out of a selection"),
+    ("Esc, right-click", "Clear the ghost, or back out of a selection. Esc also skips an animation"),
     ("Ctrl+Z", "Undo, as far as the last roll"),
     ("Ctrl+R", "Rewind past dice, in a solo game"),
     ("Ctrl+S", "Save"),

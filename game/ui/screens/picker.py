@@ -92,7 +92,8 @@ class Picker(Layer):
                 self._entry(ui, column.take(_ROW), index)
         details = FRect(_LIST + 8, body.top, area.width - _LIST - _OPTIONS - 16, body.height)
         with self._details.pane(ui, details) as column:
-            self._scenario(ui, column, details.height * 0.56)
+            longest = max(len(army.units) for army in self.setup.scenario.armies)
+            self._scenario(ui, column, max(details.height * 0.5, details.height - 150 - 20 * longest))
         with self._options.pane(ui, FRect(details.right, body.top, _OPTIONS, body.height)) as column:
             self._settings(ui, column)
         button(ui, FRect(24, area.bottom - 60, 110, 44), "Back", self.app.to_menu)
