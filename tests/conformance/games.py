@@ -61,9 +61,11 @@ def positions(scenario):
 def play(scenario, seed, level, most):
     battle, by_type, cited = start(scenario, seed), {}, set()
     while battle.decision and battle.answers < most:
-        by_type.setdefault((type(battle.decision), battle.decision.rule), []).append(battle.answers)
-        cited.add(battle.decision.rule)
-        battle.answer(decide(battle, level))
+        decision, answer = battle.decision, decide(battle, level)
+        # Taking an exit may mean that nothing else was legal, so exits are a type of their own.
+        by_type.setdefault((type(decision), decision.rule, type(answer)), []).append(battle.answers)
+        cited.add(decision.rule)
+        battle.answer(answer)
     spread = {battle.answers * part // SPREAD for part in range(SPREAD)}
     typical = {indexes[len(indexes) // 2] for indexes in by_type.values()}
     return Played(battle, level, tuple(sorted(spread | typical)), frozenset(cited))
