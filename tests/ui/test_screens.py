@@ -26,7 +26,7 @@ def test_a_battle_is_two_clicks_from_the_menu(menu):
     menu.click("New battle")
     menu.click("Start battle")
 
-    assert menu.control.session.players == ("human", "normal")
+    assert menu.control.session.humans == (0,)
 
 
 def test_the_picker_seats_the_players_and_sets_the_switches(menu, monkeypatch):

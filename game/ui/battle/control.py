@@ -34,6 +34,7 @@ class Control:
         self.forecaster = Forecaster()
         self.tool: Tool[Any] | None = None
         self.complaint: Refusal | None = None  # about the last thing that the player tried
+        self._selectors: dict[str, tuple[int, Option]] = {}
         self.inspected = ""  # a group
         self.viewer = self.session.humans[0] if self.session.humans else 0  # whose force is "yours"
 
@@ -83,6 +84,7 @@ class Control:
         if decision is (self.tool.decision if self.tool else None):
             return
         self.tool = self._tool_for(decision) if decision else None
+        self._selectors = self._find_selectors()
         self.complaint = None
         self.forecaster.drop_unfinished()
         self.app.question_changed()
@@ -91,6 +93,10 @@ class Control:
             self.inspected = self.subject or self.inspected
         elif not self.session.humans:
             self.viewer = self.playback.world.the(Clock).side
+
+    def drop_tool(self) -> None:
+        """After a fault: let go of all that might raise it again at the next frame."""
+        self.tool, self._selectors, self.inspected = None, {}, ""
 
     def skip_animation(self) -> None:
         self.playback.skip()
@@ -131,15 +137,15 @@ class Control:
 
     def selectable(self) -> frozenset[str]:
         """The friendly pieces that one click would select."""
-        return frozenset(piece for piece, (_, option) in self._selectors().items() if option.refusal is None)
+        return frozenset(piece for piece, (_, option) in self._selectors.items() if option.refusal is None)
 
     def own_options(self) -> frozenset[str]:
         """The friendly pieces that stand for an option, open or refused."""
-        return frozenset(self._selectors())
+        return frozenset(self._selectors)
 
     def select(self, entity: str | None) -> bool:
         """Select a friendly piece or group, backing out of earlier selections if need be. False if it is not ready."""
-        selectors = self._selectors()
+        selectors = self._selectors
         members = self.playback.world.find(entity or "", Group)
         for piece in (entity, *(members.pieces if members else ())):
             if piece in selectors and selectors[piece][1].refusal is None:
@@ -150,7 +156,7 @@ class Control:
                 return True
         return False
 
-    def _selectors(self) -> dict[str, tuple[int, Option]]:
+    def _find_selectors(self) -> dict[str, tuple[int, Option]]:
         """For each friendly piece, the option that picks it, and how many answers lie between."""
         if self.tool is None:
             return {}

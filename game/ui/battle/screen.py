@@ -72,7 +72,8 @@ class BattleScreen(Layer):
 
     def failed(self, error: Exception) -> bool:
         self.gestures.cancel()
-        self.control.tool, self.control.inspected, self.gestures.over = None, "", None
+        self.gestures.over = None
+        self.control.drop_tool()
         self.app.open(fault_dialog(self.control, error))
         return True
 
@@ -118,7 +119,7 @@ class BattleScreen(Layer):
                         chip.action()
 
     def _go_on(self) -> None:
-        control, tool = self.control, self.control.tool
+        tool = self.control.tool
         if tool is None:
             return  # if these keys skipped animation too, one press too many would end the next phase
         tool.refresh()

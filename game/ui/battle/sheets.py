@@ -50,11 +50,12 @@ def draw_chart(column: Column, chart: Chart | None, show_rule: ShowRule) -> None
     column.caption("Outcome" if chart and chart.final else "Outcome: working it out…")
     if chart is None:
         return
+    bars = [bar for bar in chart.bars if bar.chance]
     figure = Style(13, bold=True)
     figures = ui.measure("100%" if chart.exact else "about 100%", figure)
-    labels = min(max((ui.measure(bar.label, _LABEL) for bar in chart.bars), default=0), column.width * 0.5)
-    tallest = max((bar.chance for bar in chart.bars), default=0) or 1
-    for bar in chart.bars:
+    labels = min(max((ui.measure(bar.label, _LABEL) for bar in bars), default=0), column.width * 0.5)
+    tallest = max((bar.chance for bar in bars), default=1)
+    for bar in bars:
         row = column.take(22)
         ui.text(bar.label, FRect(row.topleft, (labels, row.height)), _LABEL)
         track = FRect(row.left + labels + 10, row.centery - 5.5, row.width - labels - figures - 14, 11)

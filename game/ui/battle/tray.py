@@ -102,20 +102,25 @@ class Tray:
             return
         room = board.width - 16 - 2 * _PAD
         placed: list[tuple[Chip, FRect]] = []
-        captions, last = [], FRect(room, -_GAP, 0, 0)
+        captions = []
+        ends: list[FRect] = []
         for caption, chips in rows:
             lines = ui.wrap(caption.upper(), _SHELF, _CAPTION_WIDTH) if caption else ()
             indent = max((ui.measure(line, _SHELF) + 8 for line in lines), default=0)
             boxes = _flow(ui, chips, room - indent, _STEPPER if isinstance(tool, AllocateTool) and not caption else 0)
-            # A short shelf shares a line with the one before it.
-            x, y = last.right + 16, last.centery - boxes[0].height / 2
-            if boxes[-1].top or boxes[0].height > last.height or x + indent + boxes[-1].right > room:
+            # A short shelf goes at the end of an earlier line, if one has room.
+            width = 16 + indent + boxes[-1].right
+            fitting = (end for end in ends if end.right + width <= room and boxes[0].height <= end.height)
+            if (before := None if boxes[-1].top else next(fitting, None)) is not None:
+                ends.remove(before)
+                x, y = before.right + 16, before.centery - boxes[0].height / 2
+            else:
                 x, y = 0, max((box.bottom for _, box in placed), default=-_GAP) + _GAP
             top = y + (boxes[0].height - _SHELF_LINE * len(lines)) / 2
             captions += [(line, FRect(x, top + n * _SHELF_LINE, indent, _SHELF_LINE)) for n, line in enumerate(lines)]
             placed += [(chip, box.move(x + indent, y)) for chip, box in zip(chips, boxes, strict=True)]
-            last = placed[-1][1]
-        content = last.unionall([box for _, box in placed])
+            ends.append(placed[-1][1])
+        content = ends[0].unionall([box for _, box in placed])
         box = FRect(0, 0, content.right + 2 * _PAD, min(content.bottom + 14, board.height * _TALLEST))
         box.bottomleft = board.left + 8, board.bottom - 6
         ui.fill(box, PANEL, 10, EDGE)

@@ -1,0 +1,47 @@
+"""From the menu to the result, with nothing but mouse and key events."""
+
+import pygame
+import pytest
+
+from game import catalog
+from game.bots.players import decide
+from game.ui.battle.bars import verdict
+from tests.ui.player import Player
+
+
+def start(monkeypatch, scenario, orange):
+    monkeypatch.setattr(catalog, "new_seed", lambda: 4)
+    player = Player()
+    player.click("New battle")
+    player.click(catalog.load_setup(scenario).scenario.title)
+    player.click(orange, nth=1)
+    player.click("Start battle", wait=False)
+    player.skip()
+    return player
+
+
+def play_out(player):
+    """A bot whispers each answer, and the player's hands give it. Gives the sides that were asked."""
+    asked = set()
+    while decision := player.battle.decision:
+        assert player.layout_faults() == []
+        asked.add(decision.player)
+        player.enact(decide(player.battle, "baseline"))
+    return asked
+
+
+@pytest.mark.parametrize("scenario", ["titans-duel", "toy-scrap"])
+@pytest.mark.parametrize(("orange", "humans"), [("Human", {0, 1}), ("Normal", {0})], ids=["hot-seat", "solo"])
+def test_a_whole_battle(with_toy, monkeypatch, scenario, orange, humans):
+    player = start(monkeypatch, scenario, orange)
+
+    assert play_out(player) == humans
+
+    battle = player.battle
+    assert {event.side for event in battle.history.events if event.dice} == {0, 1}
+    assert player.sees(verdict(battle.outcome.winner)) and player.sees(battle.outcome.reason)
+    assert player.layout_faults() == []
+    player.press(pygame.K_ESCAPE)
+    player.click("Result")
+    player.click("Rematch", wait=False)
+    assert player.battle.outcome is None and player.battle.setup == battle.setup
