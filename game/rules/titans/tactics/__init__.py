@@ -1,3 +1,7 @@
-from game.engine.ruleset import Bot
+"""How the bots play this rule set. Worth is counted in army points throughout."""
 
-TACTICS: dict[str, Bot] = {}
+from game.engine.ruleset import Bot
+from game.rules.titans.tactics.baseline import baseline
+from game.rules.titans.tactics.normal import normal
+
+TACTICS: dict[str, Bot] = {"baseline": baseline, "normal": normal}
