@@ -1,33 +1,20 @@
 """Draw every sprite in both side colours, large and at play size: `python tools/art_sheet.py OUT.png [PATTERN]`."""
 
 import argparse
-import io
 import math
 from pathlib import Path
 
 import pygame
 
-ART = Path(__file__).resolve().parent.parent / "assets" / "art"
-SIDES = ("#4a90e2", "#ec7a2c")
+from game.content.paths import assets_dir
+from game.ui.board.sprites import art
+
+ART = assets_dir() / "art"
 GROUND = "#4a4433"
 LARGE = 150
 CELL_WIDTH, CELL_HEIGHT = 2 * LARGE + 70, LARGE + 22
 COLUMNS = 5
-INFANTRY = {"marine", "terminator", "guardsman", "ork", "guardian"}
-
-
-def render(path: Path, side: str, size: int) -> pygame.Surface:
-    colour = pygame.Color(side)
-    shades = {
-        "#ff00ff": colour,
-        "#ff88ff": colour.lerp("white", 0.4),
-        "#880088": colour.lerp("black", 0.45),
-        "#440044": colour.lerp("black", 0.7),
-    }
-    text = path.read_text(encoding="utf-8")
-    for placeholder, shade in shades.items():
-        text = text.replace(placeholder, f"#{shade.r:02x}{shade.g:02x}{shade.b:02x}")
-    return pygame.image.load_sized_svg(io.BytesIO(text.encode()), (size, size))
+PLAY_SIZES = dict.fromkeys(("marine", "terminator", "guardsman", "ork", "guardian", "blast"), 24) | {"stand": 36}
 
 
 def draw_sheet(paths: list[Path]) -> pygame.Surface:
@@ -36,10 +23,10 @@ def draw_sheet(paths: list[Path]) -> pygame.Surface:
     font = pygame.font.Font(None, 20)
     for index, path in enumerate(paths):
         left, top = index % COLUMNS * CELL_WIDTH, index // COLUMNS * CELL_HEIGHT
-        play_size = 24 if path.stem.split("-")[0] in INFANTRY else 60
-        for place, side in enumerate(SIDES):
-            sheet.blit(render(path, side, LARGE), (left + place * LARGE, top))
-            sheet.blit(render(path, side, play_size), (left + 2 * LARGE + 4, top + 10 + place * 70))
+        play_size = PLAY_SIZES.get(path.stem.split("-")[0], 60)
+        for side in (0, 1):
+            sheet.blit(art(path.stem, LARGE, side), (left + side * LARGE, top))
+            sheet.blit(art(path.stem, play_size, side), (left + 2 * LARGE + 4, top + 10 + side * 70))
         sheet.blit(font.render(path.stem, True, "white"), (left + 6, top + LARGE + 2))
     return sheet
 
