@@ -14,15 +14,18 @@ from game.ui.board.sketch import Sketch
 PAINTERS: dict[str, Callable[[Sketch, Site], None]] = {
     "hill": nature.hill,
     "broken-ground": nature.broken_ground,
+    "scrub": nature.scrub,
     "marsh": nature.marsh,
     "river": nature.river,
     "road": structures.road,
     "crater": nature.crater,
+    "cliff": nature.cliff,
     "rubble": structures.rubble,
     "wall": structures.wall,
     "bunker": structures.bunker,
     "ruin": structures.ruin,
     "woods": nature.woods,
+    "jungle": nature.jungle,
     "building": structures.building,
 }
 

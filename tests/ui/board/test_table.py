@@ -44,12 +44,26 @@ def test_awkward_outlines_are_painted_too(board, kind, height):
     assert shapely.contains_xy(AWKWARD[2].polygon, changed).any()
 
 
+@pytest.mark.parametrize("theme", LANDS)
+def test_jungle_is_darker_than_scrub_and_greener_than_cliff(new_board, theme):
+    board = new_board(theme)
+    x, y = map(int, board.camera.to_screen((20, 15)))
+    jungle, scrub, cliff = (
+        board.show(terrain=(feature(kind, BLOCK, 3),))[x - 40 : x + 40, y - 30 : y + 30].mean(axis=(0, 1))
+        for kind in ("jungle", "scrub", "cliff")
+    )
+    assert jungle.sum() < 0.8 * scrub.sum()
+    assert jungle[1] - jungle[0] > cliff[1] - cliff[0] + 20
+
+
 def test_an_unknown_kind_is_an_error(board):
     with pytest.raises(ValueError, match="'lava' has no painter"):
         board.show(terrain=(feature("lava", BLOCK),))
 
 
-@pytest.mark.parametrize(("kind", "shape"), [("building", BLOCK), ("wall", rectangle((20, 15), 10, 0.8))])
+@pytest.mark.parametrize(
+    ("kind", "shape"), [("building", BLOCK), ("cliff", BLOCK), ("wall", rectangle((20, 15), 10, 0.8))]
+)
 def test_taller_things_cast_longer_shadows(board, kind, shape):
     bare = board.show()
     low, tall = (board.changed(bare, board.show(terrain=(feature(kind, shape, height),))) for height in (1, 10))
