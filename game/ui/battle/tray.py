@@ -135,7 +135,7 @@ class Tray:
 
 def _flow(ui: Painter, chips: Sequence[Chip], room: float, extra: float) -> list[FRect]:
     """Long details give way, so that one row holds the chips, or failing that two."""
-    height = 42 if any(chip.detail for chip in chips) or extra else 28
+    height = 40 if any(chip.detail for chip in chips) or extra else 28
     boxes: list[FRect] = []
     for rows, (longest, longest_refusal) in product((1, 2), _DETAIL_WIDTHS):
         boxes, x, y = [], 0.0, 0.0
@@ -160,7 +160,7 @@ def _draw_chip(ui: Painter, chip: Chip, box: FRect, tool: Tool[Any]) -> None:
     if isinstance(tool, AllocateTool) and option in tool.decision.options:
         words.width -= _STEPPER
         _stepper(ui, FRect(words.right + 6, box.centery - 14, _STEPPER - 4, 28), tool, option)
-    first = FRect(words.left, box.top + (3 if chip.detail else 0), words.width, 20 if chip.detail else box.height)
+    first = FRect(words.left, box.top + (2 if chip.detail else 0), words.width, 20 if chip.detail else box.height)
     indent = _KEY_WIDTH if chip.key else 0
     ui.text(chip.key, first, _KEY.tinted(FADED) if option.refusal else _KEY)
     label = FRect(first.left + indent, first.top, first.width - indent, first.height)

@@ -21,7 +21,7 @@ _ARROWS = {pygame.K_LEFT: (1, 0), pygame.K_RIGHT: (-1, 0), pygame.K_UP: (0, 1), 
 _ZOOM_KEYS = {pygame.K_EQUALS: 1, pygame.K_PLUS: 1, pygame.K_KP_PLUS: 1, pygame.K_MINUS: -1, pygame.K_KP_MINUS: -1}
 _PAN_SPEED = 1.1  # viewport heights a second
 _SWIPE_PIXELS = 40
-_TOP_MARGIN, _TRAY_ROOM = 10, 146
+_TOP_MARGIN, _TRAY_ROOM = 10, 150
 
 
 class _RoomyCamera(Camera):
