@@ -1,0 +1,113 @@
+"""Heat maps: a grid of numbers in bands of colour, laid on the ground."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+import pygame
+from numpy.typing import NDArray
+from pygame import Rect, Surface
+
+from game.geometry.grids import Floats
+from game.geometry.plane import Point
+from game.ui.board.camera import Camera
+from game.ui.theme import Colour
+
+Ramp = Literal["own", "enemy", "landing"]
+
+# Each grows lighter all the way up, so it reads without its hue.
+_RAMPS: dict[Ramp, tuple[Colour, ...]] = {
+    "own": ((52, 56, 170), (36, 110, 214), (30, 176, 214), (110, 230, 206), (226, 255, 226)),
+    "enemy": ((96, 24, 124), (176, 34, 108), (232, 70, 56), (252, 156, 44), (255, 240, 140)),
+    "landing": ((150, 70, 40), (226, 120, 40), (255, 190, 80), (255, 236, 170), (255, 255, 255)),
+}
+_FAINTEST, _STRONGEST = 112, 176
+_MOST_BANDS = 7
+_ROUND = (1, 1.5, 2, 3, 4, 5, 6, 8, 10)
+_NOTHING = 1e-9
+_FINEST_PIXELS = 2.5  # a cell smaller than this needs no smoothing
+
+
+@dataclass(frozen=True, eq=False)
+class Heat:
+    """`values[row, column]` covers a square `cell` wide, from `corner`. Where it is 0 the ground is left bare.
+
+    Each of `steps` is the least value of a band.
+    """
+
+    values: Floats
+    cell: float
+    ramp: Ramp
+    steps: tuple[float, ...]
+    corner: Point = (0, 0)
+
+    def at(self, point: Point) -> float | None:
+        column, row = (math.floor((point[axis] - self.corner[axis]) / self.cell) for axis in (0, 1))
+        rows, columns = self.values.shape
+        return float(self.values[row, column]) if 0 <= row < rows and 0 <= column < columns else None
+
+    @cached_property
+    def colours(self) -> tuple[Colour, ...]:
+        stops = np.array(_RAMPS[self.ramp])
+        places = np.linspace(0, len(stops) - 1, len(self.steps)) if len(self.steps) > 1 else [1.5]
+        channels = (np.interp(places, np.arange(len(stops)), channel).round().astype(int) for channel in stops.T)
+        return tuple((int(red), int(green), int(blue)) for red, green, blue in zip(*channels, strict=True))
+
+    @cached_property
+    def picture(self) -> Surface:
+        """A pixel for each cell, and a border of one that repeats the edge."""
+        alphas = np.linspace(_FAINTEST, _STRONGEST, len(self.steps)).tolist()
+        bands = [(*colour[::-1], alpha) for colour, alpha in zip(self.colours, alphas, strict=True)]
+        palette = np.array([(*bands[0][:3], 0), *bands], np.uint8)
+        floors = np.maximum(np.array(self.steps) - _NOTHING, _NOTHING)
+        pixels: NDArray[np.uint8] = palette[np.searchsorted(floors, np.pad(self.values, 1, "edge"), "right")]
+        return pygame.image.frombytes(pixels.tobytes(), pixels.shape[1::-1], "BGRA")
+
+    def labels(self, words: Callable[[float], str]) -> list[str]:
+        return [words(step) if step else ">0" for step in self.steps]
+
+
+def counting_steps(most: float) -> tuple[float, ...]:
+    """Bands for whole numbers. One weapon more matters most where there are few, so they widen as they go up."""
+    if most <= _MOST_BANDS:
+        return tuple(range(1, max(1, round(most)) + 1))
+    steps = [1.0]
+    for wanted in np.geomspace(1, 0.8 * most, _MOST_BANDS)[1:].tolist():
+        steps.append(max(steps[-1] + 1, math.floor(_rounded(wanted))))
+    return tuple(steps)
+
+
+def amount_steps(most: float) -> tuple[float, ...]:
+    """Even bands at round numbers, the first of them for anything above nothing."""
+    if most <= _NOTHING:
+        return (0,)
+    stride = _rounded(most / _MOST_BANDS, up=True)
+    return tuple(round(stride * band, 9) for band in range(math.ceil(most / stride - _NOTHING)))
+
+
+def _rounded(value: float, up: bool = False) -> float:
+    decade = math.pow(10, math.floor(math.log10(value)))
+    choices = (decade * each for each in _ROUND if not up or decade * each >= value * (1 - _NOTHING))
+    return min(choices, key=lambda choice: abs(choice - value))
+
+
+def draw_heat(surface: Surface, camera: Camera, heat: Heat) -> None:
+    clip, size = surface.get_clip(), heat.cell * camera.scale
+    view = clip.clip(camera.table_rect)
+    left, top = (edge - size / 2 for edge in camera.to_screen(heat.corner))  # the middle of the border's first pixel
+    first = math.floor((view.left - left) / size), math.floor((view.top - top) / size)
+    cells = Rect(first, (math.ceil(view.width / size) + 2, math.ceil(view.height / size) + 2))
+    cells = cells.clip(heat.picture.get_rect())
+    if not view or min(cells.size) < 2:
+        return
+    # Smooth stretching runs from the middle of the first pixel to the middle of the last; the plain kind, edge to edge.
+    smooth = size >= _FINEST_PIXELS
+    stretch, spare = (pygame.transform.smoothscale, 1) if smooth else (pygame.transform.scale, 0)
+    picture = stretch(heat.picture.subsurface(cells), [max(1, round((side - spare) * size)) for side in cells.size])
+    back = 0 if smooth else 0.5
+    surface.set_clip(view)
+    surface.blit(picture, (round(left + (cells.left - back) * size), round(top + (cells.top - back) * size)))
+    surface.set_clip(clip)
