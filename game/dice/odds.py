@@ -1,7 +1,7 @@
 """Odds from the rules' own code: follow every branch of a generator, or sample it when there are too many."""
 
 import random
-from collections.abc import Callable, Generator, Hashable, Iterator, Sequence
+from collections.abc import Callable, Generator, Hashable, Iterator, Mapping, Sequence
 from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
@@ -13,6 +13,7 @@ K = TypeVar("K", bound=Hashable)
 
 # One shot of a volley: from the state before it to the state after it.
 Step = Callable[[S], Rolls[S]]
+Outcomes = Callable[[Roll[Any]], Mapping[Any, float] | None]
 
 BRANCH_BUDGET = 6_000
 # 10,000 samples put a chance within one percentage point, 19 times in 20.
@@ -82,12 +83,50 @@ def work_out(start: S, steps: Sequence[Step[S]], budget: int = BRANCH_BUDGET, sa
     return exact or sampled(start, steps, samples)
 
 
+def settle(start: S, steps: Sequence[Step[S]], budget: int, samples: int) -> Generator[None, None, Odds[S]]:
+    """`work_out` in slices."""
+    if exact := (yield from _enumerate(start, steps, budget)):
+        return exact
+    stream = random.Random(0)
+    stages: tuple[dict[S, float], ...] = tuple({} for _ in steps)
+    for taken in range(samples):
+        _sample_once(start, steps, stream, stages)
+        if taken % _SLICE == 0:
+            yield None
+    return _shares(stages, samples, final=True)
+
+
 def sampled(start: S, steps: Sequence[Step[S]], samples: int) -> Odds[S]:
     stream = random.Random(0)
     stages: tuple[dict[S, float], ...] = tuple({} for _ in steps)
     for _ in range(samples):
         _sample_once(start, steps, stream, stages)
     return _shares(stages, samples, final=True)
+
+
+def endings(rule: Callable[[], Rolls[S]], budget: int = 40_000) -> Generator[None, None, Odds[S]]:
+    """The chance of each result of one rule, following a scatter arrow to each of its 360 bearings as well."""
+
+    def step(_: Any) -> Rolls[S]:
+        return rule()
+
+    start: Any = None
+    if exact := (yield from _enumerate(start, [step], budget, _every_outcome)):
+        return exact
+    stream, counts = random.Random(0), (dict[S, float](),)
+    for taken in range(SAMPLES):
+        _sample_once(start, [step], stream, counts)
+        if taken % (10 * _SLICE) == 0:
+            yield None
+    return _shares(counts, SAMPLES, final=True)
+
+
+def _few_outcomes(roll: Roll[Any]) -> Mapping[Any, float] | None:
+    return roll.outcomes()
+
+
+def _every_outcome(roll: Roll[Any]) -> Mapping[Any, float] | None:
+    return roll.outcomes() or Roll.outcomes(roll)
 
 
 def _sample_once(state: S, steps: Sequence[Step[S]], stream: random.Random, counts: Sequence[dict[S, float]]) -> None:
@@ -100,7 +139,9 @@ def _shares(counts: Sequence[dict[S, float]], taken: int, final: bool) -> Odds[S
     return Odds(tuple({state: count / taken for state, count in seen.items()} for seen in counts), False, final)
 
 
-def _enumerate(start: S, steps: Sequence[Step[S]], budget: int) -> Generator[None, None, Odds[S] | None]:
+def _enumerate(
+    start: S, steps: Sequence[Step[S]], budget: int, outcomes_of: Outcomes = _few_outcomes
+) -> Generator[None, None, Odds[S] | None]:
     stages, states = [], {start: 1.0}
     for step in steps:
         # Equal states merge after each step, or the branches would multiply with every shot.
@@ -110,7 +151,7 @@ def _enumerate(start: S, steps: Sequence[Step[S]], budget: int) -> Generator[Non
             branches: list[tuple[tuple[Any, ...], float]] = [((), chance)]
             while branches:
                 budget -= 1
-                ending = _follow(step(state), branches)
+                ending = _follow(step(state), branches, outcomes_of)
                 if ending is None or len(branches) > budget:
                     return None
                 after[ending[0]] = after.get(ending[0], 0) + ending[1]
@@ -120,7 +161,9 @@ def _enumerate(start: S, steps: Sequence[Step[S]], budget: int) -> Generator[Non
     return Odds(tuple(stages), exact=True)
 
 
-def _follow(rule: Rolls[S], branches: list[tuple[tuple[Any, ...], float]]) -> tuple[S, float] | None:
+def _follow(
+    rule: Rolls[S], branches: list[tuple[tuple[Any, ...], float]], outcomes_of: Outcomes
+) -> tuple[S, float] | None:
     """Follow the last branch to an end, adding those that it passes. None if a roll cannot be enumerated."""
     values, chance = branches.pop()
     used, value = 0, None
@@ -130,7 +173,7 @@ def _follow(rule: Rolls[S], branches: list[tuple[tuple[Any, ...], float]]) -> tu
             if not isinstance(request, Roll):
                 continue
             if used == len(values):
-                if (outcomes := request.outcomes()) is None:
+                if (outcomes := outcomes_of(request)) is None:
                     return None
                 branches += [((*values, outcome), chance * weight) for outcome, weight in outcomes.items()]
                 values, chance = branches.pop()

@@ -12,14 +12,25 @@ Under = Literal["full", "partial", "clear"]
 
 
 class Template(Struct, frozen=True):
-    """A round marker, or with a `length` a teardrop whose round end has this radius."""
+    """A round marker; with a `length`, a teardrop whose round end has this radius; or any `outline`.
+
+    A barrage has `extras`: the centres of more templates like the first. Points are (ahead, right) of where it is laid.
+    """
 
     name: str
     radius: float
     length: float = 0
+    outline: tuple[Point, ...] = ()
+    extras: tuple[Point, ...] = ()
+
+    def cluster(self, at: Point, heading: float = 0) -> tuple[Shape, ...]:
+        """The template and its extras."""
+        return tuple(self.laid(offset(at, heading, spot), heading) for spot in ((0, 0), *self.extras))
 
     def laid(self, at: Point, heading: float = 0) -> Shape:
         """A marker is centred on `at`; a teardrop has its point there."""
+        if self.outline:
+            return polygon([offset(at, heading, point) for point in self.outline])
         if not self.length:
             return Shape(at, self.radius)
         to_centre = self.length - self.radius

@@ -54,7 +54,7 @@ def is_json(text: str) -> bool:
 def game_from(text: str, path: Path, rulesets: Mapping[str, RuleSet]) -> Game:
     if not is_json(text):
         raise ContentError("this is not a Titanfield save", path)
-    record, rest = _first_record(text, path)
+    record, rest = first_record(text, path)
     if isinstance(record, dict) and record.get("format") == JOURNAL_FORMAT:
         record = folded(record, rest.split("\n") if rest else [], path)
     else:
@@ -76,7 +76,7 @@ def _summary(path: Path) -> Summary:
         return Summary(path.name, 0, False)
 
 
-def _first_record(text: str, path: Path) -> tuple[Any, str]:
+def first_record(text: str, path: Path) -> tuple[Any, str]:
     try:
         record, end = json.JSONDecoder().raw_decode(text, len(text) - len(text.lstrip()))
     except json.JSONDecodeError as error:

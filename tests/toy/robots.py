@@ -7,11 +7,14 @@ from msgspec import Meta, Struct
 from game.dice.expressions import parse
 from game.dice.rolls import Check, Modifier, Total
 from game.engine.components import Footprint, Placement, Side, Terrain, base_of, name_of, side_of, solid_bases
-from game.engine.coverage import Coverage, Gun
+from game.engine.coverage import Attack, Coverage, Gun, Harm, Move, Stock
+from game.engine.coverage import Shot as Step
+from game.engine.decisions import Refusal
 from game.engine.events import Cue, Note
-from game.engine.setup import Record
+from game.engine.setup import Record, Unit
 from game.engine.world import Component
 from game.geometry.arcs import FireZone
+from game.geometry.reach import Gait, Mover
 from game.geometry.routes import Barrier, Ground
 from game.geometry.sight import Obstacle
 
@@ -83,6 +86,36 @@ class Sights(Coverage):
 
     def obstacles(self, world, piece):
         return [Obstacle(entity, it.name, it.shape, it.height) for entity, it in world.each(Terrain)]
+
+    def models(self, world):
+        return [*standing(world, 0), *standing(world, 1)]
+
+    def attack(self, world, guns, aim):
+        if side_of(world, aim.piece) == side_of(world, guns[0].piece):
+            return Refusal("toy.fire", "Pick an enemy robot.")
+        if fault := verdict(world, guns[0].piece, aim.piece).fault:
+            return Refusal("toy.fire", f"The target is {fault}.")
+        start = world.get(aim.piece, Health)
+
+        def harm(after):
+            damage, shields = start.hull - after.hull, start.shields - after.shields
+            return {aim.piece: Harm(damage, not after.hull, shields, shields, damage + shields)}
+
+        return Attack(
+            start=start,
+            shots=tuple(Step(gun.name, Shot(profile_of(world, gun.piece).damage, aimed=False)) for gun in guns),
+            harm=harm,
+            outcomes=(("No effect", "plain"), ("Shields hit", "shield"), ("Damaged", "damage"), ("Wrecked", "kill")),
+            outcome=lambda after: (after != start) + (after.hull < start.hull) + (not after.hull),
+        )
+
+    def reach(self, world, piece):
+        mover = Mover(ground_for(world, piece), world.get(piece, Placement).at)
+        lengths = {"Stand still": 0, "Walk": profile_of(world, piece).move}
+        return [Move(name, "toy.move", mover, Gait(length)) for name, length in lengths.items()]
+
+    def stock(self, world):
+        return [Stock(name, "Robots", Unit(profile=name, name=name.title())) for name in world.setup.profiles.robots]
 
 
 SIGHTS = Sights()

@@ -1,0 +1,111 @@
+"""Each weapon's field of fire, and who can shoot a spot."""
+
+from collections.abc import Sequence
+
+import shapely
+from msgspec import Struct
+
+from game.coverage.work import length_text
+from game.engine.components import name_of, side_of
+from game.engine.coverage import Gun
+from game.engine.overlays import Area, Outline, Overlay, Tag, Trail
+from game.engine.ruleset import RuleSet
+from game.engine.views import Line
+from game.engine.world import World
+from game.geometry.arcs import FireZone, Verdict
+from game.geometry.plane import Point, step
+from game.geometry.shapes import Shape
+from game.geometry.sight import Obstacle, first_blocker
+
+# An overlay's edge is within this of the referee's limit, for ranges up to 240: circles are drawn as polygons.
+OVERLAY_TOLERANCE = 0.02
+
+
+class Sightline(Struct, frozen=True):
+    gun: Gun
+    verdict: Verdict
+    sees: bool  # nothing stands between, whatever the arc and range
+
+
+class SpotReport(Struct, frozen=True):
+    """`lines` has a row for each unit: those that can shoot the spot first."""
+
+    sightlines: tuple[Sightline, ...]
+    lines: tuple[Line, ...]
+    overlays: tuple[Overlay, ...]
+
+
+def blocking(ruleset: RuleSet, world: World, gun: Gun, ignoring: str = "") -> Sequence[Obstacle]:
+    return () if gun.indirect else [it for it in ruleset.coverage.obstacles(world, gun.piece) if it.id != ignoring]
+
+
+def arcs(
+    ruleset: RuleSet, world: World, piece: str, target_height: float | None = None, gun: str = "", labels: bool = True
+) -> tuple[Overlay, ...]:
+    """Each weapon's field of fire with its range bands, or only that of one `gun`, and the ground hidden from all."""
+    height = ruleset.coverage.man_height if target_height is None else target_height
+    guns = [each for each in ruleset.coverage.guns(world, piece) if gun in ("", each.id)]
+    firing = {(each.zone, each.indirect): each for each in guns if gun or not each.idle}.values()
+    seen = [each.zone.visible(height, blocking(ruleset, world, each)) for each in firing]
+    whole = shapely.union_all([each.zone.area() for each in firing])
+    areas = [Area("dead", whole.difference(shapely.union_all(seen))), *(Area("arc", area) for area in seen)]
+    tags: dict[tuple[str, int, int], Tag] = {}
+    for each in guns:
+        zone = each.zone
+        bands = [limit for limit in (zone.short, *each.bands) if zone.minimum < limit < zone.long]
+        areas += [Area("band", zone.area(limit)) for limit in (*bands, *[zone.long] * bool(each.idle))]
+        for limit in filter(None, (zone.minimum, *bands, zone.long)):
+            text, at = "min " * (limit == zone.minimum) + length_text(ruleset, limit), _on_band(zone, limit)
+            tags.setdefault((text, int(zone.facing), int(limit)), Tag("band", at, text))
+    return *(area for area in areas if area.geometry.area > 1e-6), *(tags.values() if labels else ())
+
+
+def _on_band(zone: FireZone, limit: float) -> Point:
+    edge = zone.base.nearest_edge(step(zone.base.at, zone.facing, 2 * zone.base.radius))
+    return step(edge, zone.facing, limit)
+
+
+def who_can_shoot(
+    ruleset: RuleSet, world: World, at: Point, target_height: float | None = None, side: int | None = None
+) -> SpotReport:
+    """Every gun of a side, or of both, against a target standing at this spot."""
+    coverage = ruleset.coverage
+    height = coverage.man_height if target_height is None else target_height
+    by_unit: dict[tuple[int, str], list[Sightline]] = {}
+    for piece in coverage.models(world):
+        for gun in coverage.guns(world, piece) if side in (None, side_of(world, piece)) else ():
+            zone, obstacles = gun.zone, coverage.obstacles(world, piece)
+            verdict = zone.judge(Shape(at, 0), height, () if gun.indirect else obstacles)
+            sees = first_blocker(obstacles, zone.pivot, zone.height, at, height) is None
+            by_unit.setdefault((side_of(world, piece), name_of(world, piece)), []).append(Sightline(gun, verdict, sees))
+    units = sorted(by_unit.items(), key=lambda unit: -sum(map(_fires, unit[1])))
+    overlays: list[Overlay] = []
+    for _, found in units:
+        overlays += [Trail("threat", (it.gun.zone.pivot, at)) for it in found if _fires(it)]
+        for it in () if any(map(_fires, found)) else [it for it in found if it.verdict.blocker][:1]:
+            assert it.verdict.blocker is not None
+            stop = it.verdict.blocker.shape.polygon.intersection(shapely.LineString((it.gun.zone.pivot, at)))
+            end = shapely.get_coordinates(shapely.shortest_line(shapely.Point(it.gun.zone.pivot), stop)).tolist()
+            overlays += [Trail("dead", tuple((x, y) for x, y in end))] if end else []
+            overlays.append(Outline("fault", it.verdict.blocker.shape))
+    lines = tuple(Line(name, _summary(ruleset, found)) for (_, name), found in units)
+    return SpotReport(tuple(it for _, found in units for it in found), lines, tuple(dict.fromkeys(overlays)))
+
+
+def _fires(sightline: Sightline) -> bool:
+    return sightline.verdict.fault is None and not sightline.gun.idle
+
+
+def _summary(ruleset: RuleSet, found: Sequence[Sightline]) -> str:
+    def mounts(sightlines: Sequence[Sightline]) -> int:
+        return len({(it.gun.piece, it.gun.mount or it.gun.id) for it in sightlines})
+
+    if firing := [it for it in found if _fires(it)]:
+        nearest = length_text(ruleset, min(it.verdict.range for it in firing))
+        return f"{mounts(firing)} of {mounts(found)} bear, at {nearest}"
+    # The gun that comes nearest to a shot speaks for the unit.
+    best = min(found, key=lambda it: (None, "hidden", "out of arc", "too close", "too far").index(it.verdict.fault))
+    if best.verdict.blocker:
+        return f"hidden by {best.verdict.blocker.name}"
+    why = best.verdict.fault or "weapon not ready"
+    return f"sees it, but {why}" if any(it.sees for it in found) else f"out of sight, and {why}"

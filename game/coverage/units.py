@@ -1,0 +1,65 @@
+"""Copying, moving and removing whole units, with no knowledge of what their components mean."""
+
+from collections.abc import Collection, Iterator, Mapping
+from itertools import count
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import astuple, replace
+
+from game.engine.components import Group, Name, Placement, Side
+from game.engine.world import World
+
+
+def unit_of(world: World, piece: str) -> list[str]:
+    """The piece, every group that it is in, and their other pieces."""
+    groups = {name: group for name, group in world.each(Group) if piece in group.pieces}
+    return list(dict.fromkeys((piece, *groups, *(model for group in groups.values() for model in group.pieces))))
+
+
+def with_dependants(world: World, entities: Collection[str]) -> list[str]:
+    """These, and whatever of their side is off the table and names one of them: passengers, sections."""
+    found = dict.fromkeys(entities)
+    for entity in world.having(Side):
+        pieces = group.pieces if (group := world.find(entity, Group)) else ()
+        family = (entity, *pieces)
+        off_table = not any(world.has(each, Placement) for each in family)
+        if entity not in found and off_table and any(names(it, entities) for it in world.components(entity)):
+            found |= dict.fromkeys(family)
+    return list(found)
+
+
+def names(value: Any, entities: Collection[str]) -> bool:
+    """Whether a component holds the id of any of these."""
+    return any(text in entities for text in _texts(value))
+
+
+def _texts(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, Struct | tuple | list | frozenset | dict) and not isinstance(value, Name):
+        items = astuple(value) if isinstance(value, Struct) else value.items() if isinstance(value, dict) else value
+        for item in items:
+            yield from _texts(item)
+
+
+def transplant(source: World, entities: Collection[str], world: World, side: int) -> dict[str, str]:
+    """Copy entities into a world under new ids, which are returned by the old."""
+    used = {entity.split("/")[0] for entity in world.having(Side)}
+    prefix = next(name for number in count(1) if (name := f"placed.{number:03}") not in used)
+    ids = {entity: f"{prefix}/{number:02}" for number, entity in enumerate(sorted(entities))}
+    for old, new in ids.items():
+        world.set(new, *(_renamed(component, ids) for component in source.components(old)), Side(side))
+    return ids
+
+
+def _renamed(value: Any, ids: Mapping[str, str]) -> Any:
+    if isinstance(value, str):
+        return ids.get(value, value)
+    if isinstance(value, Struct) and names(value, ids):
+        return replace(value, **{field: _renamed(getattr(value, field), ids) for field in value.__struct_fields__})
+    if isinstance(value, tuple | list | frozenset):
+        return type(value)(_renamed(item, ids) for item in value)
+    if isinstance(value, dict):
+        return {_renamed(key, ids): _renamed(item, ids) for key, item in value.items()}
+    return value

@@ -1,0 +1,157 @@
+"""Sight and arcs for many points at once. These give the verdicts of `FireZone.judge` and `Obstacle.hides`."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import shapely
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from game.geometry.arcs import FireZone
+from game.geometry.plane import TOLERANCE, Point, bearing, distance, turn
+from game.geometry.shapes import Shape
+from game.geometry.sight import Obstacle
+
+Floats = NDArray[np.float64]
+Truths = NDArray[np.bool_]
+Indexes = NDArray[np.intp]
+
+_BEARINGS = 2**14  # few enough for 16-bit keys, which numpy sorts by radix
+
+
+class Grid(Struct, frozen=True):
+    """Square cells from the table's top left corner. Its arrays are indexed [row, column]."""
+
+    cell: float
+    columns: int
+    rows: int
+
+    @classmethod
+    def over(cls, size: Point, cell: float) -> "Grid":
+        return cls(cell, math.ceil(size[0] / cell - 1e-9), math.ceil(size[1] / cell - 1e-9))
+
+    def zeros(self) -> Floats:
+        return np.zeros((self.rows, self.columns))
+
+    def index(self, point: Point) -> tuple[int, int] | None:
+        row, column = math.floor(point[1] / self.cell), math.floor(point[0] / self.cell)
+        return (row, column) if 0 <= row < self.rows and 0 <= column < self.columns else None
+
+    def around(self, at: Point, reach: float) -> tuple[tuple[slice, slice], Floats, Floats]:
+        """The block of cells that holds all within `reach` of a point, and their centres' x and y."""
+        columns, rows = (
+            slice(*(min(most, max(0, int((middle + way * reach) // self.cell) + (way > 0))) for way in (-1, 1)))
+            for middle, most in zip(at, (self.columns, self.rows), strict=True)
+        )
+        xs, ys = np.meshgrid(*((np.arange(span.start, span.stop) + 0.5) * self.cell for span in (columns, rows)))
+        return (rows, columns), xs, ys
+
+
+def distances(shape: Shape, xs: Floats, ys: Floats) -> Floats:
+    """`Shape.distance_to` for each point."""
+    if not shape.corners:
+        return np.sqrt((xs - shape.at[0]) ** 2 + (ys - shape.at[1]) ** 2) - shape.radius
+    nearest = np.full(xs.shape, np.inf)
+    for (ax, ay), (bx, by) in shape.edges():
+        dx, dy, px, py = bx - ax, by - ay, xs - ax, ys - ay
+        share = ((px * dx + py * dy) / (dx * dx + dy * dy or 1)).clip(0, 1)
+        np.minimum(nearest, (px - share * dx) ** 2 + (py - share * dy) ** 2, out=nearest)
+    signed: Floats = np.where(shapely.contains_xy(shape.polygon, xs, ys), -1, 1) * np.sqrt(nearest)
+    return signed
+
+
+def inside(shape: Shape, xs: Floats, ys: Floats) -> Truths:
+    """Whether each point is in the shape or on its edge."""
+    found: Truths = (xs - shape.at[0]) ** 2 + (ys - shape.at[1]) ** 2 <= (shape.radius + TOLERANCE) ** 2
+    if shape.corners and found.any():
+        found[found] = distances(shape, xs[found], ys[found]) <= TOLERANCE
+    return found
+
+
+def blockers(
+    obstacles: Sequence[Obstacle], eye: Point, eye_height: float, xs: Floats, ys: Floats, target_height: float
+) -> Indexes:
+    """For each point of two flat arrays, the index of its `first_blocker`, or -1.
+
+    The points are sorted by bearing, so that an obstacle need only try the run of them that lies in its direction.
+    """
+    found = np.full(xs.shape, -1, np.intp)
+    if not xs.size:
+        return found
+    dx, dy = xs - eye[0], ys - eye[1]
+    farthest = math.sqrt((dx * dx + dy * dy).max())
+    near = [
+        (index, obstacle)
+        for index, obstacle in enumerate(obstacles)
+        if obstacle.height > min(eye_height, target_height)
+        and distance(eye, obstacle.shape.at) - obstacle.shape.radius <= farthest
+    ]
+    if not near:
+        return found
+    keys = ((np.arctan2(dy, dx) + math.pi) * (_BEARINGS / math.tau)).astype(np.uint16) % _BEARINGS
+    order = np.argsort(keys, kind="stable")
+    starts = np.concatenate(([0], np.bincount(keys, minlength=_BEARINGS).cumsum()))
+    for index, obstacle in reversed(near):
+        first, last = _bearings_of(obstacle.shape, eye)
+        if first <= last:
+            run = order[starts[first] : starts[last + 1]]
+        else:
+            run = np.concatenate((order[starts[first] :], order[: starts[last + 1]]))
+        if run.size and obstacle.shape.distance_to(eye) > TOLERANCE:
+            run = run[_below_top(obstacle, eye, eye_height, dx[run], dy[run], target_height)]
+            found[run[~inside(obstacle.shape, xs[run], ys[run])]] = index
+    return found
+
+
+def _bearings_of(shape: Shape, eye: Point) -> tuple[int, int]:
+    """The first and last sort key that a polygon spans, with one to spare each way."""
+    swept = [bearing(eye, shape.corners[0])]
+    for corner in (*shape.corners[1:], shape.corners[0]):
+        swept.append(swept[-1] + turn(swept[-1], bearing(eye, corner)))
+    if max(swept) - min(swept) > 359:
+        return 0, _BEARINGS - 1
+    first, last = (math.floor((angle + 180) * _BEARINGS / 360) for angle in (min(swept), max(swept)))
+    return (first - 1) % _BEARINGS, (last + 1) % _BEARINGS
+
+
+def _below_top(obstacle: Obstacle, eye: Point, eye_height: float, dx: Floats, dy: Floats, height: float) -> Truths:
+    """Whether each sight line crosses an edge lower than the obstacle's top. The sums are those of `crossing`."""
+    edges = np.array(list(obstacle.shape.edges()))
+    ex, ey = (edges[:, 1] - edges[:, 0]).T[:, :, None]
+    ax, ay = (edges[:, 0] - eye).T[:, :, None]
+    cross = dx * ey - dy * ex
+    with np.errstate(divide="ignore", invalid="ignore"):
+        share, along = (ax * ey - ay * ex) / cross, (ax * dy - ay * dx) / cross
+        low = eye_height + share * (height - eye_height) < obstacle.height
+    hidden: Truths = (low & (share >= 0) & (share <= 1) & (along >= 0) & (along <= 1)).any(axis=0)
+    return hidden
+
+
+def may_shoot(
+    zone: FireZone, xs: Floats, ys: Floats, target_height: float, obstacles: Sequence[Obstacle], radius: float = 0
+) -> Truths:
+    """Whether `zone.judge` allows a round target centred on each point."""
+    allowed = np.zeros(xs.size, np.bool_)
+    gaps = np.maximum(0, distances(zone.base, xs, ys) - radius).ravel()
+    waiting = np.flatnonzero((gaps <= zone.long + TOLERANCE) & (gaps >= zone.minimum - TOLERANCE))
+    for side in (None, 0, 90, -90) if radius else (None,):
+        x, y = xs.ravel()[waiting], ys.ravel()[waiting]
+        if side is not None:
+            towards = np.arctan2(zone.pivot[1] - y, zone.pivot[0] - x) + math.radians(side)
+            x, y = x + radius * np.cos(towards), y + radius * np.sin(towards)
+        seen = _in_arc(zone, x, y)
+        seen[seen] = blockers(obstacles, zone.pivot, zone.height, x[seen], y[seen], target_height) < 0
+        allowed[waiting[seen]] = True
+        waiting = waiting[~seen]
+    return allowed.reshape(xs.shape)
+
+
+def _in_arc(zone: FireZone, xs: Floats, ys: Floats) -> Truths:
+    if zone.width >= 360:
+        return np.ones(xs.shape, np.bool_)
+    dx, dy, facing = xs - zone.pivot[0], ys - zone.pivot[1], math.radians(zone.facing)
+    length = np.sqrt(dx * dx + dy * dy)
+    ahead = dx * math.cos(facing) + dy * math.sin(facing)
+    within: Truths = (ahead >= length * math.cos(math.radians(zone.width / 2 + TOLERANCE))) | (length <= TOLERANCE)
+    return within
