@@ -63,7 +63,7 @@ def _is_hopeless(survey: Survey) -> bool:
 def _moves(survey: Survey, decision: March) -> Iterator[tuple[str, Point, float]]:
     start, ground = decision.bases[decision.lead].at, decision.ground()
     yield WALK, start, 0
-    goal = survey.goal()
+    goal = survey.lure(survey.goal())[0]
     covers = (terrain.shape.at for terrain in of_kind(survey.world, *HARD_COVER, *SOFT_COVER))
     near = [at for at in covers if survey.infantry and distance(at, start) <= 2.5 * decision.move]
     aside = [step(start, bearing(start, goal) + angle, 2 * decision.move) for angle in (50, -50, 180)]

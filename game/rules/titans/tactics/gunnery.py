@@ -71,9 +71,9 @@ def choose_shot(world: World, decision: Shoot) -> Thinking:
     by_worth = [shot for shot in by_worth if share(shot) > 0]
     favourites = list({shot.battery.gun.battery: shot for shot in reversed(by_worth)}.values())
     if by_worth and shield_points(world, by_worth[0].piece):
-        # The guns that are relatively best at shields go first, and the big gun waits for bare armour.
+        # The lighter guns go first, and the big gun waits for bare armour.
         strippers = [shot for shot in favourites if shot.enemy == by_worth[0].enemy and shot.result.strip]
-        by_worth = sorted(strippers, key=lambda shot: shot.result.harm / shot.result.strip) + by_worth
+        by_worth = sorted(strippers, key=lambda shot: shot.battery.gun.weapon.dice.mean) + by_worth
     return (yield from first_legal(decision, [*(_order(world, shot) for shot in by_worth), Pick(HOLD)]))
 
 

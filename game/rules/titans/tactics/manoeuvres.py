@@ -22,6 +22,7 @@ from game.rules.titans.tactics.positions import Survey
 
 _ANGLES = (0, 22, -22, 45, -45, 90, -90)
 _AIM_OFF = 30  # a target this far off the body's line is still well inside the arcs
+_SCATTERING = 45  # most troops dodge a stomp, but it drives them from their ground and puts them in terror
 _FACING_WORTH = 0.02  # of the unit's points, for ending a move pointed at its quarry
 
 
@@ -81,11 +82,15 @@ def _in_place(survey: Survey) -> bool:
 def _courses(survey: Survey, helm: Helm) -> Iterator[Course]:
     paths: list[Walk] = [(helm.start.at,)]
     if not helm.pinned_by and helm.open[-1].cap:
-        yield from fan(helm, _ANGLES)
-        goals = [survey.goal()]
+        yield from (course for course in fan(helm, _ANGLES) if course.length > 0.05)
+        goals = [survey.lure(survey.goal())[0]]
         if helm.is_titan:
             underfoot = (foe for foe in survey.foes if not survey.world.has(foe.piece, Titan))
-            goals += [foe.base.at for foe in underfoot if distance(foe.base.at, survey.here) < helm.open[-1].cap][:2]
+            reach = helm.open[-1].cap + helm.footprint.width / 2
+            near = [foe.base.at for foe in underfoot if distance(foe.base.at, survey.here) < reach][:2]
+            # One way only just reaches them, which leaves most for stomping; the other passes right over.
+            for past in (1 - helm.footprint.width / 2, helm.footprint.width):
+                goals += [step(at, bearing(survey.here, at), past) for at in near]
         paths += [nearest_course(helm, [goal], None) for goal in goals]
     for path in paths:
         if isinstance(course := helm.judge(path, None), Course):
@@ -100,7 +105,8 @@ def _last_turns(survey: Survey, course: Course) -> float | None:
     if not spare or course.stomps:
         return None
     bend = turn(
-        course.facing + twist_of(survey.world, survey.piece), bearing(at, target.base.at if target else survey.goal())
+        course.facing + twist_of(survey.world, survey.piece),
+        bearing(at, target.base.at if target else survey.lure(survey.goal())[0]),
     )
     return turn(0, course.facing + max(-TURN * spare, min(TURN * spare, bend)))
 
@@ -108,6 +114,6 @@ def _last_turns(survey: Survey, course: Course) -> float | None:
 def _worth(survey: Survey, course: Course, route: Route) -> float:
     at, legs = course.path[-1], course.facing if route.facing is None else route.facing
     worth = best_twist(survey, at, legs, course.gear.band)[0] - survey.danger(at, course.length) + survey.progress(at)
-    # The stomps' pace is wasted on troops that mostly dodge, but panic and lost ground make up for it.
-    worth += 3 * stomps_worth(survey.world, survey.piece, course.trodden[: course.stomps]) if course.stomps else 0
+    if course.stomps:
+        worth += _SCATTERING * course.stomps + stomps_worth(survey.world, survey.piece, course.trodden[: course.stomps])
     return worth - _FACING_WORTH * survey.points * abs(turn(legs, bearing(at, survey.goal()))) / 180

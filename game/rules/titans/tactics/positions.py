@@ -7,19 +7,23 @@ from msgspec import Struct
 
 from game.engine.components import Clock, Footprint, Objective, Placement, base_of, side_of
 from game.engine.world import World
-from game.geometry.plane import Point, bearing, distance, turn
+from game.geometry.formations import nearest_room
+from game.geometry.plane import Point, bearing, distance, path_length, shortened, turn
+from game.geometry.routes import Ground
 from game.geometry.shapes import Shape
 from game.geometry.sight import first_blocker
 from game.rules.titans.army.entries import mission_of
 from game.rules.titans.combat.blows import blades
 from game.rules.titans.components import Fighter, Titan, Trooper, Worth
 from game.rules.titans.models import body_facing, centre_of, is_broken, on_table, profile_of, standing
+from game.rules.titans.room import table_size
 from game.rules.titans.shooting.barrels import broken_down, group_barrels
 from game.rules.titans.shooting.modifiers import target_modifiers
 from game.rules.titans.shooting.targets import in_melee
 from game.rules.titans.sight import cover_at, obstacles
 from game.rules.titans.tactics.firepower import Battery, batteries, expected, volley_worth
-from game.rules.titans.victory import POINTS_PER_VP
+from game.rules.titans.terrain import terrain_for
+from game.rules.titans.victory import POINTS_PER_VP, holder_of
 
 _CAUTION = 0.45  # how much of the enemy's reply counts against a place
 _CROWDING = 14  # inches added to an objective for each friend that is nearer to it
@@ -92,6 +96,7 @@ class Survey:
         self._caution = _CAUTION / math.sqrt(len(on_table(world, side_of(world, group))))
         self._seen: dict[Point, list[tuple[Foe, float, float]]] = {}
         self._holding = self._worth_of_holding()
+        self._lures: dict[Point, tuple[Point, float]] = {}
 
     def in_sight(self, at: Point) -> list[tuple[Foe, float, float]]:
         """Each foe that can be seen from a place, with its range and bearing."""
@@ -134,11 +139,13 @@ class Survey:
         """Holding its objective, or failing that drawing nearer to it and to the enemy."""
         worth = 0.0
         if self.objective:
-            gap = self.objective.distance_to(at) - (0 if self.infantry else self.footprint.width / 2 - 0.2)
-            worth += self._holding * (1 if gap <= 0 else 0.6 - gap / 45)
+            holds = self.objective.distance_to(at) <= (0 if self.infantry else self.footprint.width / 2 - 0.2)
+            gap = self._way_from(at, self.objective.at) - self.objective.radius
+            worth += self._holding * (1 if holds else 0.6 - gap / 45)
         if self.quarry and not (self.infantry and self.objective):
-            ideal = 0 if self.brawler else 0.45 * max((each.gun.zone.long for each in self.guns), default=0)
-            gap = distance(at, self.quarry.base.at) - self.quarry.base.radius - self.footprint.width / 2
+            closes = self.brawler or all(foe is not self.quarry for foe, _, _ in self.in_sight(at))
+            ideal = 0 if closes else 0.4 * max((each.gun.zone.long for each in self.guns), default=0)
+            gap = self._way_from(at, self.quarry.base.at) - self.quarry.base.radius - self.footprint.width / 2
             worth -= self.points * (0.004 if self.brawler else 0.003) * max(0, gap - ideal)
         return worth
 
@@ -146,6 +153,21 @@ class Survey:
         if self.objective and (self.infantry or self.points < 5 * self._holding or self.quarry is None):
             return self.objective.at
         return self.quarry.base.at if self.quarry else self.here
+
+    def lure(self, goal: Point) -> tuple[Point, float]:
+        """A point a little more than one move along the way round the terrain to a goal, and the way left from it."""
+        if goal not in self._lures:
+            barriers = terrain_for(self.world, self.piece, "impassable")
+            ground = Ground(table_size(self.world), barriers, self.footprint.width / 2)
+            end = nearest_room(goal, 2, lambda spot: ground.is_clear((spot, spot)), 12) or goal
+            way = ground.route(self.here, end, 1.6 * distance(self.here, end) + 12) or (self.here, end)
+            part = shortened(way, 0.8 * reach_of(self.world, self.group))
+            self._lures[goal] = (part[-1], path_length(way) - path_length(part)) if len(way) > 2 else (end, 0)
+        return self._lures[goal]
+
+    def _way_from(self, at: Point, goal: Point) -> float:
+        lure, beyond = self.lure(goal)
+        return distance(at, lure) + beyond
 
     def _appeal(self, foe: Foe) -> float:
         fired = [expected(self.world, battery, foe.piece, battery.long_need - foe.easier) for battery in self.guns]
@@ -158,7 +180,13 @@ class Survey:
         others = (g for g in on_table(world, side_of(world, self.group)) if g != self.group and not is_broken(world, g))
         held = any(area.contains(centre_of(world, other)) for other in others)
         last_turn = world.the(Clock).round == world.setup.scenario.rounds
-        return mission_of(world.setup).objective_points * POINTS_PER_VP * (0.25 if held else 1 if last_turn else 0.8)
+        contests = holder_of(world, area) == 1 - side_of(world, self.group)
+        return (
+            (1 + contests)
+            * mission_of(world.setup).objective_points
+            * POINTS_PER_VP
+            * (0.25 if held else 1 if last_turn else 0.8)
+        )
 
 
 def _bears(battery: Battery, turned: float, towards: float, slack: float = -4) -> bool:
