@@ -27,7 +27,7 @@ class Record(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit
 class Table(Record, frozen=True, kw_only=True):
     width: Annotated[float, Meta(ge=12, le=1000)]
     depth: Annotated[float, Meta(ge=12, le=1000)]
-    theme: Literal["ash", "desert", "tundra", "verdant"] = "ash"
+    theme: Literal["ash", "desert", "tundra", "verdant", "space"] = "ash"
 
     @property
     def size(self) -> Point:

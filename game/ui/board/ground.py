@@ -17,6 +17,11 @@ Field = NDArray[np.float32]
 
 _TEXELS = 256
 _GREYS = [(level, level, level) for level in range(256)]
+_EMBERS = [
+    (round(36 * (level / 255) ** 2), round(7 * (level / 255) ** 2), round(26 * (level / 255) ** 2))
+    for level in range(256)
+]
+_STARLIGHT = ((236, 240, 255), (176, 200, 255), (255, 226, 184))
 
 
 class Land(Struct, frozen=True):
@@ -30,6 +35,7 @@ class Land(Struct, frozen=True):
     masonry: Colour
     road: Colour
     tufts: float  # the share of the ground's litter that is plants
+    starry: bool = False  # there is no ground: the soil is the glow of nebulae, and the litter is stars
 
 
 LANDS = {
@@ -73,6 +79,17 @@ LANDS = {
         road=(76, 74, 72),
         tufts=0.75,
     ),
+    "space": Land(
+        soil=((5, 7, 15), (8, 11, 24), (15, 21, 42), (28, 48, 76)),
+        rock=(116, 110, 112),
+        leaves=((40, 84, 70), (48, 94, 74), (44, 88, 82)),
+        scrub=(112, 108, 124),
+        water=(52, 84, 130),
+        masonry=(134, 140, 152),
+        road=(58, 60, 72),
+        tufts=0,
+        starry=True,
+    ),
 }
 
 
@@ -80,6 +97,10 @@ def bare_ground(land: Land, scale: float, pixels: pygame.Rect) -> pygame.Surface
     """These pixels of the table, whose corner is at pixel (0, 0)."""
     height = _sampled(_noise(1, 1.55), 157, scale, pixels) + 0.42 * _sampled(_noise(2, 1.05), 37, scale, pixels)
     ground = _coloured(128 + 40 * height, _soil_palette(land))
+    if land.starry:
+        gas = _sampled(_noise(6, 1.7), 173, scale, pixels)
+        ground.blit(_coloured(96 + 62 * gas, _EMBERS), (0, 0), special_flags=pygame.BLEND_RGB_ADD)
+        return ground
     light = 232 + 7.5 * _sampled(_relief(3, 1.75), 53, scale, pixels)
     ground.blit(_coloured(light, _GREYS), (0, 0), special_flags=pygame.BLEND_RGB_MULT)
     return ground
@@ -95,6 +116,8 @@ def weather(picture: pygame.Surface, scale: float, pixels: pygame.Rect) -> None:
 
 def litter(land: Land, size: Point) -> Sketch:
     """Pebbles, tufts and cracks, too small to be taken for terrain."""
+    if land.starry:
+        return _stars(size)
     sketch, chance = Sketch(), Random(7)
     for _ in range(min(round(size[0] * size[1] / 42), 260)):
         centre = chance.uniform(0, size[0]), chance.uniform(0, size[1])
@@ -117,6 +140,22 @@ def litter(land: Land, size: Point) -> Sketch:
 def tuft(sketch: Sketch, at: Point, radius: float, colour: Colour, chance: Random) -> None:
     blades = [step(at, 22.5 * n, radius * (chance.uniform(0.7, 1.2) if n % 2 else 0.25)) for n in range(16)]
     sketch.patch(blades, colour)
+
+
+def _stars(size: Point) -> Sketch:
+    """Many faint and a few bright. They are sized by the table, so that any table looks alike when all of it shows."""
+    sketch, chance = Sketch(), Random(7)
+    unit = max(size) / 1000
+    for index in range(round(1500 * min(size) / max(size))):
+        at, colour = (chance.uniform(0, size[0]), chance.uniform(0, size[1])), chance.choice(_STARLIGHT)
+        brightness = 1 if index % 70 == 0 else 0.75 * chance.random() ** 3
+        if brightness > 0.55:
+            sketch.glow(at, 7 * brightness * unit, colour, 0.16)
+        if brightness == 1:
+            for heading in (0, 90):
+                sketch.line([step(at, heading, way * 5 * unit) for way in (-1, 1)], colour, 0.5 * unit, 0.35)
+        sketch.disc(at, (0.55 + 0.65 * brightness) * unit, colour, 0.34 + 0.6 * brightness)
+    return sketch
 
 
 @lru_cache(maxsize=8)

@@ -28,6 +28,12 @@ def test_every_theme_has_its_own_textured_ground(new_board):
     assert len({tuple(ground.mean(axis=(0, 1)) // 12) for ground in grounds}) == len(LANDS)
 
 
+def test_space_is_dark_with_a_sprinkling_of_stars(new_board):
+    brightness = new_board("space").show()[100:600, 100:440].mean(axis=2)
+    assert np.median(brightness) < 35
+    assert 0 < (brightness > 100).mean() < 0.01
+
+
 @pytest.mark.parametrize("kind", PAINTERS)
 def test_terrain_covers_its_plan_and_stays_near_it(board, kind):
     changed = board.changed(board.show(), board.show(terrain=(feature(kind, BLOCK, 3),)))
