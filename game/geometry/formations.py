@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import pairwise
 
 from msgspec import Struct
@@ -9,6 +10,7 @@ from msgspec import Struct
 from game.geometry.plane import (
     TOLERANCE,
     Point,
+    bearing,
     between,
     crossing,
     distance,
@@ -18,7 +20,7 @@ from game.geometry.plane import (
     shortened,
     step,
 )
-from game.geometry.routes import Ground
+from game.geometry.routes import BERTH, Ground
 from game.geometry.shapes import Shape
 
 Walk = tuple[Point, ...]
@@ -64,11 +66,30 @@ def affordable(path: Sequence[Point], drags: Sequence[Drag], budget: float) -> W
 def find_way(ground: Ground, start: Point, waypoints: Sequence[Point], limit: float = math.inf) -> Walk:
     """Round obstacles to each waypoint in turn; where there is no way, straight at it for as far as is clear."""
     path: Walk = (start,)
-    for waypoint in waypoints:
+    for waypoint in map(partial(_onto_table, ground), waypoints):
         if distance(path[-1], waypoint) > TOLERANCE:
             leg = ground.route(path[-1], waypoint, limit) or ground.clear_part((path[-1], waypoint))
             path += leg[1:]
     return path
+
+
+def _onto_table(ground: Ground, point: Point) -> Point:
+    x, y = (min(max(point[axis], ground.clearance), ground.size[axis] - ground.clearance) for axis in (0, 1))
+    return x, y
+
+
+def eased_clear(ground: Ground, point: Point) -> Point:
+    """A point beside an obstacle, moved out until the mover fits. One inside an obstacle, or in a crack, stays put."""
+    eased = _onto_table(ground, point)
+    for _ in range(3):
+        barrier = ground.blocker((eased, eased))
+        if barrier is None:
+            return eased
+        if barrier.shape.distance_to(eased) <= TOLERANCE:
+            break
+        edge = barrier.shape.nearest_edge(eased)
+        eased = _onto_table(ground, step(edge, bearing(edge, eased), ground.clearance + 2 * BERTH))
+    return point
 
 
 class Going(Struct, frozen=True):

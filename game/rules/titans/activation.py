@@ -26,6 +26,7 @@ class Activations(System):
     activity: ClassVar[str]  # "movement" or "shooting"
     prompt: ClassVar[str]
     rule: ClassVar[str]
+    hint: ClassVar[str] = ""
 
     def options(self, world: World) -> tuple[Sequence[Option], int]:
         """The units on offer, and how many of them have yet to act. No units means that the phase is over."""
@@ -44,7 +45,7 @@ class Activations(System):
         options, waiting = self.options(world)
         label = f"End {self.activity}" + (f" ({waiting} to go)" if waiting else "")
         end = Option(END, label, refusal=self.cannot_end(world))
-        decision = ChooseUnit(active_side(world), self.prompt, options, rule=self.rule, exits=[end])
+        decision = ChooseUnit(active_side(world), self.prompt, options, rule=self.rule, hint=self.hint, exits=[end])
         decision.activity = self.activity
         answer = yield from decision
         if answer.option == END:

@@ -10,7 +10,7 @@ from game.geometry.plane import Point, bearing, distance
 from game.geometry.routes import Barrier, Ground
 from game.geometry.shapes import Shape
 from game.rules.titans.components import Trooper
-from game.rules.titans.models import nearest_enemy, profile_of
+from game.rules.titans.models import enemy_bases, nearest_enemy, profile_of
 from game.rules.titans.terrain import drags, terrain_for
 
 KEEP_OFF = 0.25  # only a charge ends closer than this to an enemy
@@ -40,12 +40,13 @@ def too_near(shapes: Sequence[Shape]) -> Callable[[Shape], bool]:
 
 
 def step_aside(world: World, piece: str, avoid: Callable[[Shape], bool]) -> tuple[Cue, ...]:
-    """Move a piece to the nearest free place that it need not avoid, if there is one."""
+    """Move a piece to the nearest free place that it need not avoid, if there is one. It never lands in a combat."""
     footprint, old = world.get(piece, Footprint), world.get(piece, Placement)
+    by_an_enemy = too_near(list(enemy_bases(world, piece).values()))
 
     def fits(spot: Point) -> bool:
         base = footprint.placed(spot, old.facing)
-        return not avoid(base) and may_stand(world, piece, base)
+        return not avoid(base) and may_stand(world, piece, base) and not by_an_enemy(base)
 
     spot = nearest_room(old.at, 0.6, fits, max(table_size(world)))
     if spot is None:
@@ -93,7 +94,7 @@ def facing_after(world: World, piece: str, at: Point, facing: float | None) -> f
     if facing is not None:
         return facing
     enemy = nearest_enemy(world, piece, at)
-    return bearing(at, enemy.at) if enemy else world.get(piece, Placement).facing
+    return bearing(at, enemy.at) if enemy else (world.find(piece, Placement) or Placement(at)).facing
 
 
 def glides(walks: Mapping[str, Walk]) -> tuple[Cue, ...]:

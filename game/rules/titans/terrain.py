@@ -6,8 +6,8 @@ from game.engine.components import Terrain
 from game.engine.world import World, derived
 from game.geometry.formations import Drag
 from game.geometry.routes import Barrier
-from game.rules.titans.components import Model, Titan
-from game.rules.titans.models import codex
+from game.rules.titans.components import Model
+from game.rules.titans.models import codex, inches, words
 from game.rules.titans.profiles import Profile, SquadProfile, TitanProfile, VehicleProfile
 
 HEIGHTS = {
@@ -67,16 +67,35 @@ def _titan_passage(profile: TitanProfile, terrain: Terrain) -> tuple[Passage, st
     return "open", "titans.terrain.open"
 
 
+def called(terrain: Terrain) -> str:
+    """Its name in a sentence: "the mill" as the scenario has it, or "the woods"."""
+    return f"the {terrain.name}" if terrain.name == words(terrain.kind) else terrain.name
+
+
+def why_closed(profile: Profile, terrain: Terrain) -> str:
+    """Ends a sentence that begins with the model's name."""
+    (way, rule), name, height = passage(profile, terrain), called(terrain), inches(terrain.height)
+    if way == "overfly":
+        return f"may fly over {name}, but not stop there"
+    if terrain.kind == "wall":
+        limit = f"its knee is at {inches(profile.knee)}" if isinstance(profile, TitanProfile) else ""
+        return f"cannot cross {name}: it is {height} high, and {limit or f'the limit is {inches(LOW_WALL)}'}"
+    if rule == "titans.terrain.gargant-buildings":
+        why = "a military structure" if terrain.kind == "bunker" else f"over two storeys high ({height})"
+        return f"cannot push down {name}: it is {why}"
+    return f"cannot enter {name}"
+
+
 def terrain_for(world: World, piece: str, *passages: Passage) -> tuple[Barrier, ...]:
     """The terrain that this piece passes in any of these ways."""
     return _terrain_for(world, world.get(piece, Model).profile, passages)
 
 
-@derived(Terrain, Titan)
+@derived(Terrain)
 def _terrain_for(world: World, profile: str, passages: tuple[Passage, ...]) -> tuple[Barrier, ...]:
     model = codex(world).model(profile)
     return tuple(
-        Barrier(entity, terrain.name, terrain.shape)
+        Barrier(entity, called(terrain), terrain.shape)
         for entity, terrain in world.each(Terrain)
         if passage(model, terrain)[0] in passages
     )

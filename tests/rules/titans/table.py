@@ -115,7 +115,7 @@ class Table:
         changes |= {"mission": Mission(**mission)} if mission else {}
         self._reset(scenario=replace(self.world.setup.scenario, **changes))
 
-    def define(self, name, like=None, **changes):
+    def define(self, name, /, like=None, **changes):
         """A profile or weapon with the test's own numbers, keyed as in the TOML. Call it before placing models."""
         book = self.codex
         shelves = ("titans", "squads", "vehicles", "cards", "weapons", "fields", "effects")
@@ -317,15 +317,16 @@ class Table:
         """The logged rolls whose text has these words, such as "To hit 4+", oldest first."""
         return [event for event in self.events if event.dice and words.lower() in event.text.lower()]
 
-    def unit(self, name):
-        """A scenario's unit, by its name or else by its profile."""
+    def unit(self, name, side=None):
+        """A scenario's first unit with this name or profile."""
         armies = self.world.setup.scenario.armies
         entries = {
             f"{colour}.{number:03}": entry
             for colour, army in zip(("blue", "orange"), armies, strict=True)
             for number, entry in enumerate(army.units, 1)
         }
-        return next(group for group, entry in entries.items() if name in (entry.name, entry.profile))
+        named = (group for group, entry in entries.items() if name in (entry.name, entry.profile))
+        return next(group for group in named if side in (None, side_of(self.world, group)))
 
     def get(self, entity, kind):
         """The component, or None."""
@@ -358,6 +359,8 @@ class Table:
 
     def _leave_unit(self):
         """Back to the choice of unit, from one that is only selected or that has weapons left."""
+        if self.decision is None:
+            return
         if any(option.id == "later" for option in self.decision.exits):
             self.pick("later")
         elif self.decision.subject and any(isinstance(made, ChooseUnit) for made in self.battle.selections[-1:]):

@@ -1,11 +1,12 @@
 """This rule set's keys in a scenario file."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, field
 
 from game.engine.setup import Record, Setup, Unit
 
+ClassNumber = Literal["2", "3", "4", "5"]
 Skill = Annotated[int, Meta(ge=1, le=7)]
 
 
@@ -28,7 +29,7 @@ class Mission(Record, frozen=True, kw_only=True):
     points: Annotated[int, Meta(ge=1)] | None = None
     titan_points: Annotated[int, Meta(ge=0)] | None = None
     top_class: Annotated[int, Meta(ge=1, le=5)] = 5
-    per_class: dict[str, int] = field(default_factory=dict)  # the most Titans of each class, by its number
+    per_class: dict[ClassNumber, Annotated[int, Meta(ge=0)]] = field(default_factory=dict)  # the most Titans of each
     objective_points: Annotated[int, Meta(ge=0, le=100)] = 2
 
 

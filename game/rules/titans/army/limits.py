@@ -7,6 +7,7 @@ from game.content.errors import unknown
 from game.engine.setup import Problem, Setup
 from game.rules.titans.army.entries import Entry, mission_of
 from game.rules.titans.army.loadouts import MOST_DREADNOUGHT_WEAPONS, all_mounts, class_of, fitted, price
+from game.rules.titans.models import counted
 from game.rules.titans.profiles import CardProfile, Codex, Profile, SquadProfile, TitanProfile, VehicleProfile
 from game.rules.titans.switches import CHAINFIST, RARITY, STRICT_RARITY
 
@@ -61,12 +62,15 @@ def _entry_faults(setup: Setup, entry: Entry, army: Sequence[Entry]) -> Iterator
 
 def _unknown_weapons(codex: Codex, profile: Profile, entry: Entry) -> Iterator[Fault]:
     mounts = [mount.id for mount in all_mounts(profile) if not mount.fixed]
+    is_dreadnought = isinstance(profile, CardProfile) and profile.speeds is None
     for mount, weapon in entry.weapons.items():
         if mount not in mounts:
-            limit = f" (a Dreadnought has {MOST_DREADNOUGHT_WEAPONS} at most)" * isinstance(profile, CardProfile)
+            limit = f" (a Dreadnought has {MOST_DREADNOUGHT_WEAPONS} at most)" * is_dreadnought
             yield "weapons", unknown("mount", mount, mounts) + limit, "dreadnoughts.upgrades" if limit else ""
         elif weapon not in codex.weapons:
             yield "weapons", unknown("weapon", weapon, codex.weapons), ""
+        elif launchers := [name for name, launcher in codex.weapons.items() if weapon in launcher.ammo]:
+            yield "weapons", f"'{weapon}' is ammunition: fit '{launchers[0]}'", "titans.army.weapons"
 
 
 def _titan_faults(codex: Codex, profile: TitanProfile, entry: Entry) -> Iterator[Fault]:
@@ -82,9 +86,9 @@ def _titan_faults(codex: Codex, profile: TitanProfile, entry: Entry) -> Iterator
         if mount.extra and not titan_class.extra_weapons:
             yield "weapons", f"a class {name} {profile.name} has no {mount.id} mount", rule
         if weapon.races and profile.race not in weapon.races:
-            yield "weapons", f"{weapon.name} is not carried by {profile.race.title()} Titans", rule
+            yield "weapons", f"{weapon.name} is not carried by {profile.race.title()} Titans", "titans.army.weapons"
         if weapon.melee and "arm" not in mount.id:
-            yield "weapons", f"{weapon.name} needs an arm", rule
+            yield "weapons", f"{weapon.name} needs an arm", "titans.army.weapons"
     best = 7 if profile.race == "eldar" else 6
     for key, chosen, own in (("bs", entry.bs, profile.bs), ("ws", entry.ws, profile.ws)):
         if chosen is not None and not own <= chosen <= best:
@@ -107,6 +111,8 @@ def _card_faults(setup: Setup, card: CardProfile, entry: Entry) -> Iterator[Faul
     for kind in entry.ammo:
         if kind not in kinds:
             yield "ammo", unknown("missile for its weapons", kind, kinds), "dreadnoughts.card"
+    if len(set(entry.ammo)) < len(entry.ammo):
+        yield "ammo", "name each kind of missile once", "dreadnoughts.card"
     for_sale = [name for name, field in codex.fields.items() if field.price is not None and card.race in field.races]
     if entry.field_kind not in ("", *for_sale):
         yield "field", unknown(f"{card.name} field", entry.field_kind, for_sale), "dreadnoughts.fields"
@@ -147,13 +153,14 @@ def _allowance_faults(setup: Setup, army: Sequence[Entry]) -> Iterator[tuple[str
     spent = sum(price(codex, entry) for entry in titans)
     if mission.titan_points is not None and spent > mission.titan_points:
         yield f"Titans cost {spent} points, over the agreed {mission.titan_points}", rule
+    caps = {str(rank): most for rank, most in mission.per_class.items()}
     for rank, count in Counter(class_of(codex.titans[entry.profile], entry)[0][0] for entry in titans).items():
         if int(rank) > mission.top_class:
             yield f"a class {rank} Titan is above the agreed top class, {mission.top_class}", rule
-        elif count > mission.per_class.get(rank, count):
-            yield f"{count} class {rank} Titans are more than the agreed {mission.per_class[rank]}", rule
+        elif count > caps.get(rank, count):
+            yield f"the army has {counted(count, f'class {rank} Titan')}, over the agreed {caps[rank]}", rule
     if RARITY.on(setup) or STRICT_RARITY.on(setup):
-        allowed = (1 if STRICT_RARITY.on(setup) else 2) * -(-(mission.points or total) // 1000)
+        allowed = (1 if STRICT_RARITY.on(setup) else 2) * max(1, (mission.points or total) // 1000)
         models = [codex.model(entry.profile) for entry in army if entry.profile not in codex.squads]
         if (count := sum(model.speeds is None for model in models)) > allowed:
             yield f"{count} Dreadnoughts are more than the {allowed} that this army's size allows", RARITY.rule

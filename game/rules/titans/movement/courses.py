@@ -15,7 +15,7 @@ from game.geometry.plane import TOLERANCE, distance, path_length, shortened, tur
 from game.geometry.routes import Barrier, Ground
 from game.geometry.shapes import Shape
 from game.rules.titans.components import Band, Motion, Titan, Trooper
-from game.rules.titans.contact import CONTACT, pinners, titan_foes
+from game.rules.titans.contact import CONTACT, foes, pinners, titan_foes
 from game.rules.titans.impairments import slowest_effect, top_speed
 from game.rules.titans.models import counted, enemy_bases, inches, profile_of
 from game.rules.titans.movement.speeds import (
@@ -27,11 +27,12 @@ from game.rules.titans.movement.speeds import (
     is_locked,
     open_gears,
     speed_rule,
+    turns_lost,
     turns_used,
 )
 from game.rules.titans.profiles import VehicleProfile
 from game.rules.titans.room import in_the_way, table_size
-from game.rules.titans.terrain import passage, terrain_for
+from game.rules.titans.terrain import passage, terrain_for, why_closed
 
 FORWARD, CHARGE, REVERSE = "forward", "charge", "reverse"
 STOMP_COST = 3
@@ -69,8 +70,13 @@ class Helm:
         self.ground = Ground(table_size(world), self._barriers(), self.footprint.width / 2)
         self.slow_ground = terrain_for(world, piece, "slow")
         self.may_stop_short = False  # set when it is boxed in
-        troopers = [other for other in solid_bases(world) if world.has(other, Trooper)]
-        self._underfoot = set(troopers if self.is_titan else ())
+        self._underfoot = set(filter(self._gives_way, solid_bases(world)) if self.is_titan else ())
+
+    def _gives_way(self, other: str) -> bool:
+        """A Titan may stop on any infantry, and on any enemy that it could stomp: they are moved aside."""
+        world = self.world
+        is_enemy = side_of(world, other) != side_of(world, self.piece)
+        return world.has(other, Trooper) or (is_enemy and self.mode == FORWARD and not world.has(other, Titan))
 
     def _barriers(self) -> list[Barrier]:
         world, piece, profile = self.world, self.piece, profile_of(self.world, self.piece)
@@ -108,6 +114,10 @@ class Helm:
             return refusal
         enemies = enemy_bases(self.world, self.piece)
         touched = tuple(enemy for enemy, shape in enemies.items() if base.within(shape, CONTACT))
+        if self.mode == CHARGE:
+            # Those under its base will be moved aside, and those it touches already need no charging.
+            old = foes(self.world, self.piece)
+            touched = tuple(enemy for enemy in touched if enemy not in old and not base.overlaps(enemies[enemy]))
         if refusal := self._contact(touched, length):
             return refusal
         trodden = self._trodden(path) if self.is_titan and self.mode == FORWARD else ()
@@ -123,28 +133,39 @@ class Helm:
         if gear is None or gear.band > top.band:
             return self._too_far(path, length, top, now)
         if gear.band < self.open[0].band and not self.may_stop_short:
-            least = f"more than {inches(self.open[0].above)}" if self.open[0].above else "on"
-            return Refusal(self.rule, f"{self.name} is at {now.name} and slows one band a turn: it must move {least}.")
+            least = f"move more than {inches(self.open[0].above)}" if self.open[0].above else "keep moving"
+            return Refusal(self.rule, f"{self.name} is at {now.name} and slows one band a turn: it must {least}.")
         if slowed and gear.band > Band.SLOW:
             terrain = self.world.get(slowed[0].id, Terrain)
-            text = f"{self.name} crosses {terrain.name} only at Slow speed: {inches(self.listed[Band.SLOW].cap)}."
+            text = f"{self.name} crosses {slowed[0].name} only at Slow speed: {inches(self.listed[Band.SLOW].cap)}."
             return Refusal(passage(profile_of(self.world, self.piece), terrain)[1], text, _blame(slowed[0]))
         if turns > gear.turns:
-            no_slow = self.is_titan and gear.band <= Band.SLOW
-            rule = "titans.move.no-slow" if no_slow else "titans.move.turns" if self.is_titan else self.rule
-            text = f"That takes {counted(turns, 'turn')} of 45°, and {gear.name} allows {gear.turns}."
-            return Refusal(rule, text, (Tag("fault", path[-1], counted(turns, "turn")),))
+            return self._too_many_turns(path, turns, gear)
         return gear
+
+    def _too_many_turns(self, path: Walk, turns: int, gear: Gear) -> Refusal:
+        rule, when = "titans.move.turns" if self.is_titan else self.rule, f"at {gear.name}"
+        if turns_lost(self.world, self.piece) and (gear.band <= Band.SLOW or gear.turns < 2) and gear.band < Band.FAST:
+            rule, when = "titans.damage.effects", "with its damaged legs"
+        elif gear.band <= Band.SLOW:
+            rule, when = "titans.move.no-slow", "as it has no Slow speed"
+        text = f"That takes {counted(turns, 'turn')} of up to 45°, and {self.name} may make {gear.turns} {when}."
+        return Refusal(rule, text, (Tag("fault", path[-1], counted(turns, "turn")),))
 
     def _too_far(self, path: Walk, length: float, top: Gear, now: Gear) -> Refusal:
         if top.band == self.listed[-1].band:
-            why, rule = "that is its top speed", "titans.move.charge" if self.mode == CHARGE else self.rule
+            why, rule = "that is its top speed", self.rule
+            if self.mode == CHARGE:
+                why, rule = "a charge is not doubled", "titans.move.charge"
+            elif self.is_titan and top.band < Band.FAST:
+                why, rule = "it has no Fast speed", "titans.move.no-fast"
         elif top.band == top_speed(self.world, self.piece):
             why, rule = slowest_effect(self.world, self.piece).lower(), "titans.damage.effects"
         elif self.mode == REVERSE:
             why, rule = "it reverses only at Slow speed", "titans.move.reverse"
         else:
-            why, rule = f"it was at {now.name}, and gains one band a turn", self.rule
+            was = f"at {now.name}" if now.cap else "halted"
+            why, rule = f"it was {was}, and gains one band a turn", self.rule
         marks = (
             Trail("fault", (shortened(path, top.cap)[-1], path[-1])),
             Tag("fault", path[-1], f"{inches(length - top.cap)} too far"),
@@ -175,9 +196,9 @@ class Helm:
         if barrier is None:
             return None
         if terrain := world.find(barrier.id, Terrain):
-            rule = passage(profile_of(world, self.piece), terrain)[1]
+            profile = profile_of(world, self.piece)
             return Refusal(
-                rule, f"{self.name} cannot enter {terrain.name} ({inches(terrain.height)} high).", _blame(barrier)
+                passage(profile, terrain)[1], f"{self.name} {why_closed(profile, terrain)}.", _blame(barrier)
             )
         rule = "titans.melee.pinning" if barrier.id in titan_foes(world, self.piece) else COLLIDE
         return Refusal(rule, f"{barrier.name} is in the way.", (Outline("fault", base_of(world, barrier.id)),))
@@ -185,7 +206,9 @@ class Helm:
     def _contact(self, touched: Sequence[str], length: float) -> Refusal | None:
         rule = "titans.move.charge"
         if self.mode == CHARGE:
-            return None if touched and length > TOLERANCE else Refusal(rule, "A charge must end touching an enemy.")
+            if touched and length > TOLERANCE:
+                return None
+            return Refusal(rule, "A charge must end touching an enemy that it does not touch already.")
         solid = [enemy for enemy in touched if enemy not in self._underfoot]
         if solid and length > TOLERANCE:
             text = f"Only a charge may end touching {name_of(self.world, solid[0])}."

@@ -27,7 +27,14 @@ from game.rules.titans.movement.orders import (
     receive_charge,
 )
 from game.rules.titans.movement.outlook import outlook
-from game.rules.titans.movement.plotting import charge_course, enemy_near, fan, nearest_course, reach_marks
+from game.rules.titans.movement.plotting import (
+    charge_course,
+    enemy_near,
+    fan,
+    nearest_course,
+    reach_marks,
+    turn_towards,
+)
 from game.rules.titans.movement.speeds import UNLIMITED, Gear, gear_for, is_locked, speed_rule
 from game.rules.titans.movement.stomps import buildings_in, escape_roll, flatten, make_way, stomp
 from game.rules.titans.movement.waist import cannot_twist
@@ -103,8 +110,12 @@ class Drive(Path):
             path = charge_course(helm, target, waypoints[:-1], facing)
         elif helm.mode == CHARGE:
             path += tuple(waypoints)
-        elif waypoints and distance(waypoints[-1], helm.start.at) > helm.footprint.width / 8:
-            path = nearest_course(helm, waypoints, facing)
+        elif waypoints and helm.open and distance(waypoints[-1], helm.start.at) > helm.footprint.width / 8:
+            on_the_spot = turn_towards(helm, waypoints[-1]) if len(waypoints) == 1 and facing is None else None
+            if on_the_spot is None:
+                path = nearest_course(helm, waypoints, facing)
+            else:
+                facing = on_the_spot
         return Route(path[1:], facing, dict(settings))
 
     def refuse(self, answer: Route) -> Refusal | None:

@@ -26,14 +26,16 @@ from game.rules.titans.components import (
     Prone,
     Stalled,
     Titan,
+    Waist,
 )
 from game.rules.titans.contact import foes, groups_touching, is_engaged, pinners
 from game.rules.titans.impairments import effects
 from game.rules.titans.models import active_side, is_broken, on_table, profile_of, standing
 from game.rules.titans.movement.driving import TWIST, Drive, drive, helm_for, must_move
-from game.rules.titans.movement.marching import March, march, stride
+from game.rules.titans.movement.marching import March, march
 from game.rules.titans.movement.orders import BREAK_OFF, OVERWATCH, go_on_overwatch
-from game.rules.titans.movement.speeds import open_gears
+from game.rules.titans.movement.paces import stride
+from game.rules.titans.movement.speeds import open_gears, speed_rule
 from game.rules.titans.movement.transports import BOARD, board, disembark, too_fast
 from game.rules.titans.movement.waist import cannot_twist, twist_waist
 from game.rules.titans.movement.walks import close_with
@@ -48,18 +50,25 @@ class StartOfTurn(EachOnce):
     def run(self, world: World, entity: str) -> Procedure:
         for group in on_table(world, active_side(world)):
             world.drop(group, Overwatch)
-            name = name_of(world, group)
             for piece in standing(world, group):
-                world.set(piece, Motion(Band.HALTED if pinners(world, piece) else world.get(piece, Motion).band))
-                if world.has(piece, Titan) and pinners(world, piece):
-                    yield Note(
-                        "titans.melee.pinning", f"{name} is pinned by {name_of(world, pinners(world, piece)[0])}"
-                    )
-                if world.has(piece, Prone) and (yield from Check(f"{name} stands up", "dreadnoughts.stand-up", 4)):
-                    world.drop(piece, Prone)
-            erratic = any(effect.erratic for effect in effects(world, group))
-            if erratic and not (yield from Check(f"{name}'s controls answer", "titans.base.vehicles", 4)):
-                world.set(group, Stalled())
+                stopped = pinners(world, piece) or world.has(piece, Prone) or world.has(piece, Held)
+                world.set(piece, Motion(Band.HALTED if stopped else world.get(piece, Motion).band))
+            yield from _take_stock(world, group)
+
+
+def _take_stock(world: World, machine: str) -> Procedure:
+    name = name_of(world, machine)
+    if (held := world.find(machine, Held)) and held.by not in foes(world, machine):
+        world.drop(machine, Held)
+    if world.has(machine, Titan) and (holders := pinners(world, machine)):
+        yield Note("titans.melee.pinning", f"{name} is pinned by {name_of(world, holders[0])}")
+    if world.has(machine, Prone) and (yield from Check(f"{name} stands up", "dreadnoughts.stand-up", 4)):
+        world.drop(machine, Prone)
+        yield Note("dreadnoughts.stand-up", f"{name} is back on its feet", "repair")
+    erratic = any(effect.erratic for effect in effects(world, machine))
+    if erratic and not (yield from Check(f"{name}'s controls answer", "titans.base.vehicles", 4)):
+        world.set(machine, Stalled())
+        yield Note("titans.base.vehicles", f"{name} cannot move or fight this turn")
 
 
 class PileIn(EachOnce):
@@ -83,13 +92,9 @@ class PileIn(EachOnce):
 
 def is_rushing(world: World, group: str) -> bool:
     """Whether it is going too fast to stand still, and has room to move."""
-    if (
-        world.has(group, Acted)
-        or not profile_of(world, group).speeds
-        or open_gears(world, group)[0].band == Band.HALTED
-    ):
+    if world.has(group, Acted) or not profile_of(world, group).speeds:
         return False
-    return must_move(helm_for(world, group)) is not None
+    return open_gears(world, group)[0].band > Band.HALTED and must_move(helm_for(world, group)) is not None
 
 
 def move_unit(world: World, group: str) -> Procedure:
@@ -124,7 +129,8 @@ def _halt(world: World, group: str) -> None:
 class Movement(Activations):
     name = activity = "movement"
     prompt = "choose a unit to move"
-    rule = "titans.move.speeds"
+    rule = "titans.base.turn"
+    hint = "Charges come before ordinary moves."
 
     def options(self, world: World) -> tuple[Sequence[Option], int]:
         options = []
@@ -142,10 +148,11 @@ class Movement(Activations):
         name = name_of(world, group)
         if world.has(group, Overwatch):
             return Refusal("titans.base.overwatch", f"{name} is on overwatch.")
-        if world.has(group, Acted):
-            return cannot_twist(world, group)
         if is_broken(world, group):
-            return Refusal("titans.base.morale", f"{name} is broken, and stays in hiding until it rallies.")
+            return Refusal("titans.base.morale", f"{name} is broken, and takes no orders until it rallies.")
+        if world.has(group, Acted):
+            has_waist = world.has(group, Waist)
+            return cannot_twist(world, group) if has_waist else Refusal(self.rule, f"{name} has moved this turn.")
         if world.has(group, Prone):
             return Refusal("dreadnoughts.trip", f"{name} is on its back.")
         if world.has(group, Held):
@@ -156,7 +163,8 @@ class Movement(Activations):
         for group in on_table(world, active_side(world)):
             if is_rushing(world, group):
                 band = world.get(group, Motion).band.name.title()
-                return Refusal(self.rule, f"{name_of(world, group)} is at {band} speed, so it must move.")
+                text = f"{name_of(world, group)} is at {band} speed, so it must move."
+                return Refusal(speed_rule(world, group), text)
         return None
 
     def activate(self, world: World, group: str) -> Procedure:

@@ -1,14 +1,15 @@
 """Finds the move that a player means, within a piece's speed and turns."""
 
+import math
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, islice, pairwise
 
 import shapely
 
 from game.engine.components import base_of
 from game.engine.overlays import Area, Overlay
 from game.engine.world import World
-from game.geometry.formations import Drag, Walk, affordable, find_way
+from game.geometry.formations import Drag, Walk, affordable, eased_clear, find_way
 from game.geometry.plane import (
     TOLERANCE,
     Point,
@@ -31,6 +32,7 @@ from game.rules.titans.shooting.barrels import barrels
 
 SNAP = 0.6
 _BACK_OFF = 0.4
+_TOO_FAR_ROUND = 60  # degrees beyond its turns, where a walk would hardly bring it nearer
 _STRAIGHT_ENOUGH = 1.5  # degrees: a hand this nearly straight ahead does not mean to spend a turn
 
 
@@ -39,24 +41,56 @@ def nearest_course(helm: Helm, waypoints: Sequence[Point], facing: float | None)
     start, goal = helm.start.at, waypoints[-1]
     if abs(turn(helm.heading, bearing(start, goal))) < _STRAIGHT_ENOUGH and len(waypoints) == 1:
         waypoints = [step(start, helm.heading, distance(start, goal))]
-    way = _fewer_bends(helm, find_way(helm.ground, start, waypoints, 2 * path_length((start, *waypoints)) + 12))
+    stops = [eased_clear(helm.ground, waypoint) for waypoint in waypoints]
+    way = _fewer_bends(helm, find_way(helm.ground, start, stops, 2 * path_length((start, *stops)) + 12))
     trials = (within(helm, way, gear) for gear in helm.open if gear.cap)
     legal = [path for trial in trials if (path := pulled_back(helm, _snapped(helm, trial), facing))]
+    if len(way) > 2 and len(stops) == 1 and all(distance(path[-1], way[-1]) > CONTACT for path in legal):
+        legal += islice(_dog_legs(helm, way, facing), 1)
     return min(legal, key=lambda path: round(distance(path[-1], goal), 2), default=(start, *waypoints))
 
 
+def _dog_legs(helm: Helm, way: Walk, facing: float | None) -> Iterator[Walk]:
+    """Legal paths to the end of a way with too many bends: longer, but with a single corner. Shortest first."""
+    start, goal, shortest, reach = way[0], way[-1], path_length(way), helm.open[-1].cap
+    if shortest > reach:
+        return
+    lengths = [tenths / 10 * distance(start, goal) for tenths in range(2, 10)]
+    corners = [step(start, helm.heading + angle, length) for angle in range(-45, 46, 5) for length in lengths]
+    for path in sorted(((start, corner, goal) for corner in corners), key=path_length):
+        worth_judging = shortest <= path_length(path) <= reach and helm.ground.is_clear(path)
+        if worth_judging and isinstance(helm.judge(path, facing), Course):
+            yield path
+
+
+def turn_towards(helm: Helm, goal: Point) -> float | None:
+    """For a point too far round to walk towards: the facing after all its turns on the spot, if it may stand still."""
+    halted, bend = helm.open[0], turn(helm.heading, bearing(helm.start.at, goal))
+    if halted.band > Band.HALTED and not helm.may_stop_short:
+        return None
+    most = TURN * helm.listed[Band.HALTED].turns
+    if not helm.pinned_by and abs(bend) < most + _TOO_FAR_ROUND:
+        return None
+    return turn(0, helm.start.facing + max(-most, min(most, bend)))
+
+
 def within(helm: Helm, way: Walk, gear: Gear) -> Walk:
-    """As much of a way as one band allows. Out of turns, it runs straight on; too short for the band, it runs over."""
-    wanted = max(path_length(way), helm.open[0].least)
+    """As much of a way as one band allows. Out of turns, it goes straight on while that nears the way's end.
+
+    It runs over the end if it is too fast to stop there.
+    """
+    wanted = path_length(way)
     path, heading, turns = [way[0]], helm.heading, gear.turns
     for start, end in pairwise(way):
         bend = turn(heading, bearing(start, end))
         if turns_for(bend) > turns:
             heading += TURN * turns * (1 if bend > 0 else -1)
+            off_course = math.radians(turn(heading, bearing(start, way[-1])))
+            wanted = path_length(path) + distance(start, way[-1]) * math.cos(off_course)
             break
         path.append(end)
         heading, turns = heading + bend, turns - turns_for(bend)
-    if (rest := wanted - path_length(path)) > TOLERANCE:
+    if (rest := max(wanted, helm.open[0].least) - path_length(path)) > TOLERANCE:
         path.append(step(path[-1], heading, rest))
     trial = helm.ground.clear_part(shortened(path, gear.cap))
     if gear.band > Band.SLOW and helm.slowed_by(trial):
@@ -111,9 +145,10 @@ def charge_course(helm: Helm, target: str, via: Sequence[Point] = (), facing: fl
     spots = list(contact_spots(base, helm.footprint.width / 2, via[-1] if via else start))
     for spot in spots:
         if distance(start, spot) <= helm.open[-1].cap + TOLERANCE:
-            path = _fewer_bends(helm, find_way(helm.ground, start, [*via, spot], helm.open[-1].cap))
-            if isinstance(course := helm.judge(path, facing), Course) and target in course.charged:
-                return path
+            way = _fewer_bends(helm, find_way(helm.ground, start, [*via, spot], helm.open[-1].cap))
+            for path in chain([way], _dog_legs(helm, way, facing) if len(way) > 2 and not via else ()):
+                if isinstance(course := helm.judge(path, facing), Course) and target in course.charged:
+                    return path
     return start, *via, spots[0]
 
 

@@ -10,7 +10,7 @@ from game.engine.turns import EachOnce, Procedure
 from game.engine.world import World
 from game.geometry.plane import Point, distance, step
 from game.geometry.shapes import Shape
-from game.rules.titans.components import Acted, Band, Damage, Fault, Motion, Moved, Prone, Trooper
+from game.rules.titans.components import Acted, Band, Damage, Fault, Held, Motion, Moved, Prone, Trooper
 from game.rules.titans.damage.casualties import is_alive, record
 from game.rules.titans.damage.hits import D6, Hit
 from game.rules.titans.damage.scenes import Scene, strike, victim_of
@@ -31,7 +31,8 @@ class Runaways(EachOnce):
     def run(self, world: World, entity: str) -> Procedure:
         for piece in on_table(world, active_side(world)):
             if any(effect.out_of_control for effect in effects(world, piece)) and is_alive(world, piece):
-                stuck = world.has(piece, Prone) or any(effect.top_speed == "halted" for effect in effects(world, piece))
+                lame = any(effect.top_speed == "halted" for effect in effects(world, piece))
+                stuck = lame or world.has(piece, Prone) or world.has(piece, Held)
                 _regain_control(world, piece)
                 if not stuck:
                     yield from _career(world, piece)

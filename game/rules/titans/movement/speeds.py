@@ -42,11 +42,17 @@ def gears(world: World, piece: str) -> list[Gear]:
     """All the bands on the data sheet, from Halted up."""
     speeds = profile_of(world, piece).speeds
     assert speeds is not None
-    slow, lost = speeds.slow or NOMINAL_SLOW, max((effect.turns_lost for effect in effects(world, piece)), default=0)
-    nimble = UNLIMITED if speeds.slow and not lost else 2 if speeds.slow else max(1, 2 - lost)
+    slow, lost = speeds.slow or NOMINAL_SLOW, turns_lost(world, piece)
+    # Not even a limp takes away the two turns that a Titan with no Fast speed "always" has.
+    steady = 2 if world.has(piece, Titan) and not speeds.fast else max(1, 2 - lost)
+    nimble = steady if not speeds.slow else 2 if lost else UNLIMITED
     listed = [Gear(Band.HALTED, 0, 0, nimble), Gear(Band.SLOW, 0, slow, nimble)]
-    listed.append(Gear(Band.COMBAT, slow, speeds.combat, max(1, 2 - lost)))
+    listed.append(Gear(Band.COMBAT, slow, speeds.combat, steady))
     return listed + ([Gear(Band.FAST, speeds.combat, speeds.fast, 1)] if speeds.fast else [])
+
+
+def turns_lost(world: World, piece: str) -> int:
+    return max((effect.turns_lost for effect in effects(world, piece)), default=0)
 
 
 def open_gears(world: World, piece: str, charging: bool = False) -> list[Gear]:
@@ -76,10 +82,14 @@ def turns_used(start: float, path: Sequence[Point], end: float | None) -> int:
     return sum(turns_for(turn(before, after)) for before, after in pairwise(course))
 
 
+def beyond_legs(twist: float) -> bool:
+    return abs(twist) > LEG_ARC + _ANGLE_SLACK
+
+
 def is_locked(world: World, piece: str) -> bool:
     """Whether the body points outside the legs' front arc."""
     waist = world.find(piece, Waist)
-    return waist is not None and abs(waist.twist) > LEG_ARC + _ANGLE_SLACK
+    return waist is not None and beyond_legs(waist.twist)
 
 
 def speed_rule(world: World, piece: str) -> str:

@@ -15,15 +15,15 @@ from game.geometry.formations import Walk
 from game.geometry.shapes import Shape
 from game.rules.titans.charts import modified, save_modifier
 from game.rules.titans.combat.blows import kick
-from game.rules.titans.components import Band, Trooper
+from game.rules.titans.components import Band, Titan, Trooper
 from game.rules.titans.damage.casualties import record
 from game.rules.titans.damage.hits import Hit
 from game.rules.titans.damage.scenes import Scene, strike_all, victim_of, victims_near
 from game.rules.titans.impairments import top_speed
-from game.rules.titans.models import counted, enemy_bases, profile_of
+from game.rules.titans.models import counted, profile_of
 from game.rules.titans.profiles import SquadProfile, VehicleProfile
 from game.rules.titans.room import KEEP_OFF, step_aside, too_near
-from game.rules.titans.terrain import terrain_for
+from game.rules.titans.terrain import called, terrain_for
 
 _HEAVY_BELOW = 20  # a vehicle whose Fast speed is under this is heavy
 _MASONRY = 5  # the Strength of a falling building
@@ -67,17 +67,16 @@ def stomp(world: World, titan: str, path: Walk, victims: Sequence[str]) -> Proce
 
 
 def make_way(world: World, titan: str, charged: Sequence[str]) -> Procedure:
-    """Infantry left under the Titan's base shuffle out, and so do enemies touching it that it did not charge."""
+    """Whatever is left under the Titan's base is moved out, and so are enemies touching it, unless it charged."""
     base, side, cues = base_of(world, titan), side_of(world, titan), list[Cue]()
     for piece, shape in solid_bases(world).items():
-        if not world.has(piece, Trooper):
+        if world.has(piece, Titan):
             continue
         keeps_off = side_of(world, piece) != side and not charged
         if base.overlaps(shape) or (keeps_off and base.within(shape, KEEP_OFF)):
-            near = [base, *(foe for foe in enemy_bases(world, piece).values() if foe.within(base, 6))]
-            cues += step_aside(world, piece, too_near(near))
+            cues += step_aside(world, piece, too_near([base]))
     if cues:
-        yield Note("titans.stomp.move", f"Infantry make way for {name_of(world, titan)}", cues=tuple(cues))
+        yield Note("titans.stomp.move", f"{name_of(world, titan)} shoulders its way through", cues=tuple(cues))
 
 
 def buildings_in(world: World, piece: str, path: Walk) -> list[str]:
@@ -90,9 +89,9 @@ def flatten(world: World, gargant: str, path: Walk) -> Procedure:
     rule = "titans.terrain.gargant-buildings"
     for building in buildings_in(world, gargant, path):
         old = world.get(building, Terrain)
-        world.set(building, replace(old, kind="broken-ground", name=f"flattened {old.name}", height=0))
+        world.set(building, replace(old, kind="broken-ground", name=f"the wreck of {called(old)}", height=0))
         cue = Cue("explode", (old.shape.at,), old.shape.radius)
-        yield Note(rule, f"{name_of(world, gargant)} pushes down {old.name}", "damage", (cue,))
+        yield Note(rule, f"{name_of(world, gargant)} pushes down {called(old)}", "damage", (cue,))
         inside = [
             v for v in victims_near(world, old.shape) if world.has(v.id, Trooper) and old.shape.contains(v.base.at)
         ]

@@ -6,20 +6,22 @@ from game.engine.answers import Pick, Settings, Spot
 from game.engine.components import Footprint, Placement, base_of, name_of, side_of
 from game.engine.decisions import Option, Place, Refusal
 from game.engine.events import Note
-from game.engine.overlays import Area, Outline, Overlay
+from game.engine.overlays import Area, Ghost, Overlay
 from game.engine.turns import Procedure
 from game.engine.views import Preview
 from game.engine.world import World
-from game.geometry.formations import huddle
+from game.geometry.formations import clumps, huddle
 from game.geometry.plane import Point, bearing, distance, step
 from game.geometry.shapes import Shape
 from game.rules.titans.army.limits import seats
 from game.rules.titans.components import Aboard, Acted, Band, Motion, Moved
 from game.rules.titans.contact import is_engaged
 from game.rules.titans.models import enemy_bases, inches, on_table, passengers, profile_of, squad_profile, standing
+from game.rules.titans.movement.walks import COHERENCY
 from game.rules.titans.profiles import VehicleProfile
-from game.rules.titans.room import glides, may_stand, too_near, walk_to
+from game.rules.titans.room import facing_after, glides, may_stand, too_near, walk_to
 from game.rules.titans.shooting.overwatch import offer_overwatch
+from game.rules.titans.terrain import terrain_for
 
 RULE = "titans.base.transports"
 BOARD = "board:"
@@ -82,21 +84,24 @@ class Disembark(Place):
         enemies = [
             base for base in enemy_bases(self.world, self.subject).values() if base.within(self.hull, self.move + 2)
         ]
+        walls = terrain_for(self.world, self.aboard.pieces[0], "impassable")
 
         def fits(spot: Point) -> bool:
             base = Shape(spot, self.radius)
             near = self.hull.distance_to(spot) <= self.move and not too_near(enemies)(base)
-            return near and may_stand(self.world, self.aboard.pieces[0], base)
+            walled_off = any(wall.shape.obstructs(self.hull.at, spot, 0) for wall in walls)
+            return near and not walled_off and may_stand(self.world, self.aboard.pieces[0], base)
 
         return huddle(at, len(self.aboard.pieces), 2 * self.radius + 0.3, fits, rings=3)
 
     def aim(self, cursor: Point, piece: str | None, facing: float | None, settings: Settings) -> Spot:
         edge = self.hull.nearest_edge(cursor)
-        at = step(edge, bearing(self.hull.at, cursor), min(self.move / 2, distance(edge, cursor)))
-        return Spot(at if self.hull.distance_to(cursor) > self.move / 2 else cursor, facing)
+        outwards = bearing(cursor, edge) if self.hull.contains(cursor) else bearing(edge, cursor)
+        return Spot(step(edge, outwards, self.move / 2), facing)
 
     def refuse(self, answer: Spot) -> Refusal | None:
-        if answer.at is None or len(self.spots(answer.at)) < len(self.aboard.pieces):
+        bases = [Shape(spot, self.radius) for spot in self.spots(answer.at)] if answer.at else []
+        if len(bases) < len(self.aboard.pieces) or len(clumps(bases, COHERENCY)) > 1:
             return Refusal(RULE, f"There is no room there for the whole squad within {inches(self.move)} of the hull.")
         return None
 
@@ -105,7 +110,10 @@ class Disembark(Place):
 
     def foresee(self, answer: Spot) -> Preview:
         spots = self.spots(answer.at) if answer.at else []
-        marks = tuple(Outline("route", Shape(spot, self.radius)) for spot in spots)
+        marks = tuple(
+            Ghost(piece, spot, facing_after(self.world, piece, spot, answer.facing))
+            for piece, spot in zip(self.aboard.pieces, spots, strict=False)
+        )
         return Preview(title=f"{name_of(self.world, self.subject)} disembarks", overlays=marks)
 
     def ideas(self) -> Sequence[Spot]:

@@ -17,7 +17,7 @@ from game.rules.titans.components import Band, Damage, Motion, Stricken, Twisted
 from game.rules.titans.impairments import effects
 from game.rules.titans.models import active_side, body_facing, on_table
 from game.rules.titans.movement.outlook import outlook
-from game.rules.titans.movement.speeds import LEG_ARC, is_locked
+from game.rules.titans.movement.speeds import LEG_ARC, beyond_legs, is_locked
 
 RULE = "titans.waist.twist"
 MOST_TWIST = 90
@@ -43,7 +43,7 @@ class Twist(Place):
 
     def aim(self, cursor: Point, piece: str | None, facing: float | None, settings: Settings) -> Spot:
         wanted = bearing(self.place.at, cursor) if facing is None else facing
-        stops = (self.place.facing + off for off in (0, LEG_ARC, -LEG_ARC))
+        stops = (self.body, *(self.place.facing + off for off in (0, LEG_ARC, -LEG_ARC)))
         wanted = next((stop for stop in stops if abs(turn(stop, wanted)) <= _SNAP), wanted)
         return Spot(facing=turn(0, self.body + max(-MOST_TWIST, min(MOST_TWIST, turn(self.body, wanted)))))
 
@@ -66,7 +66,7 @@ class Twist(Place):
         seen, arcs = outlook(self.world, self.subject, self.place, twist)
         lines = [Line("Off the legs", f"{abs(twist):.0f}°", RULE)]
         lines += [Line("Its shots this turn", "-1", RULE)] * (abs(turn(self.body, body)) > TOLERANCE)
-        lines += [Line("It cannot move until it twists back", "", "titans.waist.locked")] * _beyond_legs(twist)
+        lines += [Line("It cannot move until it twists back", "", "titans.waist.locked")] * beyond_legs(twist)
         return Preview(
             title=f"{name_of(self.world, self.subject)} twists",
             lines=(*lines, *seen),
@@ -79,20 +79,18 @@ class Twist(Place):
 
     def _warning(self, titan: str, body: float) -> str:
         band = self.world.get(titan, Motion).band
-        if band < Band.COMBAT or not _beyond_legs(turn(self.place.facing, body)):
+        if band < Band.COMBAT or not beyond_legs(turn(self.place.facing, body)):
             return ""
         name = name_of(self.world, titan)
         return f"{name} is at {band.name.title()} speed and cannot stop. Twisted this far, it will fall next turn."
 
 
-def _beyond_legs(twist: float) -> bool:
-    return abs(twist) > LEG_ARC + TOLERANCE
-
-
 def cannot_twist(world: World, titan: str) -> Refusal | None:
     name = name_of(world, titan)
-    if world.has(titan, WaistSet) or not world.has(titan, Waist):
-        return Refusal(RULE, f"{name} has finished moving for this turn.")
+    if not world.has(titan, Waist):
+        return Refusal(RULE, f"{name} has no waist to twist.")
+    if world.has(titan, WaistSet):
+        return Refusal(RULE, f"{name} has moved and set its waist for this turn.")
     if locked := next((effect for effect in effects(world, titan) if effect.waist_locked), None):
         return Refusal("titans.damage.effects", f"{name} cannot twist: {locked.name.lower()}.")
     return None

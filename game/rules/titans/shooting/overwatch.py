@@ -18,7 +18,7 @@ from game.rules.titans.models import centre_of, how_moved, on_table, standing
 from game.rules.titans.shooting.barrels import Barrel, must_hold_fire, ready_barrels
 from game.rules.titans.shooting.previews import preview_volley
 from game.rules.titans.shooting.volleys import Orders, Volley, fire_volley, firing_order, plan_volley
-from game.rules.titans.sight import obstacles
+from game.rules.titans.sight import cover_at, obstacles
 
 RULE = "titans.base.overwatch"
 FIRE, WAIT = "fire", "wait"
@@ -56,16 +56,29 @@ def _best_shot(world: World, watcher: str, mover: str, walks: Mapping[str, Walk]
     seen = [share for share in _SHARES if any(_sees(world, gun, walks, share) for gun in guns)]
     if not seen:
         return None
-    if seen[0] < 1:
-        world = world.copy()
-        for piece, walk in walks.items():
-            world.set(piece, _placement(world, piece, walk, seen[0]))
     charged = how_moved(world, mover) == "charge" and watcher in groups_touching(world, mover)
-    orders = Orders(overwatch=True, fleeting=seen[0] < 1 or seen[-1] > 0, charged=charged)
-    here = centre_of(world, watcher)
-    target = min(walks, key=lambda piece: distance(base_of(world, piece).at, here))
-    plan = plan_volley(world, firing_order(world, guns, target), target, orders)
-    return plan if isinstance(plan, Volley) else None
+    fleeting = seen[0] < 1 or seen[-1] > 0 or _changes_cover(world, walks)
+    orders, here = Orders(overwatch=True, fleeting=fleeting, charged=charged), centre_of(world, watcher)
+    # One that has ended in somebody else's close combat can still be shot on its way there.
+    for share in seen:
+        then = world if share == 1 else _wound_back(world, walks, share)
+        target = min((distance(base_of(then, piece).at, here), piece) for piece in walks)[1]
+        if isinstance(plan := plan_volley(then, firing_order(then, guns, target), target, orders), Volley):
+            return plan
+    return None
+
+
+def _changes_cover(world: World, walks: Mapping[str, Walk]) -> bool:
+    """Whether most of the models enter cover or leave it."""
+    changed = sum(bool(cover_at(world, walk[0])) != bool(cover_at(world, walk[-1])) for walk in walks.values())
+    return 2 * changed > len(walks)
+
+
+def _wound_back(world: World, walks: Mapping[str, Walk], share: float) -> World:
+    earlier = world.copy()
+    for piece, walk in walks.items():
+        earlier.set(piece, _placement(world, piece, walk, share))
+    return earlier
 
 
 def _placement(world: World, piece: str, walk: Walk, share: float) -> Placement:
