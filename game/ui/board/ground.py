@@ -80,7 +80,7 @@ LANDS = {
         tufts=0.75,
     ),
     "space": Land(
-        soil=((5, 7, 15), (8, 11, 24), (15, 21, 42), (28, 48, 76)),
+        soil=((5, 7, 15), (8, 11, 24), (13, 18, 37), (21, 37, 60)),
         rock=(116, 110, 112),
         leaves=((40, 84, 70), (48, 94, 74), (44, 88, 82)),
         scrub=(112, 108, 124),
@@ -99,7 +99,7 @@ def bare_ground(land: Land, scale: float, pixels: pygame.Rect) -> pygame.Surface
     ground = _coloured(128 + 40 * height, _soil_palette(land))
     if land.starry:
         gas = _sampled(_noise(6, 1.7), 173, scale, pixels)
-        ground.blit(_coloured(96 + 62 * gas, _EMBERS), (0, 0), special_flags=pygame.BLEND_RGB_ADD)
+        ground.blit(_coloured(90 + 52 * gas, _EMBERS), (0, 0), special_flags=pygame.BLEND_RGB_ADD)
         return ground
     light = 232 + 7.5 * _sampled(_relief(3, 1.75), 53, scale, pixels)
     ground.blit(_coloured(light, _GREYS), (0, 0), special_flags=pygame.BLEND_RGB_MULT)
