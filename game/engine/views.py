@@ -10,6 +10,8 @@ from game.engine.overlays import Overlay
 from game.geometry.plane import Point
 
 Mood = Literal["plain", "shield", "damage", "kill"]
+# What is drawn under a piece: a solid base, a thin ring and no shadow (in space), or nothing (a structure).
+Stand = Literal["base", "ring", "none"]
 
 
 class Sprite(Struct, frozen=True):
@@ -39,6 +41,7 @@ class PieceView(Struct, frozen=True, kw_only=True):
     scorch: float = 0  # 0 to 1
     burning: bool = False
     wreck: bool = False
+    stand: Stand = "base"
     badges: tuple[str, ...] = ()  # a word or two each: "Overwatch", "Broken"
 
 

@@ -15,7 +15,7 @@ from msgspec import Struct
 from pygame import Rect, Surface
 
 from game.engine.components import Footprint
-from game.engine.views import PieceView, Sprite
+from game.engine.views import PieceView, Sprite, Stand
 from game.geometry.plane import Point, offset, step
 from game.geometry.templates import Template
 from game.ui import theme
@@ -49,6 +49,7 @@ class Look(Struct, frozen=True, cache_hash=True):
     scorch: int  # fifths
     burning: bool
     wreck: bool
+    stand: Stand
 
     @classmethod
     def of(cls, piece: PieceView) -> "Look":
@@ -62,6 +63,7 @@ class Look(Struct, frozen=True, cache_hash=True):
             math.ceil(piece.scorch * 5),
             piece.burning,
             piece.wreck,
+            piece.stand,
         )
 
     @property
@@ -211,10 +213,11 @@ def _lit(look: Look, facing: int, level: float) -> Surface:
     base, figure = _turned(_base(look, level), facing), _turned(_figure(look, level), facing)
     side = max(base.width, figure.width + 2 * math.ceil(length * level)) // 2 * 2 + 2
     picture = Surface((side, side), pygame.SRCALPHA)
-    blur = max(2, round(0.1 * look.radius * level))
-    shadow = pygame.transform.smoothscale(figure, (figure.width // blur + 1, figure.height // blur + 1))
-    shadow.fill((0, 0, 0, 150), special_flags=pygame.BLEND_RGBA_MULT)
-    _stamp(picture, pygame.transform.smoothscale(shadow, figure.size), shadowward(_CENTRE, length * level))
+    if look.stand != "ring":
+        blur = max(2, round(0.1 * look.radius * level))
+        shadow = pygame.transform.smoothscale(figure, (figure.width // blur + 1, figure.height // blur + 1))
+        shadow.fill((0, 0, 0, 150), special_flags=pygame.BLEND_RGBA_MULT)
+        _stamp(picture, pygame.transform.smoothscale(shadow, figure.size), shadowward(_CENTRE, length * level))
     _stamp(picture, base)
     _stamp(picture, figure)
     return _trimmed(picture)
@@ -238,14 +241,17 @@ def _upright(look: Look, level: float) -> Surface:
 def _base(look: Look, level: float) -> Surface:
     def painted() -> Surface:
         sketch = Sketch()
-        if look.wreck:
+        if look.stand == "ring":
+            _sketch_ring(sketch, look)
+        elif look.wreck:
             sketch.glow(_CENTRE, 1.3 * look.radius, BLACK, 0.75)
-        else:
+        elif look.stand == "base":
             _sketch_base(sketch, look)
+        if not look.wreck:
             _sketch_fields(sketch, look)
         return _trimmed(_painted(sketch, _half(look, level), level))
 
-    key = look.side, look.footprint, look.shields, look.shimmer, look.wreck, _half(look, level), level
+    key = look.side, look.footprint, look.shields, look.shimmer, look.wreck, look.stand, _half(look, level), level
     return _pictures.get(key, painted)
 
 
@@ -266,6 +272,14 @@ def _sketch_base(sketch: Sketch, look: Look) -> None:
         arrow = [(front + 1.1 * size, 0), (front - 0.25 * size, size), (front - 0.25 * size, -size)]
         sketch.outline(shapely.Polygon(arrow), BLACK, 0.5 * rim, 0.6)
         sketch.patch(arrow, shade(colour, 0.35))
+
+
+def _sketch_ring(sketch: Sketch, look: Look) -> None:
+    """A ship's base. The first side's is plain, the second's is broken, and a wreck's is grey."""
+    colour, width = theme.MUTED if look.wreck else theme.SIDE_TEXT[look.side], 0.045 * look.radius
+    edge = _plan(look.footprint).buffer(-width / 2, join_style="mitre")
+    period = edge.length / 16
+    sketch.outline(edge, colour, width, 0.75, dash=(0.7 * period, 0.3 * period) if look.side else None)
 
 
 def _sketch_fields(sketch: Sketch, look: Look) -> None:

@@ -4,6 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from game.engine.overlays import Ghost
+from game.engine.views import Sprite
 from game.ui import theme
 from game.ui.board.cache import Pictures
 from game.ui.board.renderer import art, portrait
@@ -100,3 +101,13 @@ def test_a_token_is_stretched_while_zooming_and_sharp_afterwards(new_board):
     rough, sharp = used.frame(pieces=(piece,)), used.show(pieces=(piece,))
     assert (rough[330:370, 250:290] != sharp[330:370, 250:290]).any()
     assert (sharp == fresh.show(pieces=(piece,))).all()
+
+
+@pytest.mark.parametrize("wreck", [False, True])
+def test_the_stars_show_through_a_ships_base(new_board, wreck):
+    board = new_board("space")
+    ship = titan("", 0, (20, 15), radius=8, sprites=(Sprite("ship-cobra", 8),), wreck=wreck, stand="ring")
+    empty, shown = board.show(), board.show(pieces=(ship,))
+    for beside_the_hull in ((20, 10), (20, 20), (23, 18.5)):
+        assert (board.at(shown, beside_the_hull) == board.at(empty, beside_the_hull)).all()
+    assert board.at(shown, (20, 22.8)).sum() > board.at(empty, (20, 22.8)).sum() + 100
