@@ -7,10 +7,12 @@ import math
 import time
 
 import pygame
+from msgspec.structs import replace
 from pygame import Rect, Surface
 
 from game.engine.components import Terrain
 from game.engine.setup import Table
+from game.geometry.shapes import Shape
 from game.ui import theme
 from game.ui.board.cache import Pictures
 from game.ui.board.camera import Camera
@@ -22,6 +24,7 @@ from game.ui.board.terrain import layer_of, sketch_of
 Tile = tuple[float, int, int]  # scale, column, row
 
 _TILE = 192
+_LIFTED = 3000  # pixels: the most that is painted of a feature in the hand
 _SECONDS_A_FRAME = 0.006
 _RAIL = (58, 52, 48)
 
@@ -40,6 +43,7 @@ class TablePainter:
         self._close_up: tuple[float, Rect, Surface] | None = None
         self._last_scale = 0.0
         self._canvas = Surface((0, 0), depth=32)
+        self._lifted: tuple[object, Rect, Surface] | None = None
 
     def draw(self, surface: Surface, camera: Camera, terrain: tuple[Terrain, ...]) -> None:
         zooming, self._last_scale = camera.scale != self._last_scale, camera.scale
@@ -63,6 +67,21 @@ class TablePainter:
                 self._stand_in(surface, camera, gap)
         x, y = camera.origin
         surface.fblits([(picture, (x + column * _TILE, y + row * _TILE)) for (_, column, row), picture in ready])
+
+    def draw_lifted(self, surface: Surface, camera: Camera, terrain: Terrain) -> None:
+        """A feature that is being dragged. It is painted once, as if in the middle of the table, and then slid."""
+        shape, (x, y) = terrain.shape, (side / 2 for side in self._size)
+        dx, dy = shape.at[0] - x, shape.at[1] - y
+        corners = tuple((round(across - dx, 3), round(down - dy, 3)) for across, down in shape.corners)
+        centred = replace(terrain, shape=Shape((x, y), round(shape.radius, 3), corners))
+        if self._lifted is None or self._lifted[0] != (centred, camera.scale):
+            sketch = sketch_of(centred, self._land, self._size)
+            left, top, right, bottom = (edge * camera.scale for edge in sketch.bounds())
+            pixels = Rect(left, top, right - left + 2, bottom - top + 2)
+            pixels = pixels.clip(Rect(x * camera.scale, y * camera.scale, 0, 0).inflate(_LIFTED, _LIFTED))
+            self._lifted = (centred, camera.scale), pixels, paint([sketch], camera.scale, pixels)
+        _, pixels, picture = self._lifted
+        surface.blit(picture, pixels.move(camera.to_screen((dx, dy))))
 
     def _change(self, terrain: tuple[Terrain, ...]) -> None:
         sketches = {feature: sketch_of(feature, self._land, self._size) for feature in sorted(terrain, key=layer_of)}
