@@ -3,10 +3,18 @@
 from game.engine.world import World, derived
 from game.rules.titans.components import Armed, Arms, Band, Damage, Fighter, Prone, Stalled
 from game.rules.titans.models import codex, profile_of
-from game.rules.titans.profiles import Effect, VehicleProfile
+from game.rules.titans.profiles import CardProfile, Effect, TitanProfile, VehicleProfile
 
 # Damage here affects every weapon; anywhere else, only the weapons at that location.
 CORE_LOCATIONS = ("body", "hull", "legs", "pilot")
+
+
+def damage_rule(world: World, piece: str) -> str:
+    """The rule whose tables this model's damage comes from."""
+    profile = profile_of(world, piece)
+    if isinstance(profile, TitanProfile):
+        return "titans.damage.effects"
+    return "dreadnoughts.critical-chart" if isinstance(profile, CardProfile) else "titans.base.vehicles"
 
 
 @derived(Damage)
@@ -34,9 +42,10 @@ def out_of_action(world: World, piece: str, armed: Armed) -> str:
             return effect.name.lower()
     profile, damage = profile_of(world, piece), world.find(piece, Damage)
     if isinstance(profile, VehicleProfile) and damage and damage.crew_lost:
-        # The crew who are left serve the first weapons on the datafax.
-        mounts = world.get(piece, Arms).mounts
-        if mounts.index(armed) >= len(mounts) - damage.crew_lost:
+        # One drives, and the rest serve the first weapons on the datafax. Spare hands are the first to be missed.
+        mounts = [each.mount.id for each in world.get(piece, Arms).mounts]
+        spare = max(0, profile.crew - 1 - len(mounts))
+        if damage.crew_lost == profile.crew or mounts.index(armed.mount.id) >= len(mounts) + spare - damage.crew_lost:
             return "no gunner"
     return ""
 
@@ -58,6 +67,10 @@ def slowest_effect(world: World, piece: str) -> str:
 
 def halved(world: World, piece: str, stat: int) -> int:
     return (stat + 1) // 2 if any(effect.halved for effect in effects(world, piece)) else stat
+
+
+def initiative(world: World, piece: str) -> int:
+    return halved(world, piece, world.get(piece, Fighter).initiative)
 
 
 def weapon_skill(world: World, piece: str) -> int:

@@ -15,6 +15,14 @@ Fate = Literal["", "killed", "wrecked", "falls", "flips", "explodes", "vaporised
 Stat = Annotated[int, Meta(ge=0, le=15)]
 Count = Annotated[int, Meta(ge=0, le=100)]
 SixEntries = Annotated[tuple[str, ...], Meta(min_length=6, max_length=6)]
+_NAMED_IN_CODE = (
+    "body-destroyed",
+    "legs-destroyed",
+    "weapon-destroyed",
+    "immobilised",
+    "vehicle-destroyed",
+    "vehicle-vaporised",
+)
 
 
 class Weapon(Record, frozen=True, kw_only=True):
@@ -26,10 +34,10 @@ class Weapon(Record, frozen=True, kw_only=True):
     to_hit: tuple[int, int] = (0, 0)  # at short and at long range
     strength: Stat = 0  # in close combat, the user's if that is higher
     damage: str = "1"
-    save: int | None = None  # None: from the Strength
+    save: Annotated[int, Meta(le=0)] | None = None  # the modifier. None: from the Strength
     sustained: Annotated[int, Meta(ge=0, le=6)] = 0
     linked: Annotated[int, Meta(ge=1, le=4)] = 1
-    blast: float = 0  # radius
+    blast: Annotated[float, Meta(ge=0, le=24)] = 0  # radius
     flame: tuple[float, float] | None = None  # length and width
     heavy: bool = False  # infantry cannot both move and fire it
     bolt: bool = False
@@ -43,7 +51,8 @@ class Weapon(Record, frozen=True, kw_only=True):
     animation: Animation = "shell"
 
     def __post_init__(self) -> None:
-        parse(self.damage)
+        if self.dice.constant + len(self.dice.dice) < 0:
+            raise ValueError(f"a damage of '{self.damage}' could come to less than nothing")
         if self.flame and not 0 < self.flame[1] < self.flame[0]:
             raise ValueError("a flame template must be longer than it is wide")
 
@@ -159,6 +168,11 @@ class VehicleProfile(Profile, frozen=True, kw_only=True):
         super().__post_init__()
         if sorted(roll for part in self.armour for roll in part.rolls) != [1, 2, 3, 4, 5, 6]:
             raise ValueError("the `rolls` of the armour locations must cover 1 to 6, each once")
+        parts = {part.id for part in self.armour}
+        if not any(part.core for part in self.armour):
+            raise ValueError("one of the armour locations must be the `core`")
+        if stray := [mount.id for mount in self.mounts if (mount.location or mount.id) not in parts]:
+            raise ValueError(f"the mount '{stray[0]}' must have one of the armour locations as its `location`")
 
 
 class CardProfile(Profile, frozen=True, kw_only=True):
@@ -216,11 +230,18 @@ class Effect(Record, frozen=True, kw_only=True):
     out_of_control: bool = False  # for one move; it then has the effect `then`, if any
     then: str = ""
     explodes_on: int = 0  # or less, in each of its Rally phases
+    kills_driver: bool = False
     occupants_die: int = 0  # on this or more
     flashback: str = ""  # damage passed to the body
     also_roll: str = ""  # another location of the datafax
     fate: Fate = ""
     explosion: Explosion | None = None
+
+    def __post_init__(self) -> None:
+        if self.flashback:
+            parse(self.flashback)
+        if self.explodes_on and not self.then:
+            raise ValueError("an effect with `explodes_on` must name the explosion in `then`")
 
 
 class LevelRow(Record, frozen=True, kw_only=True):
@@ -263,6 +284,11 @@ class Codex(Record, frozen=True, kw_only=True):
     def model(self, name: str) -> Profile:
         return self.titans.get(name) or self.squads.get(name) or self.vehicles.get(name) or self.cards[name]
 
+    def _flashbacks(self, vehicle: VehicleProfile) -> list[str]:
+        """The locations that its damage tables may send a second roll to."""
+        results = (name for part in vehicle.armour for name in self.tables.datafax.get(part.table, ()))
+        return [self.effects[name].also_roll for name in results if name in self.effects]
+
     def _references(self) -> list[tuple[str, list[str], set[str]]]:
         weapons, effects, tables = set(self.weapons), set(self.effects), self.tables
         charts = (tables.titan_effects, tables.datafax, tables.criticals)
@@ -275,6 +301,8 @@ class Codex(Record, frozen=True, kw_only=True):
             *((name, [part.table for part in v.armour], set(tables.datafax)) for name, v in self.vehicles.items()),
             *((name, list(row), effects) for chart in charts for name, row in chart.items()),
             *((name, [effect.then], effects) for name, effect in self.effects.items()),
+            *((name, self._flashbacks(v), {part.id for part in v.armour}) for name, v in self.vehicles.items()),
+            ("effects", list(_NAMED_IN_CODE), effects),
             ("critical_locations", list(tables.critical_locations), set(tables.criticals)),
             ("titan_effects", ["legs", "weapon", "generator", "control", "reactor", "crew"], set(tables.titan_effects)),
         ]

@@ -6,14 +6,14 @@ from msgspec.structs import replace
 
 from game.dice.expressions import Expression, parse
 from game.engine.components import Footprint, base_of, group_of, name_of, side_of
-from game.engine.decisions import Choose, Option, Steps
+from game.engine.decisions import Choose, Option, Refusal, Steps
 from game.engine.world import World
 from game.geometry.plane import distance, within_arc
 from game.rules.titans.charts import save_modifier
-from game.rules.titans.components import Afraid, Arms, Fighter, Held, Motion, Stalled, Titan, Trooper
+from game.rules.titans.components import Afraid, Armed, Arms, Fighter, Held, Motion, Stalled, Titan, Trooper
 from game.rules.titans.damage.datafax import VehicleVictim
 from game.rules.titans.damage.hits import D6, Hit
-from game.rules.titans.damage.locations import BODY, LEGS
+from game.rules.titans.damage.locations import BODY, LEGS, Location
 from game.rules.titans.damage.titan import TitanVictim
 from game.rules.titans.damage.victims import Victim
 from game.rules.titans.impairments import effects_at, halved, out_of_action, weapon_skill
@@ -31,9 +31,7 @@ def blades(world: World, piece: str) -> list[Weapon]:
     return [
         weapon
         for armed in world.get(piece, Arms).mounts
-        if (weapon := codex(world).weapons[armed.weapons[0]]).melee
-        and not out_of_action(world, piece, armed)
-        and all(effect.weapons != "no-melee" for effect in effects_at(world, piece, armed.location))
+        if (weapon := codex(world).weapons[armed.weapons[0]]).melee and not _cannot_fight(world, piece, armed)
     ]
 
 
@@ -62,8 +60,15 @@ def attack_dice(world: World, piece: str) -> int:
         return 1 + 2 * len(working)
     if world.has(piece, Trooper):
         return attacks + any(weapon.paired for weapon in working)
-    fitted = sum(codex(world).weapons[armed.weapons[0]].melee for armed in world.get(piece, Arms).mounts)
-    return max(1, halved(world, piece, attacks - (fitted - len(working))))
+    disabled = sum(_cannot_fight(world, piece, armed) for armed in world.get(piece, Arms).mounts)
+    return max(1, halved(world, piece, attacks - disabled))
+
+
+def _cannot_fight(world: World, piece: str, armed: Armed) -> bool:
+    """An arm that has seized, or a combat arm that is out of action."""
+    if any(effect.weapons == "no-melee" for effect in effects_at(world, piece, armed.location)):
+        return True
+    return codex(world).weapons[armed.weapons[0]].melee and bool(out_of_action(world, piece, armed))
 
 
 def can_parry(world: World, piece: str, foe: str) -> bool:
@@ -89,15 +94,29 @@ def blow(world: World, piece: str, weapon: Weapon | None) -> Hit:
         return kick(world, piece, "titans.melee.kick")
     fighter = world.get(piece, Fighter)
     strength = max(halved(world, piece, fighter.strength), weapon.strength if weapon else 0)
-    saves = (weapon.save if weapon else None, fighter.save_modifier, save_modifier(min(strength, 9)))
+    by_strength = save_modifier(strength if world.has(piece, Titan) else min(strength, 9))
+    saves = (weapon.save if weapon and weapon.strength == strength else None, fighter.save_modifier, by_strength)
     save = next(save for save in saves if save is not None)
     damage = weapon.dice if weapon else Expression(1)
     return Hit(strength=strength, damage=damage, save=save, source=base_of(world, piece).at, close=True, rule=RULE)
 
 
+def _best_first(world: World, piece: str) -> list[Weapon]:
+    return sorted(dict.fromkeys(blades(world, piece)), key=lambda weapon: (-weapon.dice.mean, -weapon.strength))
+
+
 def best_blow(world: World, piece: str) -> Hit:
-    best = max(blades(world, piece), key=lambda weapon: (weapon.dice.mean, weapon.strength), default=None)
-    return blow(world, piece, best)
+    return blow(world, piece, next(iter(_best_first(world, piece)), None))
+
+
+def choose_blow(world: World, piece: str) -> Steps[Hit]:
+    """A model with different weapons lands all its hits with the one that its player picks."""
+    hits = {weapon.name: blow(world, piece, weapon) for weapon in _best_first(world, piece)}
+    if len(hits) < 2:
+        return best_blow(world, piece)
+    options = [Option(name, name, f"S{hit.strength}, {hit.damage}, save {hit.save}") for name, hit in hits.items()]
+    prompt, question = f"choose what {name_of(world, piece)} strikes with", f"titans.blade.{'.'.join(hits)}"
+    return hits[(yield from Choose(side_of(world, piece), prompt, options, question, rule=RULE, subject=piece)).option]
 
 
 def against_armour(world: World, hit: Hit, vehicle: str) -> Hit:
@@ -128,8 +147,18 @@ def reachable(world: World, piece: str, victim: TitanVictim, is_kick: bool) -> l
 def choose_location(world: World, piece: str, what: str, victim: Victim, places: Sequence[Option]) -> Steps[str]:
     rule = "titans.melee.location" if isinstance(victim, TitanVictim) else "titans.base.vehicles"
     prompt = f"choose where {name_of(world, piece)}'s {what} strikes {victim.name}"
-    question = f"titans.strike.{'.'.join(sorted(place.id for place in places))}"
+    question = f"titans.strike.{'.'.join(sorted(place.id for place in places if not place.refusal))}"
     return (yield from Choose(side_of(world, piece), prompt, places, question, rule=rule, subject=victim.id)).option
+
+
+def _barred(victim: TitanVictim, place: Location, is_kick: bool) -> Option:
+    if victim.is_destroyed(victim.start.damage, place):
+        refusal = Refusal("titans.location.destroyed", "It is already destroyed.")
+    elif is_kick:
+        refusal = Refusal("titans.melee.kick", "A kick hits only the legs, or an Ork Titan's feet or body.")
+    else:
+        refusal = Refusal("titans.melee.location", "It is too high, or on the far side.")
+    return Option(place.id, words(place.id).capitalize(), refusal=refusal)
 
 
 def placed(world: World, piece: str, what: str, victim: Victim, hit: Hit) -> Steps[Hit]:
@@ -138,6 +167,7 @@ def placed(world: World, piece: str, what: str, victim: Victim, hit: Hit) -> Ste
         left = {place.id: place.points - victim.start.damage.taken(place.id) for place in victim.places}
         names = reachable(world, piece, victim, hit.stomp) or [LEGS]
         options = [Option(name, words(name).capitalize(), f"{left[name]} points left") for name in names]
+        options += [_barred(victim, place, hit.stomp) for place in victim.places if place.id not in names]
     elif isinstance(victim, VehicleVictim) and not hit.stomp:
         hit = against_armour(world, hit, victim.id)
         parts = sorted(victim.profile.armour, key=lambda part: (not part.core, victim.armour(part, hit)))

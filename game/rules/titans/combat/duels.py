@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from game.dice.rolls import Faces, Handful, Modifier
 from game.engine.components import Placement, base_of, name_of, side_of
-from game.engine.decisions import Steps
+from game.engine.decisions import Choose, Option, Steps
 from game.engine.events import Cue, Note
 from game.engine.turns import Procedure
 from game.engine.world import World
@@ -12,20 +12,23 @@ from game.geometry.plane import between
 from game.rules.titans.combat.blows import (
     RULE,
     attack_dice,
-    best_blow,
     can_parry,
     can_strike,
+    choose_blow,
     is_behind,
     placed,
     skill_against,
 )
-from game.rules.titans.components import Fighter, Fought, Titan, Trooper
+from game.rules.titans.components import Fought, Titan, Trooper
 from game.rules.titans.damage.casualties import is_alive, record
 from game.rules.titans.damage.scenes import Scene, strike, strike_squad, victim_of
+from game.rules.titans.impairments import initiative
 from game.rules.titans.models import counted, has_charged, squad_profile
 from game.rules.titans.shooting.barrels import barrels
 from game.rules.titans.terrain import of_kind
 
+PARRY, ACCEPT = "parry", "accept"
+_PARRY = "titans.melee.parry"
 _WORTH_PARRYING = 4  # a lower die would more likely rise than fall
 
 
@@ -36,9 +39,10 @@ class Stance(Struct, frozen=True):
     dice: int
     skill: int
     modifiers: tuple[Modifier, ...]
+    special: bool  # it makes one special attack, which lands once whatever the margin
 
 
-def stance(world: World, piece: str, foe: str, dice: int | None = None) -> Stance:
+def stance(world: World, piece: str, foe: str, special: bool = False) -> Stance:
     """Each opponent that the foe has already faced in this phase is worth a die and a point."""
     found, here, there = [], base_of(world, piece).at, base_of(world, foe).at
     if ganging := (world.find(foe, Fought) or Fought()).times:
@@ -56,7 +60,8 @@ def stance(world: World, piece: str, foe: str, dice: int | None = None) -> Stanc
         found += [Modifier("Encumbered", -1, RULE)] * any(gun.weapon.heavy for gun in barrels(world, piece))
     if is_behind(world, piece, foe):
         found.append(Modifier("Attacked from the rear: WS 1", 0, "titans.melee.rear"))
-    return Stance(piece, (dice or attack_dice(world, piece)) + ganging, skill_against(world, piece, foe), tuple(found))
+    dice = (1 if special else attack_dice(world, piece)) + ganging
+    return Stance(piece, dice, skill_against(world, piece, foe), tuple(found), special)
 
 
 def contest(world: World, first: Stance, second: Stance) -> Steps[tuple[str, str, int]]:
@@ -64,35 +69,56 @@ def contest(world: World, first: Stance, second: Stance) -> Steps[tuple[str, str
     rolled: list[Faces] = []
     for side in (first, second):
         reasons = (Modifier("WS", side.skill, RULE), *side.modifiers)
-        rolled.append((yield from Handful(name_of(world, side.piece), RULE, side.dice, reasons)))
-    parries = [can_parry(world, second.piece, first.piece), can_parry(world, first.piece, second.piece)]
-    for index in (0, 1):
-        if parries[index] and not parries[1 - index] and rolled[index][0] >= _WORTH_PARRYING:
-            again = yield from Handful("Parried", "titans.melee.parry", 1)
-            rolled[index] = tuple(sorted((*rolled[index][1:], *again), reverse=True))
+        rolled.append((yield from Handful(f"Attacks of {name_of(world, side.piece)}", RULE, side.dice, reasons)))
+    pairs = ((first.piece, second.piece), (second.piece, first.piece))
+    parries = [can_parry(world, foe, piece) for piece, foe in pairs]
+    if all(parries):
+        yield Note(_PARRY, "The two parries cancel out")
+    elif any(parries):
+        index = parries.index(True)
+        rolled[index] = yield from _parry(world, *pairs[index], rolled[index])
     scores = [
         own[0] + side.skill + sum(each.value for each in side.modifiers) + max(0, own.count(6) - 1) + other.count(1)
         for side, own, other in ((first, rolled[0], rolled[1]), (second, rolled[1], rolled[0]))
     ]
     margin = scores[0] - scores[1]
-    lead = margin or world.get(first.piece, Fighter).initiative - world.get(second.piece, Fighter).initiative
+    lead = margin or initiative(world, first.piece) - initiative(world, second.piece)
     winner, loser = (first.piece, second.piece) if lead > 0 else (second.piece, first.piece)
     for piece in (winner, loser):
         fought = world.find(piece, Fought) or Fought()
         world.set(piece, Fought(fought.times + 1, fought.won))
-    hits = (abs(margin) or 1) if lead and can_strike(world, winner, loser) else 0
+    most = 1 if (first if lead > 0 else second).special else abs(margin)
+    hits = max(1, most) if lead and can_strike(world, winner, loser) else 0
     score = f"{max(scores)} to {min(scores)}"
     cue = Cue("strike", (between(base_of(world, winner).at, base_of(world, loser).at, 0.5),), 0.6)
-    text = f"{name_of(world, winner)} wins {score}: {counted(hits, 'hit')}" if lead else f"A stand-off, {score}"
-    yield Note(RULE, text, cues=(cue,), side=side_of(world, winner))
+    result = f": {counted(hits, 'hit')}" if hits else ", but cannot strike back"
+    text = f"{name_of(world, winner)} wins {score}{'' if margin else ' on Initiative'}{result}"
+    yield Note(RULE, text if lead else f"A stand-off, {score}", cues=(cue,), side=side_of(world, winner))
     return winner, loser, hits
+
+
+def _parry(world: World, piece: str, foe: str, faces: Faces) -> Steps[Faces]:
+    """A model's dice, highest first, once its foe has had the chance to make it roll the best one again."""
+    best, name = faces[0], name_of(world, foe)
+    parries = best == 6
+    # A 6 can only fall and a 1 can only rise, so only the faces between are worth a question.
+    if 1 < best < 6:
+        options = [Option(PARRY, "Parry", f"The {best} is rolled again"), Option(ACCEPT, "Let it stand")]
+        options = options if best >= _WORTH_PARRYING else options[::-1]
+        prompt = f"{name} may parry {name_of(world, piece)}'s best die, a {best}"
+        choice = Choose(side_of(world, foe), prompt, options, f"titans.parry.{best}", rule=_PARRY, subject=foe)
+        parries = (yield from choice).option == PARRY
+    if not parries:
+        return faces
+    again = yield from Handful(f"Parried by {name}", _PARRY, 1)
+    return tuple(sorted((*faces[1:], *again), reverse=True))
 
 
 def land_blows(world: World, piece: str, foe: str, count: int) -> Procedure:
     if not count:
         return
     victim = victim_of(world, foe)
-    hit = yield from placed(world, piece, "blow", victim, best_blow(world, piece))
+    hit = yield from placed(world, piece, "blow", victim, (yield from choose_blow(world, piece)))
     if world.has(foe, Trooper):
         record(world, (yield from strike_squad(Scene(), [victim], hit, count)))
     else:

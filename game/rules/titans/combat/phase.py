@@ -4,14 +4,15 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from game.engine.components import Placement, group_of, name_of, side_of
-from game.engine.events import Note
+from game.engine.components import group_of, name_of, side_of
+from game.engine.decisions import Choose, Option
+from game.engine.events import Cue, Note
 from game.engine.turns import EachOnce, Procedure
 from game.engine.world import World
 from game.rules.titans.combat.blows import RULE, attack_dice, can_strike
 from game.rules.titans.combat.duels import contest, land_blows, stance
 from game.rules.titans.combat.specials import NORMAL, choose_attack, land_special
-from game.rules.titans.components import Band, Fighter, Fought, Held, Motion, Titan
+from game.rules.titans.components import Band, Fighter, Fought, Motion, Titan
 from game.rules.titans.contact import contacts, foes, groups_touching, titan_foes
 from game.rules.titans.damage.casualties import is_alive
 from game.rules.titans.impairments import top_speed
@@ -30,6 +31,7 @@ from game.rules.titans.room import walk_to
 from game.rules.titans.switches import CORE_MELEE
 
 FOLLOW_UP = 2
+FOLLOW, STAND = "follow-up", "stand"
 
 
 class HandToHand(EachOnce):
@@ -75,7 +77,7 @@ def _fight(world: World, piece: str, foe: str) -> Procedure:
         if not world.has(foe, Fought):
             attacks[foe] = yield from choose_attack(world, foe, piece)
         pair = ((piece, foe), (foe, piece))
-        first, second = (stance(world, a, b, None if attacks[a] == NORMAL else 1) for a, b in pair)
+        first, second = (stance(world, a, b, attacks[a] != NORMAL) for a, b in pair)
         winner, loser, hits = yield from contest(world, first, second)
     if hits and attacks[winner] != NORMAL:
         yield from land_special(world, winner, loser, attacks[winner])
@@ -99,21 +101,33 @@ class Momentum(EachOnce):
 
 
 class FollowUps(EachOnce):
-    """A model on foot that has killed its opponent moves 2" into contact with another, if one is that near."""
+    """A model on foot that has killed its opponent may move 2" into contact with another."""
 
     name = "follow-ups"
 
+    def due(self, world: World) -> Iterable[str]:
+        victors = (piece for piece, fought in world.each(Fought) if fought.won and is_alive(world, piece))
+        return dict.fromkeys(group_of(world, piece) for piece in victors)
+
     def run(self, world: World, entity: str) -> Procedure:
-        for piece, fought in world.each(Fought):
-            if not (fought.won and is_alive(world, piece) and world.has(piece, Placement)) or foes(world, piece):
-                continue
-            able = (
-                profile_of(world, piece).move and top_speed(world, piece) > Band.HALTED and not world.has(piece, Held)
-            )
-            near = [
-                enemy
-                for enemy, base in enemy_bases(world, piece).items()
-                if not world.has(enemy, Titan) and any_within(world, [piece], [base], FOLLOW_UP)
-            ]
-            if able and near:
-                yield Note(RULE, "", cues=walk_to(world, close_with(world, [piece], near, FOLLOW_UP)))
+        chances = {piece: near for piece in standing(world, entity) if (near := _within_follow_up(world, piece))}
+        if not chances:
+            return
+        name, side = name_of(world, entity), side_of(world, entity)
+        options = [Option(FOLLOW, "Follow up", f'Up to {FOLLOW_UP}" into contact'), Option(STAND, "Stand")]
+        choice = Choose(side, f"{name} may follow up", options, "titans.follow-up", rule=RULE, subject=entity)
+        if (yield from choice).option == FOLLOW:
+            # The new contacts are fought in the next round, not in this one.
+            HandToHand().mark_handled(world)
+            cues: list[Cue] = []
+            for piece, near in chances.items():
+                cues += walk_to(world, close_with(world, [piece], near, FOLLOW_UP))
+            yield Note(RULE, f"{name} follows up", cues=tuple(cues), side=side)
+
+
+def _within_follow_up(world: World, piece: str) -> list[str]:
+    won = (world.find(piece, Fought) or Fought()).won and not foes(world, piece)
+    if not (won and profile_of(world, piece).move and top_speed(world, piece) > Band.HALTED):
+        return []
+    enemies = enemy_bases(world, piece).items()
+    return [foe for foe, base in enemies if not world.has(foe, Titan) and any_within(world, [piece], [base], FOLLOW_UP)]

@@ -15,6 +15,7 @@ from game.rules.titans.combat.blows import (
     best_blow,
     blades,
     can_strike,
+    choose_blow,
     choose_location,
     placed,
 )
@@ -22,7 +23,7 @@ from game.rules.titans.combat.duels import note_victory
 from game.rules.titans.components import Arms, Fighter, Fought, Held, Overwatch, Prone, Titan, Trooper
 from game.rules.titans.contact import foes
 from game.rules.titans.damage.casualties import is_alive, record
-from game.rules.titans.damage.hits import D6, Hit
+from game.rules.titans.damage.hits import Hit
 from game.rules.titans.damage.scenes import Scene, strike, victim_of
 from game.rules.titans.impairments import out_of_action
 from game.rules.titans.models import counted, profile_of, words
@@ -42,26 +43,15 @@ def choose_attack(world: World, piece: str, foe: str) -> Steps[str]:
     if not arms or not can_strike(world, piece, foe):
         return NORMAL
     name, unwieldy = name_of(world, foe), world.has(foe, Titan) or not world.has(foe, Fighter)
-    nothing_to_tear = world.has(foe, Titan) or world.has(foe, Trooper)
-
-    def special(attack: str, detail: str, barred: str) -> Option:
-        return Option(
-            attack, attack.title(), detail, refusal=Refusal(f"dreadnoughts.{attack}", barred) if barred else None
-        )
-
+    cannot_tear = f"{name} has no part that can be torn off." * (world.has(foe, Titan) or world.has(foe, Trooper))
+    cannot_trip = f"{name} is too big to trip." * unwieldy or f"{name} is already down." * world.has(foe, Prone)
     cannot_crush = f"{name} is too big to hug." * unwieldy or "It takes two combat arms." * (arms < 2)
     options = [
         Option(NORMAL, "Ordinary attacks", counted(attack_dice(world, piece), "attack")),
-        special(POUND, "One attack, 2D6 damage", ""),
-        special(
-            TEAR, "One attack, +1 to damage: rips a part off", f"{name} has no part within reach." * nothing_to_tear
-        ),
-        special(
-            TRIP,
-            "One attack, 3+D6 damage and a fall",
-            f"{name} cannot be tripped." * (unwieldy or world.has(foe, Prone)),
-        ),
-        special(CRUSH, "One attack, then D6 damage a turn", cannot_crush),
+        _special(POUND, "One attack, 2D6 damage", ""),
+        _special(TEAR, "One attack at +1: rips a part off", cannot_tear),
+        _special(TRIP, "One attack, 3+D6 damage and a fall", cannot_trip),
+        _special(CRUSH, "One attack, then D6 damage a turn", cannot_crush),
     ]
     prompt = f"choose how {name_of(world, piece)} attacks {name}"
     decision = ChooseAttack(
@@ -71,9 +61,12 @@ def choose_attack(world: World, piece: str, foe: str) -> Steps[str]:
     return (yield from decision).option
 
 
+def _special(attack: str, detail: str, barred: str) -> Option:
+    return Option(attack, attack.title(), detail, refusal=Refusal(f"dreadnoughts.{attack}", barred) if barred else None)
+
+
 def land_special(world: World, piece: str, foe: str, attack: str) -> Procedure:
     rule, victim = f"dreadnoughts.{attack}", victim_of(world, foe)
-    hit = replace(best_blow(world, piece), rule=rule)
     verb = "crushes" if attack == CRUSH else "tears at" if attack == TEAR else f"{attack}s"
     yield Note(rule, f"{name_of(world, piece)} {verb} {victim.name}", "action", side=side_of(world, piece))
     if attack == CRUSH:
@@ -83,11 +76,13 @@ def land_special(world: World, piece: str, foe: str, attack: str) -> Procedure:
     if attack == TRIP:
         world.set(foe, Prone())
         world.drop(foe, Overwatch)
-        hit = replace(hit, damage=parse("3+D6"), sure=True)
+        hit = _irresistible(world, piece, foe, "3+D6", rule)
     elif attack == POUND:
+        hit = replace((yield from choose_blow(world, piece)), rule=rule)
         hit = yield from placed(world, piece, "blow", victim, replace(hit, damage=parse("2D6")))
     else:
-        hit = yield from _nominate(world, piece, foe, replace(hit, wound_bonus=1, tears=True))
+        hit = replace((yield from choose_blow(world, piece)), rule=rule, tears=True)
+        hit = yield from _nominate(world, piece, foe, hit)
     record(world, (yield from strike(Scene(), victim, hit)))
     note_victory(world, piece, foe)
 
@@ -105,14 +100,23 @@ def _nominate(world: World, piece: str, foe: str, hit: Hit) -> Steps[Hit]:
     return replace(hit, location=(yield from choose_location(world, piece, "claw", victim, options)))
 
 
+def _irresistible(world: World, piece: str, foe: str, damage: str, rule: str) -> Hit:
+    """It needs no roll to wound. A datafax has no such roll, so there it must pierce the armour like any blow."""
+    return against_armour(world, replace(best_blow(world, piece), damage=parse(damage), sure=True, rule=rule), foe)
+
+
 def _squeeze(world: World, piece: str, foe: str) -> Procedure:
     rule, victim = "dreadnoughts.crush", victim_of(world, foe)
-    record(
-        world, (yield from strike(Scene(), victim, replace(best_blow(world, piece), damage=D6, sure=True, rule=rule)))
-    )
+    record(world, (yield from strike(Scene(), victim, _irresistible(world, piece, foe, "D6", rule))))
     note_victory(world, piece, foe)
-    if is_alive(world, foe) and (yield from Check(f"{victim.name} breaks free", rule, ESCAPE_ON)):
+    if is_alive(world, foe) and (yield from Check("Escape", rule, ESCAPE_ON)):
         world.drop(foe, Held)
+        yield Note(rule, f"{victim.name} breaks free", side=side_of(world, foe))
+
+
+def _can_hold(world: World, piece: str, foe: str) -> bool:
+    able = is_alive(world, piece) and foe in foes(world, piece) and can_strike(world, piece, foe)
+    return able and len(blades(world, piece)) >= 2 and not world.has(piece, Prone)
 
 
 class Crushing(EachOnce):
@@ -123,8 +127,9 @@ class Crushing(EachOnce):
     def run(self, world: World, entity: str) -> Procedure:
         for foe, held in world.each(Held):
             piece = held.by
-            if not (is_alive(world, piece) and foe in foes(world, piece) and len(blades(world, piece)) >= 2):
+            if not _can_hold(world, piece, foe):
                 world.drop(foe, Held)
+                yield Note("dreadnoughts.crush", f"{name_of(world, piece)} loses its hold on {name_of(world, foe)}")
             elif is_alive(world, foe):
                 world.set(piece, Fought(1))
                 world.set(foe, Fought(1))

@@ -11,12 +11,13 @@ from game.engine.world import World
 from game.geometry.plane import between
 from game.rules.titans.charts import IMPOSSIBLE, chart_need, modified, roll_hits
 from game.rules.titans.combat.blows import blades, blow, can_parry, can_strike, is_behind, placed, skill_against
-from game.rules.titans.components import Fighter, Titan
+from game.rules.titans.components import Titan
 from game.rules.titans.contact import titan_foes
 from game.rules.titans.damage.casualties import record
 from game.rules.titans.damage.hits import Hit
 from game.rules.titans.damage.scenes import Scene, strike, victim_of
 from game.rules.titans.damage.victims import Victim
+from game.rules.titans.impairments import initiative
 from game.rules.titans.models import active_side, counted, has_charged, on_table, words
 from game.rules.titans.switches import CORE_MELEE
 
@@ -41,7 +42,7 @@ def roll_needed(world: World, titan: str, foe: str) -> tuple[int, tuple[Modifier
         found.append(Modifier("From the rear", 0, "titans.melee.rear"))
     if has_charged(world, titan):
         found.append(Modifier("Charging", 1, "titans.melee.charge-bonus"))
-    if (slower := world.get(foe, Fighter).initiative - world.get(titan, Fighter).initiative - 1) > 0:
+    if (slower := initiative(world, foe) - initiative(world, titan) - 1) > 0:
         found.append(Modifier("Lower Initiative", -slower, "titans.melee.initiative"))
     need = chart_need(ours, theirs)
     return IMPOSSIBLE if need is None else modified(need, tuple(found)), tuple(found)
@@ -63,8 +64,10 @@ class TitanCombat(EachOnce):
         for titan in dict.fromkeys(attack.titan for attack in attacks):
             own = [attack for attack in attacks if attack.titan == titan]
             yield from _roll(world, own)
-            if (foe := own[0].victim.id) not in parried and can_parry(world, foe, titan):
-                parried |= {foe} if (yield from _parry(own)) else set()
+            foe, hitting = own[0].victim.id, [attack for attack in own if attack.hits]
+            if hitting and foe not in parried and can_parry(world, foe, titan):
+                parried.add(foe)
+                yield from _parry(world, hitting)
         scene = Scene()
         for attack in attacks:
             if attack.hits and scene.living([attack.victim]):
@@ -107,10 +110,16 @@ def _roll(world: World, attacks: list[Attack]) -> Procedure:
         attack.hits = yield from roll_hits(label, "titans.melee.table", attack.need, attack.dice, attack.modifiers)
 
 
-def _parry(attacks: list[Attack]) -> Steps[bool]:
-    """The most damaging hit is rolled again. Whether there was one to parry."""
-    worst = max((attack for attack in attacks if attack.hits), key=lambda attack: attack.hit.damage.mean, default=None)
-    if worst:
-        yield Note("titans.melee.parry", f"{worst.victim.name} parries the {worst.what}")
-        worst.hits += (yield from roll_hits("Re-roll", "titans.melee.parry", worst.need, 1, ())) - 1
-    return worst is not None
+def _parry(world: World, attacks: list[Attack]) -> Procedure:
+    """The defender has one of these attacks' hits rolled again. The most damaging is offered first."""
+    rule, defender = "titans.melee.parry", attacks[0].victim
+    ranked = sorted(attacks, key=lambda attack: -attack.hit.damage.mean)
+    choices = {f"{attack.what}:{attack.hit.location}": attack for attack in ranked}
+    options = [
+        Option(key, attack.what.capitalize(), f"{attack.hit.damage} to the {words(attack.hit.location)}")
+        for key, attack in choices.items()
+    ]
+    prompt, side = f"choose the hit that {defender.name} parries", side_of(world, defender.id)
+    attack = choices[(yield from Choose(side, prompt, options, rule=rule, subject=defender.id)).option]
+    yield Note(rule, f"{defender.name} parries the {attack.what}", side=side)
+    attack.hits += (yield from roll_hits("Re-roll", rule, attack.need, 1, ())) - 1

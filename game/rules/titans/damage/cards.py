@@ -6,7 +6,7 @@ from game.dice.rolls import Lookup, Modifier, Rolls
 from game.engine.events import Note
 from game.engine.world import World
 from game.rules.titans.components import Damage, Fault, Model
-from game.rules.titans.damage.hits import Hit, roll_wounds, with_fault, with_points
+from game.rules.titans.damage.hits import Hit, roll_wound, with_fault, with_points
 from game.rules.titans.damage.victims import Shielded
 from game.rules.titans.models import words
 
@@ -31,7 +31,7 @@ class CardVictim(Shielded):
     def wounded(self, hit: Hit) -> Rolls[bool]:
         toughness = self.toughness(hit)
         weaker = [Modifier("Rear armour", 0, "dreadnoughts.facing")] * (toughness != self.profile.toughness[0])
-        return bool((yield from roll_wounds(hit, toughness, 1, "Wound", *weaker)))
+        return (yield from roll_wound(hit, toughness, "Wound", *weaker))
 
     def overflows(self, hit: Hit, excess: int) -> Rolls[bool]:
         yield Note("dreadnoughts.fields", f"{excess} damage is left over, and wounds automatically", "damage")
@@ -47,7 +47,8 @@ class CardVictim(Shielded):
             return replace(damage, fate="wrecked")
         if hit.tears:
             name = "immobilised" if hit.location == "legs" else "weapon-destroyed"
-            yield Note("dreadnoughts.tear", f"{self.name} loses its {words(hit.location)}", "damage")
+            loss = "is crippled, and cannot move" if hit.location == "legs" else f"loses its {words(hit.location)}"
+            yield Note("dreadnoughts.tear", f"{self.name} {loss}", "damage")
             return with_fault(damage, Fault(hit.location, name), self.codex.effects[name])
         return damage
 

@@ -12,11 +12,12 @@ from game.engine.turns import Procedure, System
 from game.engine.world import World
 from game.geometry.plane import step
 from game.geometry.shapes import Shape
-from game.rules.titans.components import Aboard, Arms, Damage, Held, Losses, Overwatch, Stricken, Titan, Trooper, Wreck
+from game.rules.titans.components import Aboard, Arms, Damage, Held, Losses, Overwatch, Stricken, Trooper, Wreck
 from game.rules.titans.damage.cards import CardVictim, criticals_due
 from game.rules.titans.damage.hits import D6, Hit
 from game.rules.titans.damage.scenes import Scene, strike_all, victims_near
-from game.rules.titans.impairments import effects
+from game.rules.titans.damage.sifting import sift
+from game.rules.titans.impairments import damage_rule, effects
 from game.rules.titans.models import counted, enemy_bases, inches, passengers, profile_of
 from game.rules.titans.profiles import CardProfile, Explosion
 from game.rules.titans.room import step_aside, table_size
@@ -97,11 +98,14 @@ def _play_out(world: World, piece: str) -> Procedure:
     base, name, side = base_of(world, piece), name_of(world, piece), side_of(world, piece)
     blast = next((effect.explosion for effect in effects(world, piece) if effect.explosion), None)
     world.drop(piece, Member, Overwatch, Held)
+    for captive, held in world.each(Held):
+        if held.by == piece:
+            world.drop(captive, Held)
     world.set(piece, Wreck())
-    world.drop(piece, Solid, *([Placement] if damage.fate == "vaporised" else []))
-    rule = "titans.location.destroyed" if world.has(piece, Titan) else "titans.base.vehicles"
-    if isinstance(profile_of(world, piece), CardProfile):
-        rule = "dreadnoughts.destroyed"
+    world.drop(piece, Solid)
+    if damage.fate == "vaporised":
+        world.drop(piece, Placement)
+    rule = "dreadnoughts.destroyed" if isinstance(profile_of(world, piece), CardProfile) else damage_rule(world, piece)
     text = f"{name} {_ENDINGS.get(damage.fate, 'is destroyed')}"
     yield Note(rule, text, "kill", (Cue("explode", (base.at,), 1.2 * base.radius),), side=side)
     if damage.fate == "flips":
@@ -113,16 +117,18 @@ def _play_out(world: World, piece: str) -> Procedure:
 
 
 def _hurt_passengers(world: World, squad: str, need: int) -> Procedure:
-    aboard = world.get(squad, Aboard)
-    count = len(aboard.pieces)
-    dead = count if need <= 1 else (yield from Check("Passengers die", "titans.base.transports", need, count))
-    remove_troopers(world, aboard.pieces[:dead])
-    if dead == count:
-        world.drop(squad, Aboard)
+    rule, aboard = "titans.base.transports", world.get(squad, Aboard)
+    dead, alive = list(aboard.pieces), list[str]()
+    if need > 1:
+        dead, alive = yield from sift(Check("Passengers die", rule, need, len(dead)), dead)
+    remove_troopers(world, dead)
+    if alive:
+        world.set(squad, replace(aboard, pieces=tuple(alive)))
     else:
-        world.set(squad, replace(aboard, pieces=aboard.pieces[dead:]))
+        world.drop(squad, Aboard)
     if dead:
-        yield Note("titans.base.transports", f"{name_of(world, squad)} loses {counted(dead, 'model')} inside", "kill")
+        text = f"{name_of(world, squad)} loses {counted(len(dead), 'model')} inside"
+        yield Note(rule, text, "kill", side=side_of(world, squad))
 
 
 def _bail_out(world: World, squad: str, hull: Shape) -> Procedure:

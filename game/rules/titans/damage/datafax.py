@@ -1,7 +1,5 @@
 """Damage to vehicles and Dreadnoughts that have a datafax."""
 
-from collections.abc import Sequence
-
 from msgspec.structs import replace
 
 from game.dice.expressions import Expression
@@ -11,9 +9,9 @@ from game.engine.world import World
 from game.geometry.plane import Point, distance, offset
 from game.geometry.shapes import Shape
 from game.rules.titans.components import Damage, Fault, Model
-from game.rules.titans.damage.hits import D6, Health, Hit, with_fault
-from game.rules.titans.damage.victims import Victim
-from game.rules.titans.models import words
+from game.rules.titans.damage.hits import D6, TEARING, Health, Hit, with_fault
+from game.rules.titans.damage.victims import TEMPLATES, Victim
+from game.rules.titans.models import counted, words
 from game.rules.titans.profiles import Armour
 
 FRONT_ARC = 90
@@ -39,17 +37,17 @@ class VehicleVictim(Victim):
         table = tuple(next(part.id for part in self.profile.armour if face in part.rolls) for face in range(1, 7))
         return replace(hit, location=hit.location or (yield from Lookup("Location", "titans.base.vehicles", table)))
 
-    def under(self, marker: Shape, hit: Hit, hole: Point | None) -> Rolls[Sequence[Hit]]:
+    def caught(self, health: Health, marker: Shape, hit: Hit, hole: Point | None) -> Rolls[Health]:
         if hole is None:
-            return (yield from super().under(marker, hit, hole))
+            return (yield from super().caught(health, marker, hit, hole))
         spots = {part.id: offset(self.base.at, self.facing, part.at) for part in self.profile.armour}
         by_distance = sorted(spots, key=lambda name: (distance(spots[name], hole), not self.parts[name].core))
         touched = [name for name in by_distance if marker.touches(Shape(spots[name], _PART_RADIUS))] or by_distance[:1]
         struck = [touched.pop(0)] if self.base.contains(hole) else []
         for name in touched:
-            if (yield from Check(words(name).capitalize(), "titans.base.templates", 4)):
+            if (yield from Check(f"Covers {words(name)}", TEMPLATES, 4)):
                 struck.append(name)
-        return [replace(hit, location=name) for name in struck]
+        return (yield from self.struck(health, *(replace(hit, location=name) for name in struck)))
 
     def struck(self, health: Health, *hits: Hit) -> Rolls[Health]:
         damage = health.damage
@@ -62,13 +60,16 @@ class VehicleVictim(Victim):
         return replace(health, damage=damage)
 
     def _penetrates(self, part: Armour, hit: Hit) -> Rolls[bool]:
-        fall_off = int(hit.range // _RANGE_STEP)
-        dice = Expression(hit.strength + hit.wound_bonus - fall_off) + hit.damage + D6 + hit.penetration
-        reasons: tuple[Modifier, ...] = (Modifier(f"Strength {hit.strength} + damage {hit.damage} + D6", 0, hit.rule),)
-        if fall_off:
-            reasons += (Modifier("Range", -fall_off, "titans.datafax.penetration"),)
-        label = f"Pierce {words(part.id)}"
-        return (yield from Against(label, "titans.datafax.penetration", dice, self.armour(part, hit), False, reasons))
+        rule, changes = "titans.datafax.penetration", [TEARING] * hit.tears
+        # The Titan rules say that penetration is always the plain sum, so a Titan's guns lose nothing over distance.
+        if (fall_off := int(hit.range // _RANGE_STEP)) and not hit.from_titan_gun:
+            changes.append(Modifier("Range", -fall_off, rule))
+        dice = Expression(hit.strength + sum(each.value for each in changes)) + hit.damage + D6 + hit.penetration
+        working = f"Strength {hit.strength} + damage {hit.damage} + D6"
+        if hit.penetration.dice:
+            working += f" + {hit.penetration} at close quarters"
+        reasons = (Modifier(working, 0, hit.rule), *changes)
+        return (yield from Against(f"Pierce {words(part.id)}", rule, dice, self.armour(part, hit), False, reasons))
 
     def _roll_result(self, damage: Damage, part: Armour, hit: Hit) -> Rolls[Damage]:
         bonus = max(0, hit.strength - 10) if hit.from_titan_gun else 0
@@ -82,6 +83,8 @@ class VehicleVictim(Victim):
         text = f"Result {result} on {self.name}'s {words(part.id)}: {effect.name}. {effect.text}"
         yield Note(rule, text, "damage", self.sparks())
         damage = with_fault(damage, Fault(part.id, name), effect)
+        if effect.kills_driver and self.profile.crew == 1:
+            damage = replace(damage, crew_lost=1)
         if effect.occupants_die:
             damage = yield from self._hurt_occupants(damage, effect.occupants_die)
         if effect.also_roll and not damage.fate:
@@ -93,11 +96,13 @@ class VehicleVictim(Victim):
         if damage.fate:
             return damage
         lost = yield from Check("Crew die", "titans.base.vehicles", need, self.profile.crew - damage.crew_lost)
+        if lost:
+            yield Note("titans.base.vehicles", f"{self.name} loses {counted(lost, 'crew member')}", "damage")
         lost += damage.crew_lost
         return replace(damage, crew_lost=lost, fate="wrecked" if lost == self.profile.crew else "")
 
     def _tear_off(self, damage: Damage, part: Armour) -> Rolls[Damage]:
         armed = any(part.id in (mount.location, mount.id) for mount in self.profile.mounts)
         name = "weapon-destroyed" if armed else "immobilised"
-        yield Note("dreadnoughts.tear", f"{self.name}'s {words(part.id)} is torn off", "damage", self.sparks())
+        yield Note("dreadnoughts.tear", f"{self.name} has its {words(part.id)} torn off", "damage", self.sparks())
         return with_fault(damage, Fault(part.id, name), self.codex.effects[name])

@@ -7,11 +7,12 @@ from game.dice.expressions import Expression, parse
 from game.dice.rolls import Check, Modifier, Rolls, Total
 from game.engine.events import Note
 from game.geometry.plane import Point
-from game.rules.titans.charts import chart_need, save_modifier
+from game.rules.titans.charts import chart_need, modified, save_modifier
 from game.rules.titans.components import Damage, Fault, Shields
 from game.rules.titans.profiles import Effect, Weapon
 
 D6 = parse("D6")
+TEARING = Modifier("Tear", 1, "dreadnoughts.tear")
 
 
 class Hit(Struct, frozen=True, kw_only=True):
@@ -24,9 +25,9 @@ class Hit(Struct, frozen=True, kw_only=True):
     close: bool = False  # a blow or a stomp, struck from inside any shields
     stomp: bool = False  # it finds the weakest armour
     from_titan_gun: bool = False
-    misses_legs: bool = False  # a small marker that is not aimed at them
+    low: bool = False  # a marker aimed at the legs, even once it has scattered
+    misses_legs: bool = False  # a small marker that is not
     sure: bool = False  # it needs no roll to wound
-    wound_bonus: int = 0
     penetration: Expression = Expression()  # extra dice against a datafax
     tears: bool = False
     rule: str = "titans.wound.chart"
@@ -46,15 +47,23 @@ class Health(Struct, frozen=True, cache_hash=True):
         return bool(self.damage.fate)
 
 
-def roll_wounds(hit: Hit, toughness: int, count: int = 1, label: str = "Wound", *cited: Modifier) -> Rolls[int]:
-    if hit.sure:
-        return count
+def wound_check(hit: Hit, toughness: int, count: int, label: str, *cited: Modifier) -> Rolls[Check | None]:
+    """The roll to wound, not yet made. None, with a line in the log, if the chart has no number."""
     need = chart_need(hit.strength, toughness)
     if need is None:
         yield Note("titans.wound.chart", f"Strength {hit.strength} cannot hurt Toughness {toughness}", modifiers=cited)
-        return 0
+        return None
     reasons = (Modifier(f"Strength {hit.strength} against Toughness {toughness}", 0, hit.rule), *cited)
-    return (yield from Check(label, "titans.wound.chart", max(2, need - hit.wound_bonus), count, reasons))
+    if hit.tears:
+        reasons += (TEARING,)
+    return Check(label, "titans.wound.chart", modified(need, reasons), count, reasons)
+
+
+def roll_wound(hit: Hit, toughness: int, label: str = "Wound", *cited: Modifier) -> Rolls[bool]:
+    if hit.sure:
+        return True
+    check = yield from wound_check(hit, toughness, 1, label, *cited)
+    return check is not None and bool((yield from check))
 
 
 def roll_damage(hit: Hit) -> Rolls[int]:

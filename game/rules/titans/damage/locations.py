@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from game.dice.rolls import Lookup, Rerolling, Rolls
 from game.engine.components import Footprint, base_of
+from game.engine.events import Note
 from game.engine.world import World
 from game.geometry.plane import offset
 from game.geometry.shapes import Shape
@@ -48,7 +49,9 @@ def roll_location(race: Race, places: tuple[Location, ...], barred: str = "") ->
     """A row with nothing on it is rolled again, and one with several is randomised."""
     rule = f"titans.location.{race}"
     rows = (tuple(place.id for place in places if roll in place.rolls and place.id != barred) for roll in range(1, 7))
-    row = yield from Rerolling("Location", rule, tuple(row or None for row in rows)).settled()
+    table = Rerolling("Location", rule, tuple(row or None for row in rows))
+    while (row := (yield from table)) is None:
+        yield Note(rule, "Nothing can be hit there: roll again")
     if len(row) == 1:
         return row[0]
     sides = 6 if 6 % len(row) == 0 else len(row)

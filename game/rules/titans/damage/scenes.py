@@ -8,16 +8,17 @@ from msgspec.structs import replace
 
 from game.dice.expressions import Expression
 from game.dice.rolls import Check, Rolls, Total
-from game.engine.events import Cue, Note
+from game.engine.events import Note
 from game.engine.world import World
-from game.geometry.plane import Point, distance
+from game.geometry.plane import Point
 from game.geometry.shapes import Shape
 from game.rules.titans.damage.cards import CardVictim
 from game.rules.titans.damage.datafax import VehicleVictim
 from game.rules.titans.damage.hits import Health, Hit
+from game.rules.titans.damage.sifting import sift
 from game.rules.titans.damage.titan import TitanVictim
-from game.rules.titans.damage.troopers import KILLED, TrooperVictim
-from game.rules.titans.damage.victims import Victim, surely_under
+from game.rules.titans.damage.troopers import KILLED, TrooperVictim, losses
+from game.rules.titans.damage.victims import TEMPLATES, Victim, surely_under
 from game.rules.titans.models import bases, counted, profile_of
 from game.rules.titans.profiles import CardProfile, Profile, SquadProfile, TitanProfile, VehicleProfile
 
@@ -82,17 +83,27 @@ def strike(scene: Scene, victim: Victim, hit: Hit, times: int = 1) -> Rolls[Scen
 
 
 def strike_squad(scene: Scene, models: Sequence[Victim], hit: Hit, count: int) -> Rolls[Scene]:
-    """Hits on models of one squad, rolled together. The first in the list die first."""
+    """Hits on a squad as a whole, rolled together. The first in the list die first."""
     living = scene.living(models)
     if not living or not count:
         return scene
     assert isinstance(living[0], TrooperVictim)
-    fallen = living[: (yield from living[0].kills(hit, count))]
+    kills = yield from living[0].unsaved(hit, range(count), alike=True)
+    return (yield from _fell(scene, living[: len(kills)]))
+
+
+def strike_each(scene: Scene, models: Sequence[Victim], hit: Hit) -> Rolls[Scene]:
+    """One hit on each of these models of a squad. The dice are thrown together, and each has its own model."""
+    living = scene.living(models)
+    if not living:
+        return scene
+    assert isinstance(living[0], TrooperVictim)
+    return (yield from _fell(scene, (yield from living[0].unsaved(hit, living, alike=False))))
+
+
+def _fell(scene: Scene, fallen: Sequence[Victim]) -> Rolls[Scene]:
     if fallen:
-        cues = tuple(Cue("hit", (model.base.at,), model.base.radius) for model in fallen)
-        yield Note(
-            "titans.base.infantry-shooting", f"{fallen[0].name} loses {counted(len(fallen), 'model')}", "kill", cues
-        )
+        yield losses(fallen)
     for model in fallen:
         scene = scene.after(model, KILLED)
     return scene
@@ -100,12 +111,10 @@ def strike_squad(scene: Scene, models: Sequence[Victim], hit: Hit, count: int) -
 
 def strike_all(scene: Scene, victims: Sequence[Victim], hit: Hit, times: Expression = ONCE) -> Rolls[Scene]:
     """Hits on every one of them. Single hits on a squad are rolled together."""
-    for _, together in groupby(
-        victims, key=lambda victim: victim.squad if isinstance(victim, TrooperVictim) else victim
-    ):
+    for _, together in groupby(scene.living(victims), key=_unit):
         models = list(together)
         if times == ONCE and isinstance(models[0], TrooperVictim):
-            scene = yield from strike_squad(scene, models, hit, len(models))
+            scene = yield from strike_each(scene, models, hit)
             continue
         for model in models:
             scene = yield from strike(scene, model, hit, (yield from Total(f"Hits on {model.name}", hit.rule, times)))
@@ -117,17 +126,23 @@ def strike_under(
 ) -> Rolls[Scene]:
     """Everyone under a template. The hit's location counts only on the piece that it was `aimed_at`."""
     caught = scene.living(victim for victim in victims if marker.touches(victim.base))
+    if not caught:
+        yield Note(TEMPLATES, "There is nobody under the template")
     anywhere = replace(hit, location="")
-    for victim in caught:
-        if not isinstance(victim, TrooperVictim) and (
-            hits := (yield from victim.under(marker, hit if victim.id == aimed_at else anywhere, hole))
-        ):
-            scene = scene.after(victim, (yield from victim.struck(scene.health(victim), *hits)))
-    troopers = [victim for victim in caught if isinstance(victim, TrooperVictim)]
-    for _, squad in groupby(troopers, key=lambda trooper: trooper.squad):
-        models = sorted(squad, key=lambda model: distance(model.base.at, hole or hit.source))
-        hit_models = [model for model in models if surely_under(marker, model.base, hole)]
-        if partly := [model for model in models if model not in hit_models]:
-            hit_models += partly[: (yield from Check("Partly covered", "titans.base.templates", 4, len(partly)))]
-        scene = yield from strike_squad(scene, hit_models, anywhere, len(hit_models))
+    for _, together in groupby(caught, key=_unit):
+        models = list(together)
+        first = models[0]
+        if not isinstance(first, TrooperVictim):
+            own = hit if first.id == aimed_at else anywhere
+            scene = scene.after(first, (yield from first.caught(scene.health(first), marker, own, hole)))
+            continue
+        partly = [model for model in models if not surely_under(marker, model.base, hole)]
+        _, clear = yield from sift(Check("Partly covered", TEMPLATES, 4, len(partly)), partly)
+        struck = [model for model in models if model not in clear]
+        yield Note(TEMPLATES, f"The template hits {counted(len(struck), 'model')} of {first.name}")
+        scene = yield from strike_each(scene, struck, anywhere)
     return scene
+
+
+def _unit(victim: Victim) -> str:
+    return victim.squad if isinstance(victim, TrooperVictim) else victim.id

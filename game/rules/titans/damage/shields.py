@@ -6,8 +6,9 @@ from game.dice.rolls import Check, Modifier, Rolls
 from game.engine.events import Cue, Note
 from game.geometry.plane import TOLERANCE
 from game.geometry.shapes import Shape
+from game.rules.titans.charts import modified
 from game.rules.titans.components import Shields
-from game.rules.titans.damage.hits import Health, Hit, roll_damage, roll_wounds
+from game.rules.titans.damage.hits import Health, Hit, roll_damage, roll_wound
 from game.rules.titans.models import counted
 from game.rules.titans.profiles import Codex, Field
 
@@ -32,8 +33,8 @@ def meets_shields(codex: Codex, health: Health, hit: Hit, has_fired: bool) -> Ro
         return False
     field = codex.fields[shields.kind]
     if has_fired and field.flicker <= 6:
-        need = field.flicker - is_weakened(codex, health)
-        if (yield from Check("Flicker", "titans.shields.flicker", need)):
+        reasons = (Modifier("Generator damaged", 1, "titans.damage.effects"),) * is_weakened(codex, health)
+        if (yield from Check("Flicker", "titans.shields.flicker", modified(field.flicker, reasons), 1, reasons)):
             yield Note("titans.shields.flicker", "The shot passes through the flickering fields", "shield")
             return False
     return True
@@ -41,7 +42,7 @@ def meets_shields(codex: Codex, health: Health, hit: Hit, has_fired: bool) -> Ro
 
 def strike_shields(field: Field, shields: Shields, hit: Hit, base: Shape) -> Rolls[tuple[Shields, int]]:
     """The shields after a hit, and the damage that gets past them."""
-    if not (yield from roll_wounds(hit, field.toughness, 1, "Wound shield", Modifier(field.name, 0, field.rule))):
+    if not (yield from roll_wound(hit, field.toughness, "Wound shield", Modifier(field.name, 0, field.rule))):
         return shields, 0
     damage = left = yield from roll_damage(hit)
     points = []

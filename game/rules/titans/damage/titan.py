@@ -11,7 +11,7 @@ from game.engine.world import World
 from game.geometry.plane import Point, distance
 from game.geometry.shapes import Shape
 from game.rules.titans.components import Damage, Fault, Titan
-from game.rules.titans.damage.hits import Hit, roll_wounds, with_fault, with_points
+from game.rules.titans.damage.hits import Health, Hit, roll_wound, with_fault, with_points
 from game.rules.titans.damage.locations import BODY, BODY_PARTS, LEGS, Location, locations, roll_location
 from game.rules.titans.damage.victims import Shielded
 from game.rules.titans.models import titan_profile, words
@@ -19,6 +19,16 @@ from game.rules.titans.models import titan_profile, words
 LEVELS = ("Superficial", "Minor", "Critical", "Catastrophic")
 SMALL_MARKER = 1.5
 LOW_MARKER = 2.0
+_LARGE = "titans.blast.large"
+
+
+def _grazes(hit: Hit, locations: Sequence[str]) -> Rolls[list[Hit]]:
+    """The hits on locations that a large marker covers away from its hole."""
+    hits = []
+    for location in locations:
+        if (yield from Check(f"Covers {words(location)}", _LARGE, 4)):
+            hits.append(replace(hit, location=location, strength=hit.strength - 1))
+    return hits
 
 
 class TitanVictim(Shielded):
@@ -34,7 +44,7 @@ class TitanVictim(Shielded):
     def overflows(self, hit: Hit, excess: int) -> Rolls[bool]:
         if self.profile.gargant:
             reason = Modifier(f"{excess} damage is left over", 0, "titans.shields.gargant-overflow")
-            return bool((yield from roll_wounds(hit, self.profile.toughness, 1, "Wound Gargant", reason)))
+            return (yield from roll_wound(hit, self.profile.toughness, "Wound Gargant", reason))
         yield Note("titans.shields.overflow", f"{excess} damage is left over, and wounds automatically", "damage")
         return True
 
@@ -50,39 +60,43 @@ class TitanVictim(Shielded):
         """A small marker hits one random location, wherever it lies."""
         return marker.radius > SMALL_MARKER
 
-    def covered(self, marker: Shape, aimed: str, hole: Point | None) -> tuple[str, list[str]]:
+    def covered(self, marker: Shape, hit: Hit, hole: Point) -> tuple[str, list[str]]:
         """The location under a large marker's hole, if any, and the others that it covers."""
-        split = hole is not None and self.too_tall_for(marker.radius)
-        if split and aimed == LEGS:
-            return LEGS, []
-        reached = [place for place in self.places if marker.touches(place.shape) and not (split and place.id == LEGS)]
-        holed = [place for place in reached if hole and place.shape.contains(hole)]
-        upper = sorted((place for place in holed if place.id != LEGS), key=lambda p: distance(p.shape.at, marker.at))
-        centre = aimed or next((place.id for place in (*upper, *holed)), "")
+        reached = [place for place in self.places if marker.touches(place.shape)]
+        if self.too_tall_for(marker.radius):
+            reached = [place for place in reached if (place.id == LEGS) == hit.low]
+        holed = (place for place in reached if place.shape.contains(hole))
+        topmost = min(holed, key=lambda place: (place.id == LEGS, distance(place.shape.at, hole)), default=None)
+        centre = hit.location or (topmost.id if topmost else "")
         return centre, [place.id for place in reached if place.id != centre]
 
-    def under(self, marker: Shape, hit: Hit, hole: Point | None) -> Rolls[Sequence[Hit]]:
-        if hole is None:
-            return (yield from super().under(marker, hit, hole))
-        if not self.has_locations_under(marker):
-            hit = replace(hit, misses_legs=self.too_tall_for(marker.radius))
-            if hits := (yield from super().under(marker, hit, hole)):
-                where = words(hit.location) if hit.location else "one random location"
-                yield Note("titans.blast.small", f"The marker strikes {self.name}: {where}")
-            return hits
-        centre, others = self.covered(marker, hit.location, hole)
-        if centre:
-            yield Note("titans.blast.large", f"The marker's hole is over {self.name}'s {words(centre)}")
-        struck = [replace(hit, location=centre)] if centre else []
-        for place in others:
-            if (yield from Check(words(place).capitalize(), "titans.blast.large", 4)):
-                struck.append(replace(hit, location=place, strength=hit.strength - 1))
-        return struck
+    def caught(self, health: Health, marker: Shape, hit: Hit, hole: Point | None) -> Rolls[Health]:
+        if hole and self.has_locations_under(marker):
+            return (yield from self._under_large_marker(health, hit, *self.covered(marker, hit, hole)))
+        if not (yield from self.is_under(marker, hole)):
+            return health
+        if hole:
+            if self.too_tall_for(marker.radius):
+                hit = replace(hit, location=LEGS) if hit.low else replace(hit, misses_legs=True)
+            where = f"its {words(hit.location)}" if hit.location else "one random location"
+            yield Note("titans.blast.small", f"The marker strikes {self.name} on {where}")
+        return (yield from self.struck(health, hit))
+
+    def _under_large_marker(self, health: Health, hit: Hit, centre: str, others: Sequence[str]) -> Rolls[Health]:
+        if not centre:
+            yield Note(_LARGE, f"The marker {'clips' if others else 'covers no location of'} {self.name}")
+            grazes = yield from _grazes(hit, others)
+            return (yield from self.struck(health, *grazes)) if grazes else health
+        yield Note(_LARGE, f"The marker's hole is over {self.name}'s {words(centre)}")
+        direct = replace(hit, location=centre)
+        # Shields feel one hit, so the other locations are worth a roll only when it does not meet them.
+        shielded = yield from self.on_shields(health, direct)
+        return shielded or (yield from self.unshielded(health, [direct, *(yield from _grazes(hit, others))]))
 
     def suffer(self, damage: Damage, hit: Hit, points: int) -> Rolls[Damage]:
-        place = self._place((yield from self.located(hit)).location)
+        place = self.place((yield from self.located(hit)).location)
         if self.is_destroyed(damage, place):
-            yield Note("titans.location.destroyed", f"The {words(place.id)} is already destroyed: no more damage")
+            yield Note("titans.location.destroyed", f"It strikes the wrecked {words(place.id)}, and does no more harm")
             return damage
         part = place.id if place.id == LEGS else "weapon"
         if place.id == BODY:
@@ -96,14 +110,14 @@ class TitanVictim(Shielded):
         damage = yield from self._record(with_fault(damage, Fault(place.id, name, level), effect), place, points)
         if effect.flashback and not damage.fate:
             passed = yield from Total("Flashback", "titans.damage.effects", parse(effect.flashback))
-            damage = yield from self._record(damage, self._place(BODY), passed)
+            damage = yield from self._record(damage, self.place(BODY), passed)
         return damage
 
     def is_destroyed(self, damage: Damage, place: Location) -> bool:
         here = (self.codex.effects[fault.effect] for fault in damage.faults if fault.location == place.id)
         return damage.taken(place.id) >= place.points or any(effect.weapons == "lost" for effect in here)
 
-    def _place(self, location: str) -> Location:
+    def place(self, location: str) -> Location:
         return next(place for place in self.places if place.id == location)
 
     def _roll_level(self, damage: Damage, location: str, points: int) -> Rolls[int]:

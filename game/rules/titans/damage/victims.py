@@ -11,9 +11,11 @@ from game.engine.world import World
 from game.geometry.plane import Point, within_arc
 from game.geometry.shapes import Shape
 from game.rules.titans.components import Damage, HasFired, Shields
-from game.rules.titans.damage.hits import Health, Hit, roll_damage, roll_wounds
+from game.rules.titans.damage.hits import Health, Hit, roll_damage, roll_wound
 from game.rules.titans.damage.shields import meets_shields, strike_shields
 from game.rules.titans.models import body_facing, codex
+
+TEMPLATES = "titans.base.templates"
 
 
 def surely_under(marker: Shape, base: Shape, hole: Point | None) -> bool:
@@ -40,11 +42,16 @@ class Victim:
         yield from ()
         return hit
 
-    def under(self, marker: Shape, hit: Hit, hole: Point | None) -> Rolls[Sequence[Hit]]:
-        """The hits from a template that touches it. A flame has no hole."""
+    def caught(self, health: Health, marker: Shape, hit: Hit, hole: Point | None) -> Rolls[Health]:
+        """What a template that touches it does. A flame has no hole."""
+        if (yield from self.is_under(marker, hole)):
+            return (yield from self.struck(health, hit))
+        return health
+
+    def is_under(self, marker: Shape, hole: Point | None) -> Rolls[bool]:
         if surely_under(marker, self.base, hole):
-            return [hit]
-        return [hit] * (yield from Check(f"{self.name} partly covered", "titans.base.templates", 4))
+            return True
+        return bool((yield from Check(f"{self.name} partly covered", TEMPLATES, 4)))
 
     def faces(self, point: Point, width: float, turned: float = 0) -> bool:
         return within_arc(self.base.at, self.facing + turned, width, point)
@@ -57,21 +64,27 @@ class Shielded(Victim):
     """A victim with Toughness and damage points, and perhaps shields."""
 
     def struck(self, health: Health, *hits: Hit) -> Rolls[Health]:
-        if health.shields and (yield from meets_shields(self.codex, health, hits[0], self.has_fired)):
-            field = self.codex.fields[health.shields.kind]
-            shields, excess = yield from strike_shields(field, health.shields, hits[0], self.base)
-            health = replace(health, shields=shields)
-            if excess and (yield from self.overflows(hits[0], excess)):
-                health = replace(health, damage=(yield from self.suffer(health.damage, hits[0], excess)))
-            return health
+        shielded = yield from self.on_shields(health, hits[0])
+        return shielded or (yield from self.unshielded(health, hits))
+
+    def on_shields(self, health: Health, hit: Hit) -> Rolls[Health | None]:
+        """What a hit does to the shields and through them; None if it does not meet them."""
+        if not (health.shields and (yield from meets_shields(self.codex, health, hit, self.has_fired))):
+            return None
+        field = self.codex.fields[health.shields.kind]
+        shields, excess = yield from strike_shields(field, health.shields, hit, self.base)
+        if excess and (yield from self.overflows(hit, excess)):
+            return Health((yield from self.suffer(health.damage, hit, excess)), shields)
+        return replace(health, shields=shields)
+
+    def unshielded(self, health: Health, hits: Sequence[Hit]) -> Rolls[Health]:
         for hit in hits:
-            if not health.dead and (yield from self.wounded(hit)):
-                points = yield from roll_damage(hit)
+            if not health.dead and (yield from self.wounded(hit)) and (points := (yield from roll_damage(hit))):
                 health = replace(health, damage=(yield from self.suffer(health.damage, hit, points)))
         return health
 
     def wounded(self, hit: Hit) -> Rolls[bool]:
-        return bool((yield from roll_wounds(hit, self.toughness(hit))))
+        return (yield from roll_wound(hit, self.toughness(hit)))
 
     def toughness(self, hit: Hit) -> int:
         raise NotImplementedError

@@ -11,7 +11,7 @@ from game.geometry.arcs import FireZone
 from game.geometry.plane import offset
 from game.rules.titans.components import Armed, Arms, Damage, Held, Motion, Prone, Spent, Trooper, Waist
 from game.rules.titans.contact import pinners
-from game.rules.titans.impairments import effects_at, out_of_action
+from game.rules.titans.impairments import damage_rule, effects_at, out_of_action
 from game.rules.titans.models import codex, how_moved, is_broken, squad_profile, standing, twist_of, words
 from game.rules.titans.profiles import Weapon
 
@@ -69,7 +69,7 @@ def ready_barrels(world: World, group: str) -> list[Barrel]:
 def broken_down(world: World, barrel: Barrel) -> Refusal | None:
     """Why a gun cannot fire, whatever its owner does this turn."""
     if why := out_of_action(world, barrel.piece, barrel.armed):
-        return Refusal("titans.damage.effects", f"{barrel.weapon.name} cannot fire: {why}.")
+        return Refusal(damage_rule(world, barrel.piece), f"{barrel.weapon.name} cannot fire: {why}.")
     if barrel.armed.wait and barrel.weapon.recharges:
         return Refusal("titans.base.weapons", f"{barrel.weapon.name} is recharging.")
     if barrel.armed.wait:
@@ -81,6 +81,8 @@ def unready(world: World, barrel: Barrel) -> Refusal | None:
     piece, spent = barrel.piece, world.find(barrel.piece, Spent)
     if spent and barrel.armed.mount.id in spent.mounts:
         return Refusal("titans.base.weapons", f"{barrel.weapon.name} has fired this turn.")
+    if world.has(piece, Prone):
+        return Refusal("dreadnoughts.trip", f"{barrel.weapon.name} cannot fire while its bearer is down.")
     too_heavy = barrel.weapon.heavy and world.has(piece, Trooper) and not squad_profile(world, piece).terminator
     if too_heavy and world.get(piece, Motion).distance:
         return Refusal("titans.base.weapons", f"{barrel.weapon.name} is a heavy weapon, and its bearer has moved.")

@@ -9,7 +9,7 @@ from game.rules.titans.charts import modified
 from game.rules.titans.components import Band, Damage, Motion, Shields, Titan, Twisted
 from game.rules.titans.damage.hits import Health
 from game.rules.titans.damage.shields import holofield_modifier, is_off, is_weakened
-from game.rules.titans.impairments import effects_at, halved
+from game.rules.titans.impairments import damage_rule, effects_at, halved
 from game.rules.titans.models import codex, inches, profile_of, words
 from game.rules.titans.profiles import CardProfile, TitanProfile, VehicleProfile
 from game.rules.titans.shooting.barrels import Barrel
@@ -49,7 +49,7 @@ def firer_modifiers(world: World, barrel: Barrel) -> Iterator[Modifier]:
         yield Modifier("Targeter", 1, "dreadnoughts.card")
     for effect in effects_at(world, barrel.piece, barrel.armed.location):
         if effect.to_hit:
-            yield Modifier(effect.name, effect.to_hit, "titans.damage.effects")
+            yield Modifier(effect.name, effect.to_hit, damage_rule(world, barrel.piece))
 
 
 def range_modifiers(barrel: Barrel, gap: float) -> Iterator[Modifier]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from game.engine.answers import Pick, Settings, Spot
-from game.engine.components import Footprint, Member, Placement, base_of, group_of, name_of, side_of
+from game.engine.components import Footprint, Member, Placement, base_of, name_of, side_of
 from game.engine.decisions import Dial, Option, Place, Refusal
 from game.engine.events import Note
 from game.engine.overlays import Overlay
@@ -16,7 +16,17 @@ from game.geometry.plane import Point, distance
 from game.rules.titans.activation import Activations, unit_option
 from game.rules.titans.components import Acted, Arms, HasFired, Spent, Stricken, Titan
 from game.rules.titans.damage.locations import locations
-from game.rules.titans.models import active_side, bases, centre_of, counted, enemy_bases, on_table, standing, words
+from game.rules.titans.models import (
+    active_side,
+    bases,
+    centre_of,
+    codex,
+    counted,
+    enemy_bases,
+    on_table,
+    standing,
+    words,
+)
 from game.rules.titans.sheets import weapon_summary
 from game.rules.titans.shooting.barrels import ALL, Barrel, group_barrels, must_hold_fire, ready_barrels, unready
 from game.rules.titans.shooting.previews import arc_marks, preview_volley
@@ -129,7 +139,8 @@ def shoot_with(world: World, group: str) -> Procedure:
         decision = Shoot(world, group, has_fired)
         answer = yield from decision
         if isinstance(answer, Pick):
-            world.set(group, *([Acted()] if answer.option == HOLD else []))
+            if answer.option == HOLD:
+                world.set(group, Acted())
             return
         volley = decision.plan(answer)
         assert isinstance(volley, Volley)
@@ -167,9 +178,28 @@ class GunsReady(EachOnce):
     name = "guns-ready"
 
     def run(self, world: World, entity: str) -> Procedure:
-        for group in on_table(world, active_side(world)):
+        groups = on_table(world, active_side(world))
+        for group in groups:
             world.drop(group, HasFired)
-        yield from ()
+        if not any(can_shoot(world, group) for group in groups):
+            yield from _why_nobody_shoots(world, groups)
+
+
+def _why_nobody_shoots(world: World, groups: Sequence[str]) -> Procedure:
+    """The phase is about to pass by itself."""
+    blind = []
+    for group in groups:
+        guns = group_barrels(world, group)
+        refusal = must_hold_fire(world, group)
+        if refusal is None and not ready_barrels(world, group):
+            why = unready(world, guns[0]) if guns else Refusal("titans.base.weapons", "It has no gun.")
+            refusal = why and replace(why, text=f"{name_of(world, group)}: {why.text}")
+        if refusal:
+            yield Note(refusal.rule, f"No shooting. {refusal.text.removesuffix('.')}")
+        else:
+            blind.append(name_of(world, group))
+    if blind:
+        yield Note(RULE, f"No shooting. Nothing is in range, arc and sight of {' or '.join(blind)}")
 
 
 class ClearJams(EachOnce):
@@ -182,5 +212,5 @@ class ClearJams(EachOnce):
             spent, mounts = world.find(piece, Spent) or Spent(()), world.get(piece, Arms).mounts
             waited = [armed for armed in mounts if armed.wait and armed.mount.id not in spent.mounts]
             world.set(piece, Arms(tuple(replace(a, wait=a.wait - 1) if a in waited else a for a in mounts)))
-            if any(armed.wait == 1 for armed in waited):
-                yield Note("titans.base.weapons", f"{name_of(world, group_of(world, piece))} has a weapon ready again")
+            for weapon in (codex(world).weapons[armed.weapons[0]] for armed in waited if armed.wait == 1):
+                yield Note("titans.base.weapons", f"{name_of(world, piece)} has its {weapon.name.lower()} ready again")

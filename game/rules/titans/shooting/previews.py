@@ -1,8 +1,9 @@
 """A volley before it is fired: its modifiers, its odds and its marks on the board."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 
 import shapely
+from msgspec.structs import replace
 
 from game.dice.odds import Odds, estimate
 from game.engine.components import Footprint, group_of, name_of, side_of
@@ -14,6 +15,7 @@ from game.geometry.shapes import Shape
 from game.rules.titans.charts import need_text
 from game.rules.titans.damage.cards import CardVictim, criticals_due
 from game.rules.titans.damage.scenes import Scene, victim_of
+from game.rules.titans.damage.shields import is_off
 from game.rules.titans.damage.titan import TitanVictim
 from game.rules.titans.damage.troopers import TrooperVictim
 from game.rules.titans.damage.victims import Victim, surely_under
@@ -27,6 +29,9 @@ from game.rules.titans.sight import obstacles
 _BASE = "titans.base.infantry-shooting"
 _MOST_BARS = 6
 _LABELLED_SHADOW = 150  # square inches
+_NO_DAMAGE, _SHIELDS_ONLY, _DESTROYED = "No damage", "Shields only", "Destroyed"
+_HARM = ("Damaged", "Critical hit")
+_TITAN_HARM = ("Superficial or minor", "Superficial or minor", "Critical", "Catastrophic")  # by level
 Outcomes = tuple[Sequence[tuple[str, Mood]], Callable[[Scene], int]]  # the names, and which of them a scene is
 
 
@@ -41,6 +46,7 @@ def preview_volley(world: World, volley: Volley) -> Preview:
         for salvo in salvos:
             lines.append(Line(salvo.label, _needs(salvo), _BASE))
             lines += [Line(f"   {m.label}", f"{m.value:+}", m.rule) for m in salvo.modifiers if m not in shared]
+    lines += dict.fromkeys(line for salvo in salvos for line in _marker_notes(salvo))
     lines += [Line(refusal.text, "", refusal.rule) for refusal in volley.left_out]
     overlays: list[Overlay] = [Trail("sight", (gun.zone.pivot, salvo.aim)) for salvo in salvos for gun in salvo.guns]
     overlays += [mark for salvo in salvos for mark in template_marks(salvo)]
@@ -67,6 +73,12 @@ def _working(salvo: Salvo) -> list[Line]:
     return lines + [Line("Shots", str(salvo.shots), _BASE)] * (salvo.shots > 1)
 
 
+def _marker_notes(salvo: Salvo) -> Iterator[Line]:
+    target, radius = salvo.targets[0], salvo.gun.weapon.blast
+    if radius and isinstance(target, TitanVictim) and target.too_tall_for(radius):
+        yield Line(f"{inches(radius)} marker", "legs only" if salvo.hit.low else "above the legs", "titans.blast.legs")
+
+
 def template_marks(salvo: Salvo) -> Iterator[Overlay]:
     marker = salvo.marker
     if marker is None:
@@ -81,7 +93,8 @@ def template_marks(salvo: Salvo) -> Iterator[Overlay]:
         if victim.id == salvo.firer.id or not marker.touches(victim.base):
             continue
         if isinstance(victim, TitanVictim) and hole and victim.has_locations_under(marker):
-            centre, others = victim.covered(marker, salvo.hit.location if victim is salvo.targets[0] else "", hole)
+            hit = salvo.hit if victim is salvo.targets[0] else replace(salvo.hit, location="")
+            centre, others = victim.covered(marker, hit, hole)
             places = (place for place in victim.places if place.id in (centre, *others))
             yield from (Outline("hit" if place.id == centre else "partial", place.shape) for place in places)
             text = f"{words(centre) or 'nothing'} hit" + (f", {len(others)} more on 4+" if others else "")
@@ -124,57 +137,39 @@ def forecast(world: World, volley: Volley) -> Forecast:
     def work() -> Iterator[Chart | None]:
         return (chart(odds) if odds else None for odds in estimate(Scene(), volley.steps()))
 
-    key = tuple(
-        (
-            s.gun.weapon_id,
-            s.shots,
-            s.need,
-            s.sustained,
-            s.erratic,
-            s.hit,
-            s.aim,
-            v.id,
-            v.base,
-            v.facing,
-            v.has_fired,
-            v.start,
-        )
-        for s in volley.salvos
-        for v in (*s.targets, *s.nearby)
-    )
-    return Forecast(key, work)
+    return Forecast(tuple(map(_fingerprint, volley.salvos)), work)
+
+
+def _fingerprint(salvo: Salvo) -> Hashable:
+    victims = (salvo.firer, *salvo.targets, *salvo.nearby)
+    states = tuple((each.id, each.base, each.facing, each.has_fired, each.start) for each in victims)
+    return salvo.gun.weapon, salvo.shots, salvo.need, salvo.sustained, salvo.erratic, salvo.hit, salvo.aim, states
 
 
 def outcomes(world: World, target: str) -> Outcomes:
     victim = victim_of(world, target)
     if isinstance(victim, TrooperVictim):
         return _squad_outcomes(standing(world, group_of(world, target)))
-    names: list[tuple[str, Mood]] = [("No damage", "plain"), ("Shields only", "shield")]
-    if isinstance(victim, TitanVictim):
-        names += [("Superficial or minor", "damage"), ("Critical", "damage"), ("Catastrophic", "damage")]
-    else:
-        names += (
-            [("Damaged", "damage"), ("Critical hit", "damage")]
-            if isinstance(victim, CardVictim)
-            else [("Damaged", "damage")]
-        )
-    names.append(("Destroyed", "kill"))
-    unshielded = not (victim.start.shields and any(victim.start.shields.points))
-    if unshielded:
-        del names[1]
-    return names, lambda scene: max(0, _severity(victim, scene, len(names) - 1 + unshielded) - unshielded)
+    shields = victim.start.shields
+    names: list[tuple[str, Mood]] = [(_NO_DAMAGE, "plain")]
+    if shields and any(shields.points) and not is_off(victim.codex, victim.start):
+        names.append((_SHIELDS_ONLY, "shield"))
+    harms = _TITAN_HARM[1:] if isinstance(victim, TitanVictim) else _HARM[: 1 + isinstance(victim, CardVictim)]
+    names += [*((harm, "damage") for harm in harms), (_DESTROYED, "kill")]
+    places = {name: place for place, (name, _) in enumerate(names)}
+    return names, lambda scene: places[_severity(victim, scene)]
 
 
-def _severity(victim: Victim, scene: Scene, destroyed: int) -> int:
+def _severity(victim: Victim, scene: Scene) -> str:
     before, after = victim.start, scene.health(victim)
     if after.dead:
-        return destroyed
+        return _DESTROYED
     if after.damage == before.damage:
-        return int(after != before)
-    if isinstance(victim, CardVictim):
-        return 2 + (criticals_due(after.damage) > criticals_due(before.damage))
-    old, new = before.damage.faults, after.damage.faults
-    return max([2, *(1 + fault.level for fault in new if new.count(fault) > old.count(fault))])
+        return _NO_DAMAGE if after == before else _SHIELDS_ONLY
+    if isinstance(victim, TitanVictim):
+        old, new = before.damage.faults, after.damage.faults
+        return _TITAN_HARM[max((fault.level for fault in new if new.count(fault) > old.count(fault)), default=0)]
+    return _HARM[isinstance(victim, CardVictim) and criticals_due(after.damage) > criticals_due(before.damage)]
 
 
 def _squad_outcomes(models: Sequence[str]) -> Outcomes:

@@ -58,12 +58,22 @@ class Salvo(Struct, frozen=True, kw_only=True):
             return template.laid(self.aim)
         return template.laid(zone.base.nearest_edge(self.aim), bearing(zone.base.at, self.aim))
 
+    def remaining(self, scene: Scene) -> "Salvo | None":
+        """Without the guns of those who have died since it was planned. None if it has no guns or no target left."""
+        dead = {piece for piece, health in scene.changed if health.dead}
+        guns = tuple(gun for gun in self.guns if gun.piece not in dead)
+        if not guns or all(target.id in dead for target in self.targets):
+            return None
+        if len(guns) == len(self.guns):
+            return self
+        return replace(self, guns=guns, shots=self.shots * len(guns) // len(self.guns))
+
     def fire(self, scene: Scene) -> Rolls[Scene]:
         weapon, marker = self.gun.weapon, self.marker
         cues = tuple(Cue(weapon.animation, (gun.zone.pivot, self.aim)) for gun in self.guns)
         if marker and marker.corners:
             cues = (Cue("flame", marker.corners),)
-        text = f"{self.firer.name} fires {self.label.lower()} at {self.targets[0].name}"
+        text = f"{self.firer.name} fires {self._in_words()} at {self.targets[0].name}"
         yield Note("titans.base.weapons", text, "action", cues)
         if self.erratic and not (yield from Check("Damaged weapon works", "titans.base.vehicles", 4)):
             return scene
@@ -72,12 +82,23 @@ class Salvo(Struct, frozen=True, kw_only=True):
         if marker and marker.corners:
             others = [victim for victim in self.nearby if victim.id != self.firer.id]
             return (yield from strike_under(scene, others, marker, self.hit, None))
-        hits = yield from self.roll_to_hit()
         if marker:
-            return (yield from self._blast(scene, marker, bool(hits)))
-        if hits and self.sustained:
-            scene, hits = yield from self._sustain(scene)
+            return (yield from self._blast(scene, marker, bool((yield from self.roll_to_hit()))))
+        hits, jams = yield from self.count_hits()
+        if jams:
+            scene = scene.with_mishap(self._mishap(wait=jams))
         return (yield from self.land_hits(scene, hits))
+
+    def count_hits(self) -> Rolls[tuple[int, int]]:
+        """For a gun with no template: its hits, and the Shooting phases for which it jams."""
+        on_target = yield from self.roll_to_hit()
+        if not self.sustained:
+            return on_target, 0
+        hits = jams = 0
+        for _ in range(on_target):
+            scored, jammed = yield from self._sustain()
+            hits, jams = hits + scored, jams + jammed
+        return hits, jams
 
     def roll_to_hit(self) -> Rolls[int]:
         reasons = (Modifier(f"Ballistic Skill {self.skill}", 0, "titans.base.infantry-shooting"), *self.modifiers)
@@ -96,23 +117,26 @@ class Salvo(Struct, frozen=True, kw_only=True):
                     scene = yield from strike(scene, victim, hit, linked)
         return scene
 
-    def _sustain(self, scene: Scene) -> Rolls[tuple[Scene, int]]:
-        names = tuple("Jam" if face == JAM else str(face) for face in SUSTAINED_DIE)
-        dice = yield from Pool("Sustained fire", "titans.sustained.dice", SUSTAINED_DIE, names, self.sustained)
+    def _in_words(self) -> str:
+        name = self.gun.weapon.name.lower()
+        return f"its {name}" if len(self.guns) == 1 else f"{len(self.guns)} {name.removesuffix('s')}s"
+
+    def _sustain(self) -> Rolls[tuple[int, int]]:
+        rule, names = "titans.sustained.dice", tuple("Jam" if face == JAM else str(face) for face in SUSTAINED_DIE)
+        dice = yield from Pool("Sustained fire", rule, SUSTAINED_DIE, names, self.sustained)
         jams = dice.count(JAM)
         if jams and self.hit.from_titan_gun:
             jams -= 1
             yield Note("titans.sustained.first-jam", "A Titan's first Jam is only a miss")
-        if jams:
-            yield Note("titans.sustained.dice", f"The weapon jams for {counted(jams, 'Shooting phase')}", "damage")
-            scene = scene.with_mishap(self._mishap(wait=jams))
-        return scene, sum(dice)
+        jammed = f", and the weapon jams for {counted(jams, 'Shooting phase')}" if jams else ""
+        yield Note(rule, f"{counted(sum(dice), 'hit') if any(dice) else 'No hits'}{jammed}")
+        return sum(dice), jams
 
     def _blast(self, scene: Scene, marker: Shape, on_target: bool) -> Rolls[Scene]:
         landing = self.aim if on_target else (yield from scatter(marker, self.hit.range))
         if landing == "dud":
             return scene
-        if landing == "burst":
+        if burst := landing == "burst":
             landing = self.gun.zone.pivot
             inside = replace(self.hit, close=True, location=self.gun.armed.location)
             scene = yield from strike(scene.with_mishap(self._mishap(lost=True)), self.firer, inside)
@@ -121,6 +145,8 @@ class Salvo(Struct, frozen=True, kw_only=True):
             caught = list(self.nearby)
         assert isinstance(landing, tuple)
         yield Note("titans.base.templates", "", cues=(Cue("blast", (landing,), marker.radius),))
+        if burst and not any(victim.base.touches(Shape(landing, marker.radius)) for victim in caught):
+            return scene
         aimed_at = self.targets[0].id if on_target else ""
         return (yield from strike_under(scene, caught, Shape(landing, marker.radius), self.hit, landing, aimed_at))
 

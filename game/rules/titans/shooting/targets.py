@@ -80,24 +80,23 @@ def nearer_claim(world: World, guns: Sequence[Barrel], target: str) -> Refusal |
 
 def explain(world: World, barrel: Barrel, target: str, verdict: Verdict) -> Refusal:
     zone, name, at = barrel.zone, name_of(world, target), base_of(world, target).at
+    gun = barrel.weapon.name.lower()
     walker = profile_of(world, barrel.piece).ws and kind_of(world, barrel.piece) == "vehicle"
     rule = "titans.arcs.weapon" if world.has(barrel.piece, Titan) else "dreadnoughts.arc" if walker else RULE
     marks: tuple[Overlay, ...]
     if verdict.blocker:
         marks = (Trail("fault", (zone.pivot, verdict.seen)), Outline("fault", verdict.blocker.shape))
-        return Refusal(
-            rule, f"{name} is hidden from the {barrel.weapon.name.lower()} by {verdict.blocker.name}.", marks
-        )
+        return Refusal(rule, f"{name} is hidden from the {gun} by {verdict.blocker.name}.", marks)
     if verdict.fault == "out of arc":
         off = turn(zone.facing, bearing(zone.pivot, at))
         edge = step(
             zone.pivot, zone.facing + (zone.width / 2 if off > 0 else -zone.width / 2), distance(zone.pivot, at)
         )
         marks = (Trail("fault", (zone.pivot, edge)), Tag("fault", between(edge, at, 0.5), "outside the arc"))
-        return Refusal(rule, f"{name} is outside the {barrel.weapon.name.lower()}'s {zone.width:g}° arc.", marks)
+        return Refusal(rule, f"{name} is outside the {zone.width:g}° arc of the {gun}.", marks)
     short_by = verdict.range - zone.long
     near = base_of(world, target).nearest_edge(zone.base.at)
     limit = step(near, bearing(near, zone.base.at), short_by)
     marks = (Trail("fault", (limit, near)), Tag("fault", limit, f"{inches(max(0.1, short_by))} short"))
-    text = f"{name} is {inches(verdict.range)} away, and the {barrel.weapon.name.lower()} reaches {inches(zone.long)}."
+    text = f"{name} is {inches(verdict.range)} away, beyond the {inches(zone.long)} range of the {gun}."
     return Refusal(rule, text, marks)

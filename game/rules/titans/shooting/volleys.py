@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from game.dice.rolls import Modifier, Rolls
 from game.engine.components import base_of, group_of, name_of, side_of
 from game.engine.decisions import Refusal
+from game.engine.events import Note
 from game.engine.turns import Procedure
 from game.engine.world import World
 from game.geometry.arcs import Verdict
@@ -18,6 +19,7 @@ from game.rules.titans.charts import IMPOSSIBLE
 from game.rules.titans.components import HasFired, Motion, Overwatch, Spent, Titan, Trooper
 from game.rules.titans.damage.casualties import record
 from game.rules.titans.damage.hits import hit_by
+from game.rules.titans.damage.locations import LEGS
 from game.rules.titans.damage.scenes import Scene, victim_of
 from game.rules.titans.damage.titan import TitanVictim
 from game.rules.titans.damage.victims import Victim
@@ -51,13 +53,8 @@ class Volley(Struct, frozen=True):
 
 
 def _unless_pointless(salvo: Salvo, scene: Scene) -> Rolls[Scene]:
-    if _is_pointless(salvo, scene):
-        return scene
-    return (yield from salvo.fire(scene))
-
-
-def _is_pointless(salvo: Salvo, scene: Scene) -> bool:
-    return scene.health(salvo.firer).dead or not scene.living(salvo.targets)
+    left = salvo.remaining(scene)
+    return (yield from left.fire(scene)) if left else scene
 
 
 def plan_volley(world: World, guns: Sequence[Barrel], target: str, orders: Orders) -> Volley | Refusal:
@@ -72,7 +69,8 @@ def plan_volley(world: World, guns: Sequence[Barrel], target: str, orders: Order
         return refusal
     salvos: list[Salvo] = []
     left_out: list[Refusal] = []
-    for battery in dict.fromkeys(gun.battery for gun in guns):
+    batteries = dict.fromkeys(gun.battery for gun in guns)
+    for battery in batteries:
         sighted = [(gun, *sighting(world, gun, enemy, target)) for gun in guns if gun.battery == battery]
         able = [shot for shot in sighted if shot[2].fault is None]
         if not able:
@@ -84,7 +82,17 @@ def plan_volley(world: World, guns: Sequence[Barrel], target: str, orders: Order
         else:
             text = f"{able[0][0].weapon.name} would need 10 or more to hit, which is impossible."
             left_out.append(Refusal("titans.base.infantry-shooting", text))
+    for salvo in [salvo for salvo in salvos if len(batteries) > 1 and _burns_friends(world, salvo)]:
+        salvos.remove(salvo)
+        text = f"{salvo.label} would burn your own models, so it fires only when chosen alone."
+        left_out.insert(0, Refusal("titans.base.templates", text))
     return Volley(target, tuple(salvos), tuple(left_out)) if salvos else left_out[0]
+
+
+def _burns_friends(world: World, salvo: Salvo) -> bool:
+    flame = salvo.marker if salvo.gun.weapon.flame else None
+    friends = bases(world, side_of(world, salvo.firer.id)).items()
+    return flame is not None and any(flame.touches(base) for piece, base in friends if piece != salvo.firer.id)
 
 
 def firing_order(world: World, guns: Sequence[Barrel], target: str) -> list[Barrel]:
@@ -116,8 +124,9 @@ def _salvos(
         modifiers = shot_modifiers(world, gun, piece, gap, "" if gun.weapon.flame else orders.aimed)
         if orders.fleeting or orders.charged:
             modifiers += (Modifier("Charging" if orders.charged else "Fleeting target", -1, "titans.base.overwatch"),)
-        # Guns with a template or sustained fire roll alone; the rest roll in one handful.
-        key = gun.piece if gun.weapon.template or gun.weapon.sustained else modifiers
+        # Guns that may scatter, jam or need recharging roll alone; the rest roll in one handful.
+        alone = gun.weapon.template or gun.weapon.sustained or gun.weapon.recharges
+        key = gun.piece if alone else (modifiers, _fires_twice(world, gun, orders))
         together.setdefault(key, []).append((gun, piece, verdict))
         reasons[key] = modifiers
     salvos = (_salvo(world, alike, reasons[key], orders, victim) for key, alike in together.items())
@@ -137,10 +146,13 @@ def _salvo(
     hit = replace(
         hit_by(weapon, gun.zone.pivot),
         location="" if weapon.flame else orders.aimed,
+        low=orders.aimed == LEGS,
         range=verdict.range,
         from_titan_gun=world.has(gun.piece, Titan),
     )
-    aim = base_of(world, piece).at
+    aim, target = base_of(world, piece).at, victim(piece)
+    if hit.location and isinstance(target, TitanVictim):
+        aim = target.place(hit.location).shape.at
     nearby: list[str] = []
     if weapon.template:
         reach = Shape(aim, weapon.flame[0] if weapon.flame else weapon.blast + scatter_reach(verdict.range))
@@ -156,7 +168,7 @@ def _salvo(
         modifiers=modifiers,
         hit=hit,
         aim=aim,
-        targets=tuple(map(victim, [piece] if weapon.template else _exposed(world, guns, piece))),
+        targets=tuple(map(victim, _exposed(world, guns, piece))),
         nearby=tuple(map(victim, nearby)),
         sustained=min(weapon.sustained, orders.most_dice),
         erratic=any(effect.weapons == "erratic" for effect in effects_at(world, gun.piece, gun.armed.location)),
@@ -175,32 +187,40 @@ def _exposed(world: World, guns: Sequence[Barrel], first: str) -> list[str]:
     squad = standing(world, group_of(world, first))
     if len(squad) == 1:
         return [first]
-    if guns[0].weapon.sustained:
-        squad = tuple(piece for piece in squad if shapes[piece].within(shapes[first], SPREAD))
+    if guns[0].weapon.template:
+        # A squad's shots are declared together, so its template falls even if the model that it was laid on has.
+        return [first, *(piece for piece in squad if piece != first and world.has(guns[0].piece, Trooper))]
     cover = cover_from(world, first, zone.pivot, zone.height)
-    exposed = (
+    exposed = [
         piece
-        for piece in squad
+        for piece in sorted(squad, key=lambda piece: distance(shapes[piece].at, zone.pivot))
         if cover_from(world, piece, zone.pivot, zone.height) <= cover
         and any(judge(world, gun, piece).fault is None for gun in guns)
-    )
-    return sorted(exposed, key=lambda piece: distance(shapes[piece].at, zone.pivot))
+    ]
+    if guns[0].weapon.sustained:
+        return [piece for piece in exposed if shapes[piece].within(shapes[exposed[0]], SPREAD)]
+    return exposed
 
 
 def fire_volley(world: World, volley: Volley) -> Procedure:
     """A squad's shots are declared together; a machine's guns keep their fire once the target is dead."""
     scene, enemy = Scene(), group_of(world, volley.target)
-    for salvo in volley.salvos:
-        pointless = _is_pointless(salvo, scene)
-        for gun in salvo.guns if not pointless or world.has(salvo.firer.id, Trooper) else ():
+    for planned in volley.salvos:
+        salvo, on_foot = planned.remaining(scene), world.has(planned.firer.id, Trooper)
+        for gun in planned.guns if salvo or on_foot else ():
             spent = world.find(gun.piece, Spent) or Spent(())
             world.set(gun.piece, Spent((*spent.mounts, gun.armed.mount.id)))
-        if not pointless:
-            world.set(salvo.firer.id, *([] if world.has(salvo.firer.id, Trooper) else [HasFired()]))
-            after = yield from salvo.fire(scene)
-            news = tuple(change for change in after.changed if change not in scene.changed)
-            record(world, Scene(news, after.mishaps[len(scene.mishaps) :]))
-            scene = after
+        if salvo is None:
+            if not scene.living(planned.targets):
+                fate = "the shots are wasted" if on_foot else "it keeps its shot"
+                yield Note(RULE, f"{planned.label}: no target is left, so {fate}")
+            continue
+        if not on_foot:
+            world.set(salvo.firer.id, HasFired())
+        after = yield from salvo.fire(scene)
+        news = tuple(change for change in after.changed if change not in scene.changed)
+        record(world, Scene(news, after.mishaps[len(scene.mishaps) :]))
+        scene = after
     watching = world.has(enemy, Overwatch) and any(world.has(piece, Trooper) for piece in standing(world, enemy))
     if watching and not (yield from holds_nerve(world, enemy, "Keep overwatch", "titans.base.overwatch")):
         world.drop(enemy, Overwatch)
