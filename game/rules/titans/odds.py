@@ -7,7 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from game.content.errors import unknown
-from game.dice.odds import work_out
+from game.dice.odds import SAMPLES, Odds, sampled, work_out
 from game.dice.rolls import Modifier, Rolls
 from game.engine.components import Placement, base_of
 from game.engine.ruleset import OddsQuery, OddsReport
@@ -17,12 +17,14 @@ from game.geometry.arcs import FireZone
 from game.geometry.shapes import Shape
 from game.rules.titans.army.entries import Entry
 from game.rules.titans.army.muster import muster
+from game.rules.titans.chains import Chain, summed
 from game.rules.titans.components import Armed, Damage, Shields, Titan, Trooper
 from game.rules.titans.damage.cards import CardVictim
 from game.rules.titans.damage.hits import Hit, hit_by, with_points
-from game.rules.titans.damage.scenes import Scene, victim_of
+from game.rules.titans.damage.locations import BODY
+from game.rules.titans.damage.scenes import Scene, strike, victim_of
 from game.rules.titans.damage.titan import TitanVictim
-from game.rules.titans.damage.victims import Victim
+from game.rules.titans.damage.victims import Shielded, Victim
 from game.rules.titans.models import standing
 from game.rules.titans.profiles import Codex, Mount, Weapon
 from game.rules.titans.shooting.barrels import Barrel
@@ -32,16 +34,16 @@ from game.rules.titans.shooting.salvos import Salvo
 _NUMBERS = {"bs": (1, 10), "shots": (1, 100), "range": (0, 200), "void_shields": (0, 50), "shields": (0, 50)}
 _WEAPON_KEYS = ("id", "bs", "shots", "range", "strength", "damage", "save", "sustained", "blast", "linked", "class")
 _TARGET_KEYS = ("id", "void_shields", "shields")
-_BRANCHES = 400_000
 _CENTRE = (250.0, 250.0)
 
 
 class _Tally(TitanVictim):
-    """Counts the damage that reaches a Titan without placing it, which keeps long volleys exact."""
+    """Counts the damage that reaches a Titan, up to all the points that it has, without placing it."""
 
     def suffer(self, damage: Damage, hit: Hit, points: int) -> Rolls[Damage]:
         yield from ()
-        return with_points(damage, "body", points)
+        left = sum(place.points for place in self.places) - damage.taken(BODY)
+        return replace(with_points(damage, BODY, min(points, left)), fate="wrecked" if points >= left else "")
 
 
 def odds(codex: Codex, query: OddsQuery) -> OddsReport:
@@ -50,16 +52,38 @@ def odds(codex: Codex, query: OddsQuery) -> OddsReport:
             raise ValueError(unknown(what, stray[0], known))
     world, group = _stand_target(codex, query.target)
     victims = [_Tally(world, p) if world.has(p, Titan) else victim_of(world, p) for p in standing(world, group)]
-    salvo = _salvo(world, query, victims)
-    measures = _measures(world, victims)
-
-    def fire(scene: Scene) -> Rolls[Scene]:
-        # Each shot is from a gun of its own, so an earlier jam does not matter.
-        return replace((yield from salvo.fire(scene)), mishaps=())
-
-    result = work_out(Scene(), [fire] * _number(query.weapon, "shots", 1), _BRANCHES)
-    distributions = {name: sorted(result.of(measure).items()) for name, measure in measures.items()}
+    result = _volley(_salvo(world, query, victims), _number(query.weapon, "shots", 1))
+    distributions = {name: sorted(result.of(measure).items()) for name, measure in _measures(world, victims).items()}
     return OddsReport(result.exact, {name: {str(k): p for k, p in chances} for name, chances in distributions.items()})
+
+
+def _volley(salvo: Salvo, shots: int) -> Odds[Scene]:
+    """Each shot is from a gun of its own, so a jam or a burst does not stop the next."""
+    target = salvo.targets[0]
+
+    def simplify(scene: Scene) -> Scene:
+        kept = (change for change in scene.changed if change[0] != salvo.firer.id)
+        return Scene(tuple((piece, replace(health, damage=_bare(health.damage))) for piece, health in kept))
+
+    def shot(scene: Scene) -> Rolls[Scene]:
+        return simplify((yield from salvo.fire(scene))) if scene.living(salvo.nearby) else scene
+
+    def hit(scene: Scene) -> Rolls[Scene]:
+        return strike(scene, target, salvo.hit) if isinstance(target, Shielded) else salvo.land_hits(scene, 1)
+
+    if salvo.marker:
+        exact = Chain(Scene(), shot, simplify).after({shots: 1})
+    else:
+        # Linked guns share only a location, which matters to a datafax alone.
+        barrels = salvo.gun.weapon.linked if isinstance(target, Shielded) else 1
+        hits = work_out((0, 0), [lambda _: salvo.count_hits()]).of(lambda rolled: rolled[0] * barrels)
+        exact = Chain(Scene(), hit, simplify).after(summed(hits, shots))
+    return Odds((exact,), exact=True) if exact else sampled(Scene(), [shot] * shots, SAMPLES)
+
+
+def _bare(damage: Damage) -> Damage:
+    """Without the effects, none of which makes a later hit more or less deadly."""
+    return Damage(damage.points, fate=damage.fate, crew_lost=damage.crew_lost)
 
 
 def _number(given: Mapping[str, str], key: str, default: int) -> int:
@@ -92,7 +116,7 @@ def _stand_target(codex: Codex, given: Mapping[str, str]) -> tuple[World, str]:
 
 
 def _weapon(codex: Codex, given: Mapping[str, str]) -> Weapon:
-    fields: dict[str, Any] = {"name": "Weapon", "ranges": (24, 48)}
+    fields: dict[str, Any] = {"name": "Weapon", "ranges": (20, 200)}
     if "id" in given:
         if given["id"] not in codex.weapons:
             raise ValueError(unknown("weapon", given["id"], codex.weapons))
@@ -105,6 +129,8 @@ def _weapon(codex: Codex, given: Mapping[str, str]) -> Weapon:
         weapon = msgspec.convert(fields, Weapon, strict=False)
     except msgspec.ValidationError as error:
         raise ValueError(f"the weapon is wrong: {error}".replace("$.", "")) from None
+    if weapon.template and (weapon.sustained or weapon.linked > 1):
+        raise ValueError("a weapon with a template can be neither `sustained` nor `linked`")
     if weapon.melee:
         raise ValueError(f"{weapon.name} is a close combat weapon, and cannot shoot")
     return weapon
@@ -115,7 +141,7 @@ def _salvo(world: World, query: OddsQuery, victims: list[Victim]) -> Salvo:
     short, long = (weapon.flame[0] / 2,) * 2 if weapon.flame else weapon.ranges
     gap = _number(query.weapon, "range", round(min(long, short + 1)))
     if gap > (weapon.flame[0] if weapon.flame else long):
-        raise ValueError(f"`range` is {gap}, which is beyond the weapon's reach")
+        raise ValueError(f"`range` is {gap}, which is beyond the reach of the {weapon.name.lower()}")
     target = victims[min(2, len(victims) - 1)]  # the middle of a squad's front rank
     muzzle = (base_of(world, target.id).bounds()[0] - gap, target.base.at[1])
     zone = FireZone(Shape(muzzle, 0), muzzle, 1, 0, 90, long, short)
@@ -147,7 +173,7 @@ def _measures(world: World, victims: list[Victim]) -> dict[str, Callable[[Scene]
     if isinstance(first, TitanVictim):
         measures["shields_down"] = lambda scene: (scene.health(first).shields or Shields("")).points.count(0)
     if isinstance(first, TitanVictim | CardVictim):
-        measures["damage"] = lambda scene: scene.health(first).damage.taken("body")
+        measures["damage"] = lambda scene: scene.health(first).damage.taken(BODY)
     if not isinstance(first, TitanVictim):
         measures["destroyed"] = lambda scene: int(scene.health(first).dead)
     return measures
