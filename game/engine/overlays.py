@@ -20,6 +20,9 @@ Ink = Literal[
     "hit",  # a model that is sure to be hit
     "partial",  # a model that may be hit
     "threat",  # an enemy that can shoot back
+    "shield",  # a field that stops shots
+    "veil",  # a field that spoils aim
+    "track",  # where something will go of its own accord
     "fault",  # the cause of a refusal
 ]
 

@@ -11,6 +11,7 @@ from game.engine.answers import Answer
 from game.engine.components import Clock, Objective, Score, Terrain
 from game.engine.coverage import Coverage
 from game.engine.decisions import Decision
+from game.engine.overlays import Overlay
 from game.engine.setup import Problem, Setup, Switch, Unit
 from game.engine.turns import Turns
 from game.engine.views import Card, PieceView, RosterEntry
@@ -76,6 +77,10 @@ class RuleSet(ABC):
     @abstractmethod
     def pieces(self, world: World) -> Sequence[PieceView]:
         """All that stands on the table, wrecks included, in drawing order."""
+
+    def marks(self, world: World) -> Sequence[Overlay]:
+        """What always lies on the board besides the pieces: a field round a ship, the track of a missile."""
+        return ()
 
     @abstractmethod
     def roster(self, world: World, side: int) -> Sequence[RosterEntry]: ...

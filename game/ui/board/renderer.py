@@ -19,6 +19,7 @@ from game.ui import theme
 from game.ui.board import labels, tokens
 from game.ui.board.camera import Camera
 from game.ui.board.effects import draw_effects
+from game.ui.board.heat import draw_heat
 from game.ui.board.inks import Mark, draw_sheet, sheets
 from game.ui.board.layers import Layer, Layers
 from game.ui.board.scene import Scene, piece_at, scene_of, terrain_at
@@ -78,7 +79,7 @@ class BoardRenderer:
         self._drawn = camera.state
 
     def _layers_of(self, surface: Surface, camera: Camera, scene: Scene, ui_scale: float) -> Iterator[Layer]:
-        low, high = sheets(scene.overlays)
+        low, high = sheets((*scene.lasting, *scene.overlays))
 
         def inked(marks: list[Mark]) -> Layer:
             return marks, partial(draw_sheet, surface, camera, marks, ui_scale)
@@ -94,9 +95,13 @@ class BoardRenderer:
         view = camera.state, ui_scale, self._rough_frames
         yield (view, scene.terrain), partial(self._table.draw, surface, camera, scene.terrain)
         yield scene.objectives, partial(self._draw_objectives, surface, camera, scene.objectives, ui_scale)
+        if scene.lifted:
+            yield scene.lifted, partial(self._table.draw_lifted, surface, camera, scene.lifted)
+        for heat in scene.heats:
+            yield heat, partial(draw_heat, surface, camera, heat)
         yield from map(inked, low)
 
-        moved = scene.animation.moved if scene.animation else ()
+        moved = scene.animation.moved if scene.animation else tuple(it for it in scene.pieces if it.id in scene.held)
         moving = {piece.id for piece in moved}
         still = tuple(piece for piece in scene.pieces if piece.id not in moving) if moved else scene.pieces
         ready, chosen = scene.ready - scene.selected, (scene.selected, scene.hovered - scene.selected)
@@ -115,7 +120,7 @@ class BoardRenderer:
         if scene.animation:
             yield scene.animation, partial(draw_effects, surface, camera, scene.animation)
         if self._lettering:
-            tags = [mark for mark in scene.overlays if isinstance(mark, Tag)]
+            tags = [mark for mark in (*scene.lasting, *scene.overlays) if isinstance(mark, Tag)]
             yield tags, partial(self._draw_words, surface, camera, (still, moved), scene.objectives, tags, ui_scale)
 
     def _tokens(self, camera: Camera, pieces: Sequence[PieceView]) -> Blits:

@@ -12,6 +12,7 @@ from game.engine.world import World
 from game.geometry.plane import Point, distance
 from game.ui.board.animation import Moment
 from game.ui.board.camera import Camera
+from game.ui.board.heat import Heat
 
 _FORGIVEN_PIXELS = 3
 _SMALLEST_TARGET_PIXELS = 11  # a radius
@@ -23,11 +24,15 @@ class Scene(Struct, frozen=True, kw_only=True):
     terrain: tuple[Terrain, ...] = ()
     objectives: tuple[Objective, ...] = ()
     pieces: tuple[PieceView, ...] = ()
+    lasting: tuple[Overlay, ...] = ()  # the rule set's own marks
     overlays: tuple[Overlay, ...] = ()
     selected: frozenset[str] = frozenset()
     hovered: frozenset[str] = frozenset()
     ready: frozenset[str] = frozenset()  # the pieces that can be clicked now
     animation: Moment | None = None
+    heats: tuple[Heat, ...] = ()
+    held: frozenset[str] = frozenset()  # the pieces in the player's hand, which change with every frame
+    lifted: Terrain | None = None  # likewise, and so not among the `terrain`
 
 
 def scene_of(ruleset: RuleSet, world: World, **marks: Any) -> Scene:
@@ -36,6 +41,7 @@ def scene_of(ruleset: RuleSet, world: World, **marks: Any) -> Scene:
         terrain=tuple(terrain for _, terrain in world.each(Terrain)),
         objectives=tuple(objective for _, objective in world.each(Objective)),
         pieces=tuple(ruleset.pieces(world)),
+        lasting=tuple(ruleset.marks(world)),
         **marks,
     )
 
