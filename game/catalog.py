@@ -12,6 +12,7 @@ from game.content.errors import ContentError, unknown
 from game.content.paths import maps_dir
 from game.content.scenarios import check_setup, read_scenario, setup_from
 from game.content.text import read_text
+from game.coverage import FreeTable, is_table, read_table
 from game.engine.battle import Battle
 from game.engine.ruleset import RuleSet
 from game.engine.setup import Setup
@@ -27,6 +28,7 @@ __all__ = [
     "new_battle",
     "new_seed",
     "open_battle",
+    "open_table",
     "rulesets",
     "shipped",
     "with_options",
@@ -45,15 +47,32 @@ def shipped() -> list[Setup]:
 
 def load(source: str | Path) -> Setup | Game:
     """A shipped scenario's id, or else a scenario file, a save or an autosave, told apart by what is in it."""
+    path, text = _read(source)
+    if is_table(text):
+        raise ContentError("this is a coverage table, not a battle: open it with `titanfield table`", path)
+    return game_from(text, path, rulesets()) if is_json(text) else setup_from(Document(path, text), rulesets())
+
+
+def open_table(source: str | Path) -> FreeTable:
+    """A saved coverage table, or the position of anything that `load` reads."""
+    path, text = _read(source)
+    if is_table(text):
+        return read_table(path, rulesets())
+    loaded = load(source)
+    if isinstance(loaded, Game):
+        return FreeTable.from_battle(loaded.battle)
+    return FreeTable.from_setup(rulesets()[loaded.scenario.ruleset], loaded)
+
+
+def _read(source: str | Path) -> tuple[Path, str]:
     files = _shipped_files()
     path = files.get(source, Path(source)) if isinstance(source, str) else source
     try:
-        text = read_text(path)
+        return path, read_text(path)
     except ContentError as error:
         if error.cause.startswith("cannot be read") and str(source) == path.stem:
             raise ContentError(unknown("scenario or file", source, files)) from None
         raise
-    return game_from(text, path, rulesets()) if is_json(text) else setup_from(Document(path, text), rulesets())
 
 
 def load_setup(id_or_path: str | Path) -> Setup:

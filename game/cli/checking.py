@@ -8,6 +8,7 @@ from game.content.documents import Document
 from game.content.profiles import PROFILES_FORMAT, check_profiles
 from game.content.rulebook import RULEBOOK_FORMAT, rules_in
 from game.content.text import read_text
+from game.coverage import is_table
 from game.engine.components import Clock, Footprint
 from game.engine.ruleset import RuleSet
 from game.engine.setup import Setup
@@ -17,7 +18,13 @@ from game.saves.files import is_json
 def describe(source: str) -> str:
     """What the file is, if it is good. Raises ContentError if it is not."""
     path = Path(source)
-    if os.path.isfile(source) and not is_json(text := read_text(path)):  # noqa: PTH113  (it never raises)
+    text = read_text(path) if os.path.isfile(source) else ""  # noqa: PTH113  (it never raises)
+    if is_table(text):
+        table = catalog.open_table(path)
+        return (
+            f"a good {table.ruleset.id} coverage table, with {len(table.ruleset.coverage.models(table.world))} models"
+        )
+    if text and not is_json(text):
         document = Document(path, text)
         if document.data.get("format") == PROFILES_FORMAT:
             ruleset = _owner(document)
