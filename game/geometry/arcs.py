@@ -1,6 +1,8 @@
 """Where a weapon can fire. The referee's verdict and the overlay's picture both come from here."""
 
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import Literal
 
 import shapely
@@ -8,7 +10,7 @@ from msgspec import Struct
 from shapely.geometry.base import BaseGeometry
 
 from game.geometry.plane import TOLERANCE, Point, distance, step, within_arc
-from game.geometry.shapes import Shape, sector
+from game.geometry.shapes import Shape
 from game.geometry.sight import Obstacle, first_blocker
 
 Fault = Literal["too far", "too close", "out of arc", "hidden"]
@@ -52,30 +54,43 @@ class FireZone(Struct, frozen=True):
 
     def area(self, out_to: float | None = None) -> BaseGeometry:
         """All that is in arc and in range, or within `out_to`, on an empty table."""
-        limit = self.long if out_to is None else out_to
-        area: BaseGeometry = self.base.grown(limit)
-        if self.width < 360:
-            area = area.intersection(sector(self.pivot, self.facing, self.width, 2 * self._span(limit)))
-        return area.difference(self.base.grown(self.minimum)) if self.minimum else area
+        return _area(self, self.long if out_to is None else out_to)
 
     def shadows(self, target_height: float, obstacles: Iterable[Obstacle]) -> list[tuple[Obstacle, BaseGeometry]]:
         """The dead ground that each obstacle makes within `area`."""
-        area, span = self.area(), self._span(self.long)
         cast = (
-            (obstacle, obstacle.shadow(self.pivot, self.height, target_height, span).intersection(area))
-            for obstacle in obstacles
-            if distance(self.pivot, obstacle.shape.at) - obstacle.shape.radius <= span
+            (obstacle, shadow.intersection(self.area())) for obstacle, shadow in self._cast(target_height, obstacles)
         )
         return [(obstacle, shadow) for obstacle, shadow in cast if shadow.area]
 
     def visible(self, target_height: float, obstacles: Iterable[Obstacle]) -> BaseGeometry:
         """Every point where `judge` allows a target of this height and no width."""
-        return self.area().difference(shapely.union_all([dead for _, dead in self.shadows(target_height, obstacles)]))
+        shadows = [shadow for _, shadow in self._cast(target_height, obstacles)]
+        return self.area().difference(shapely.union_all(shadows)) if shadows else self.area()
 
     def arc_edges(self) -> tuple[Point, Point, Point]:
         """The left limit, the pivot and the right limit."""
         left, right = (step(self.pivot, self.facing + side * self.width / 2, self.long) for side in (-1, 1))
         return left, self.pivot, right
 
-    def _span(self, limit: float) -> float:
+    def span(self, limit: float) -> float:
+        """The farthest from the pivot that this range can be."""
         return limit + self.base.radius + distance(self.base.at, self.pivot)
+
+    def _cast(self, target_height: float, obstacles: Iterable[Obstacle]) -> Iterator[tuple[Obstacle, BaseGeometry]]:
+        span = self.span(self.long)
+        for obstacle in obstacles:
+            at, radius = obstacle.shape.at, obstacle.shape.radius
+            away = distance(self.pivot, at)
+            spread = math.degrees(math.asin(radius / away)) if away > radius else 180
+            if away - radius <= span and within_arc(self.pivot, self.facing, self.width + 2 * spread, at):
+                yield obstacle, obstacle.shadow(self.pivot, self.height, target_height, span)
+
+
+@lru_cache(maxsize=256)
+def _area(zone: FireZone, limit: float) -> BaseGeometry:
+    area: BaseGeometry = zone.base.grown(limit)
+    if zone.width < 360:
+        rim = [step(zone.pivot, zone.facing + zone.width * part / 4, 2 * zone.span(limit)) for part in range(-2, 3)]
+        area = area.intersection(shapely.polygons([zone.pivot, *rim]))
+    return area.difference(zone.base.grown(zone.minimum)) if zone.minimum else area

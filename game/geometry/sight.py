@@ -1,6 +1,7 @@
 """Line of sight with heights."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 import shapely
 from msgspec import Struct
@@ -40,20 +41,46 @@ class Obstacle(Struct, frozen=True):
             if eye_height == self.height:
                 return shapely.Polygon()
             near = (target_height - eye_height) / (self.height - eye_height)
-        parts = [_behind(eye, a, b, near, far, reach) for a, b in self.shape.edges()]
+        if near == 1 and (rim := _far_side(self.shape, eye)):
+            behind = _behind(eye, rim, near, far, reach)
+            if behind.is_valid:
+                return behind
+        parts = [_behind(eye, edge, near, far, reach) for edge in self.shape.edges()]
         # Snapping to a grid leaves no slivers, which would upset later intersections.
         return shapely.union_all([part for part in parts if part.is_valid]).difference(
             self.shape.polygon, grid_size=1e-6
         )
 
 
-def _behind(eye: Point, a: Point, b: Point, near: float, far: float | None, reach: float) -> shapely.Polygon:
-    front = [between(eye, a, near), between(eye, b, near)]
+def _behind(eye: Point, rim: Sequence[Point], near: float, far: float | None, reach: float) -> BaseGeometry:
+    front = list(rim) if near == 1 else [between(eye, point, near) for point in rim]
     if far is not None:
-        return shapely.Polygon([*front, between(eye, b, far), between(eye, a, far)])
-    beyond = 2 * max(reach, *(distance(eye, point) for point in front))
-    start, sweep = bearing(eye, b), turn(bearing(eye, b), bearing(eye, a))
-    return shapely.Polygon([*front, *(step(eye, start + sweep * share, beyond) for share in (0, 0.5, 1))])
+        back = [between(eye, point, far) for point in reversed(rim)]
+    else:
+        beyond, start = 2 * max(reach, *(distance(eye, point) for point in front)), bearing(eye, rim[-1])
+        back = [step(eye, start + turn(start, bearing(eye, rim[0])) * share, beyond) for share in (0, 0.5, 1)]
+    behind: BaseGeometry = shapely.polygons([*front, *back])
+    return behind
+
+
+def _far_side(shape: Shape, eye: Point) -> list[Point]:
+    """The corners along a convex shape's back, whose shadow is the whole shape's. Empty for any other shape."""
+    winding = _winding(shape)
+    backs = [winding * _cross(a, b, eye) > 1e-9 for a, b in shape.edges()]
+    firsts = [index for index, is_back in enumerate(backs) if is_back and not backs[index - 1]]
+    return [shape.corners[(firsts[0] + n) % len(backs)] for n in range(sum(backs) + 1)] if len(firsts) == 1 else []
+
+
+@lru_cache(maxsize=4096)
+def _winding(shape: Shape) -> int:
+    """1 or -1 by the way that a convex shape's corners run, and 0 if it is not convex."""
+    corners = shape.corners
+    bends = [_cross(corners[index - 2], corners[index - 1], corner) for index, corner in enumerate(corners)]
+    return all(bend > 0 for bend in bends) - all(bend < 0 for bend in bends)
+
+
+def _cross(a: Point, b: Point, c: Point) -> float:
+    return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
 
 
 def first_blocker(
