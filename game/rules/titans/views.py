@@ -28,6 +28,8 @@ from game.rules.titans.models import active_side, codex, counted, passengers, pr
 from game.rules.titans.movement.waist import cannot_twist
 from game.rules.titans.profiles import CardProfile, Profile
 from game.rules.titans.shooting.barrels import must_hold_fire, ready_barrels
+from game.rules.titans.shooting.phase import weapons_to_fire
+from game.rules.titans.shooting.targets import has_target
 from game.rules.titans.victory import strength
 
 # The share of a sprite's half-width that the base, or half the hull, takes up.
@@ -128,7 +130,8 @@ def _to_do(world: World, group: str) -> list[str]:
     if phase == "movement":
         return ["to move" if not world.has(group, Acted) else "moved" if cannot_twist(world, group) else "may twist"]
     if phase == "shooting" and standing(world, group):
-        guns = {(gun.armed.mount.id, gun.armed.weapons) for gun in ready_barrels(world, group)}
-        done = not guns or world.has(group, Acted) or must_hold_fire(world, group)
-        return ["done" if done else f"{counted(len(guns), 'weapon')} to fire"]
+        guns = ready_barrels(world, group)
+        if not guns or world.has(group, Acted) or must_hold_fire(world, group):
+            return ["done"]
+        return [weapons_to_fire(world, group) if has_target(world, group, guns) else "no target"]
     return []

@@ -253,6 +253,18 @@ def test_the_player_chooses_whether_to_parry(table, answer, again, result):
 
 
 @rule("titans.base.infantry-melee")
+def test_a_model_that_touches_two_units_chooses_which_to_fight_first(table):
+    duel(table)
+    behind = table.orange("guard", (19, 24), name="Stragglers")
+    table.other_dice(2)
+    fight(table, table.models(behind)[0])
+    assert [roll.text for roll in table.rolls("Attacks") if "Marines" not in roll.text] == [
+        "Attacks of Stragglers",
+        "Attacks of Guard",
+    ]
+
+
+@rule("titans.base.infantry-melee")
 def test_opposed_parries_cancel(table):
     duel(table, {"leader_weapon": "power-sword"}, {"leader_weapon": "power-sword"})
     table.dice(6, 6, wound=1)

@@ -146,7 +146,7 @@ def test_trip_does_3_and_d6_and_leaves_the_victim_at_ws_1(table):
     table.reach("combat", side=1)
     table.pick("normal")
 
-    assert "No shooting. Orange is on its back" in table.text
+    assert "Orange is on its back" in table.text
     assert "Blue wins 7 to 6" in table.text
     assert "dreadnoughts.trip" in table.cited
 

@@ -89,7 +89,7 @@ def test_a_squad_that_ran_holds_its_fire(table):
     guard, _ = table.blue("guard", (10, 24)), table.orange("guard", (28, 24))
     table.set(guard, Moved("run"))
     table.reach("shooting")
-    assert "No shooting. Guard ran this turn" in table.text
+    assert "Guard ran this turn" in table.text
 
 
 @rule("dreadnoughts.trip")
@@ -139,7 +139,7 @@ def test_firing_everything_spares_friends_from_the_flamer(table):
     line_up(table, guard, (13, 24), (11, 24))
     table.other_dice(1)
 
-    assert any("would burn" in line.label for line in preview(table, guard, orks, weapon="all").lines)
+    assert any(line.value == "would burn friends" for line in preview(table, guard, orks, weapon="all").lines)
     table.fire(guard, orks)
     assert "flamer" not in table.text
     table.fire(guard, orks, weapon="flamer")

@@ -3,6 +3,7 @@
 import pytest
 
 from game.rules.titans.components import Arms
+from game.rules.titans.views import roster
 from tests.rules.titans.armoury import chances, gunner, pin, preview, shoot
 
 rule = pytest.mark.rule
@@ -201,7 +202,7 @@ def test_anyone_elses_jam_costs_a_shooting_phase(table):
 
     table.next_turn()
     table.reach("shooting")
-    assert "No shooting. Gunner: Gun is jammed" in table.text
+    assert "Gunner has nothing to fire. Gun is jammed" in table.text
     assert "Gunner has its gun ready again" in table.text
     table.next_turn()
     assert need(table, firer, target) == "2+"
@@ -212,7 +213,16 @@ def test_a_shooting_phase_that_passes_says_why(table):
     gunner(table, facing=180)
     table.orange("reaver", (40, 24))
     table.reach("shooting")
-    assert "Nothing is in range, arc and sight of Gunner" in table.text
+    assert "Gunner has no target. Reaver is outside the 90° arc" in table.text
+
+
+@rule("titans.base.targets")
+def test_a_unit_with_no_target_says_so_and_draws_why(table):
+    blind, _ = gunner(table, facing=180), table.blue("reaver", (10, 40))
+    table.orange("reaver", (40, 24))
+    refusal = table.refusal(table.select, blind, "shooting")
+    assert (refusal.rule, bool(refusal.overlays)) == ("titans.arcs.weapon", True)
+    assert roster(table.world, 0)[0].status == "Reaver, no target"
 
 
 @rule("titans.base.weapons")

@@ -1,11 +1,11 @@
 """The Close combat phase by the base game's rules, and what follows any combat."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
 from game.engine.components import group_of, name_of, side_of
-from game.engine.decisions import Choose, Option
+from game.engine.decisions import Choose, Option, Steps
 from game.engine.events import Cue, Note
 from game.engine.turns import EachOnce, Procedure
 from game.engine.world import World
@@ -46,25 +46,33 @@ class HandToHand(EachOnce):
     def run(self, world: World, entity: str) -> Procedure:
         announced = False
         for piece in standing(world, entity):
-            if foe := _opponent(world, piece):
+            if opponents := _opponents(world, piece):
                 if not announced:
                     rivals = " and ".join(name_of(world, group) for group in groups_touching(world, entity))
                     yield Note(RULE, f"{name_of(world, entity)} fights {rivals}", "action", side=side_of(world, entity))
                 announced = True
-                yield from _fight(world, piece, foe)
+                yield from _fight(world, piece, (yield from _choose_foe(world, piece, opponents)))
 
 
-def _opponent(world: World, piece: str) -> str | None:
+def _opponents(world: World, piece: str) -> list[str]:
+    """Those whom a model may take on, the likeliest first."""
     if not is_alive(world, piece) or not world.has(piece, Fighter) or world.has(piece, Fought):
-        return None
+        return []
     own_system = world.has(piece, Titan) and not CORE_MELEE.on(world.setup)
     if own_system and titan_foes(world, piece):
-        return None
+        return []
     living = [foe for foe in foes(world, piece) if is_alive(world, foe)]
     living = [foe for foe in living if world.has(foe, Fighter) or can_strike(world, piece, foe)]
-    return min(
-        living, key=lambda foe: (not world.has(foe, Fighter), (world.find(foe, Fought) or Fought()).times), default=None
-    )
+    return sorted(living, key=lambda foe: (not world.has(foe, Fighter), (world.find(foe, Fought) or Fought()).times))
+
+
+def _choose_foe(world: World, piece: str, opponents: Sequence[str]) -> Steps[str]:
+    """The player picks between units, and the referee between the models of one squad."""
+    units: dict[str, Option] = {}
+    for foe in opponents:
+        units.setdefault(group_of(world, foe), Option(foe, name_of(world, foe), pieces=(foe,)))
+    prompt, subject = f"choose whom {name_of(world, piece)} fights first", group_of(world, piece)
+    return (yield from Choose(side_of(world, piece), prompt, list(units.values()), rule=RULE, subject=subject)).option
 
 
 def _fight(world: World, piece: str, foe: str) -> Procedure:

@@ -30,7 +30,7 @@ from game.rules.titans.models import (
 from game.rules.titans.sheets import weapon_summary
 from game.rules.titans.shooting.barrels import ALL, Barrel, group_barrels, must_hold_fire, ready_barrels, unready
 from game.rules.titans.shooting.previews import arc_marks, preview_volley
-from game.rules.titans.shooting.targets import RULE, has_target
+from game.rules.titans.shooting.targets import RULE, no_target
 from game.rules.titans.shooting.volleys import Orders, Volley, fire_volley, firing_order, plan_volley
 
 HOLD, LATER, ANYWHERE = "hold", "later", "anywhere"
@@ -126,10 +126,28 @@ class Shoot(Place):
         return Dial("dice", "Sustained fire dice", tuple(options)) if most > 1 else None
 
 
+def cannot_shoot(world: World, group: str) -> Refusal | None:
+    """Why a unit on the table has no shot now."""
+    if refusal := must_hold_fire(world, group):
+        return refusal
+    name, rule, ready = name_of(world, group), "titans.base.weapons", ready_barrels(world, group)
+    if world.has(group, Acted):
+        return Refusal(rule, f"{name} has held its fire.")
+    if ready:
+        return no_target(world, group, ready)
+    reasons = [why for gun in group_barrels(world, group) if (why := unready(world, gun))]
+    if not reasons:
+        return Refusal(rule, f"{name} has no gun.")
+    return Refusal(reasons[0].rule, f"{name} has nothing to fire. {reasons[0].text}")
+
+
 def can_shoot(world: World, group: str) -> bool:
-    if not standing(world, group) or world.has(group, Acted) or must_hold_fire(world, group):
-        return False
-    return has_target(world, group, ready_barrels(world, group))
+    return bool(standing(world, group)) and cannot_shoot(world, group) is None
+
+
+def weapons_to_fire(world: World, group: str) -> str:
+    batteries = {(gun.armed.mount.id, gun.armed.weapons) for gun in ready_barrels(world, group)}
+    return f"{counted(len(batteries), 'weapon')} to fire"
 
 
 def shoot_with(world: World, group: str) -> Procedure:
@@ -154,18 +172,12 @@ class Shooting(Activations):
     rule = RULE
 
     def options(self, world: World) -> tuple[Sequence[Option], int]:
-        options, waiting = [], 0
-        for group in on_table(world, active_side(world)):
-            guns, name = ready_barrels(world, group), name_of(world, group)
-            refusal = must_hold_fire(world, group)
-            if refusal is None and (not guns or world.has(group, Acted)):
-                refusal = Refusal("titans.base.weapons", f"{name} has nothing left to fire in this phase.")
-            able = refusal is None and has_target(world, group, guns)
-            waiting += able
-            batteries = len({(gun.armed.mount.id, gun.armed.weapons) for gun in guns})
-            options.append(
-                unit_option(world, group, f"{counted(batteries, 'weapon')} to fire" if able else "no target", refusal)
-            )
+        refusals = {group: cannot_shoot(world, group) for group in on_table(world, active_side(world))}
+        options = [
+            unit_option(world, group, "" if refusal else weapons_to_fire(world, group), refusal)
+            for group, refusal in refusals.items()
+        ]
+        waiting = sum(refusal is None for refusal in refusals.values())
         return options if waiting else (), waiting
 
     def activate(self, world: World, group: str) -> Procedure:
@@ -182,24 +194,9 @@ class GunsReady(EachOnce):
         for group in groups:
             world.drop(group, HasFired)
         if not any(can_shoot(world, group) for group in groups):
-            yield from _why_nobody_shoots(world, groups)
-
-
-def _why_nobody_shoots(world: World, groups: Sequence[str]) -> Procedure:
-    """The phase is about to pass by itself."""
-    blind = []
-    for group in groups:
-        guns = group_barrels(world, group)
-        refusal = must_hold_fire(world, group)
-        if refusal is None and not ready_barrels(world, group):
-            why = unready(world, guns[0]) if guns else Refusal("titans.base.weapons", "It has no gun.")
-            refusal = why and replace(why, text=f"{name_of(world, group)}: {why.text}")
-        if refusal:
-            yield Note(refusal.rule, f"No shooting. {refusal.text.removesuffix('.')}")
-        else:
-            blind.append(name_of(world, group))
-    if blind:
-        yield Note(RULE, f"No shooting. Nothing is in range, arc and sight of {' or '.join(blind)}")
+            # The phase is about to pass by itself.
+            for refusal in filter(None, (cannot_shoot(world, group) for group in groups)):
+                yield Note(refusal.rule, refusal.text.removesuffix("."))
 
 
 class ClearJams(EachOnce):

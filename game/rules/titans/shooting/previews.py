@@ -47,7 +47,7 @@ def preview_volley(world: World, volley: Volley) -> Preview:
             lines.append(Line(salvo.label, _needs(salvo), _BASE))
             lines += [Line(f"   {m.label}", f"{m.value:+}", m.rule) for m in salvo.modifiers if m not in shared]
     lines += dict.fromkeys(line for salvo in salvos for line in _marker_notes(salvo))
-    lines += [Line(refusal.text, "", refusal.rule) for refusal in volley.left_out]
+    lines += dict.fromkeys(Line(gun.weapon, gun.brief, gun.rule) for gun in volley.left_out)
     overlays: list[Overlay] = [Trail("sight", (gun.zone.pivot, salvo.aim)) for salvo in salvos for gun in salvo.guns]
     overlays += [mark for salvo in salvos for mark in template_marks(salvo)]
     overlays.append(Tag("sight", between(first.gun.zone.pivot, first.aim, 0.5), f"{inches(gap)} clear"))
@@ -104,7 +104,7 @@ def template_marks(salvo: Salvo) -> Iterator[Overlay]:
 
 
 def arc_marks(world: World, guns: Sequence[Barrel], target: str | None) -> tuple[Overlay, ...]:
-    """The longest gun's arc with its dead ground for a target like this one, and the outlines of the others."""
+    """The longest gun's arc with its dead ground for a target like this one, and one outline round all the arcs."""
     main = max(guns, key=lambda gun: (gun.zone.long, gun.weapon.strength))
     height = world.get(target, Footprint).height if target else 0
     blockers = [each for each in obstacles(world, main.piece) if each.id != target]
@@ -113,7 +113,8 @@ def arc_marks(world: World, guns: Sequence[Barrel], target: str | None) -> tuple
     marks += [Area("dead", shadow) for _, shadow in shadows]
     if 0 < main.zone.short < main.zone.long and main.weapon.to_hit[0] != main.weapon.to_hit[1]:
         marks.append(Area("band", main.zone.area(main.zone.short)))
-    marks += [Area("band", gun.zone.area()) for gun in guns if gun.piece == main.piece and gun is not main]
+    if len(guns) > 1:
+        marks.append(Area("band", shapely.union_all([gun.zone.area() for gun in guns])))
     table = shapely.box(0, 0, *table_size(world))
     for obstacle, shadow in sorted(shadows, key=lambda pair: -pair[1].area)[:2]:
         if (seen := shadow.intersection(table)).area > _LABELLED_SHADOW:

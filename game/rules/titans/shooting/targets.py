@@ -50,6 +50,19 @@ def has_target(world: World, group: str, guns: Sequence[Barrel]) -> bool:
     return any(sighting(world, gun, enemy)[1].fault is None for gun in guns for enemy in enemies)
 
 
+def no_target(world: World, group: str, guns: Sequence[Barrel]) -> Refusal | None:
+    """If there is none, what stops the longest gun from shooting at the nearest enemy."""
+    if has_target(world, group, guns):
+        return None
+    gun, text = max(guns, key=lambda gun: gun.zone.long), f"{name_of(world, group)} has no target."
+    enemies = [enemy for enemy in on_table(world, 1 - side_of(world, group)) if not in_melee(world, enemy, group)]
+    if not enemies:
+        return Refusal(RULE, f"{text} Every enemy on the table is in close combat.")
+    nearest = min((sighting(world, gun, enemy) for enemy in enemies), key=lambda seen: seen[1].range)
+    why = explain(world, gun, *nearest)
+    return Refusal(why.rule, f"{text} {why.text}", why.overlays)
+
+
 def kind_of(world: World, piece: str) -> str:
     return "Titan" if world.has(piece, Titan) else "infantry" if world.has(piece, Trooper) else "vehicle"
 

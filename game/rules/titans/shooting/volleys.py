@@ -43,10 +43,21 @@ class Orders(Struct, frozen=True, kw_only=True):
     charged: bool = False  # the target is charging the firer
 
 
+class LeftOut(Refusal, frozen=True, kw_only=True):
+    """Why a gun does not fire, also in two or three words."""
+
+    weapon: str
+    brief: str
+
+
+def _left_out(gun: Barrel, brief: str, refusal: Refusal) -> LeftOut:
+    return LeftOut(refusal.rule, refusal.text, refusal.overlays, weapon=gun.weapon.name, brief=brief)
+
+
 class Volley(Struct, frozen=True):
     target: str
     salvos: tuple[Salvo, ...]
-    left_out: tuple[Refusal, ...]  # why some guns do not fire
+    left_out: tuple[LeftOut, ...]
 
     def steps(self) -> list[Callable[[Scene], Rolls[Scene]]]:
         return [partial(_unless_pointless, salvo) for salvo in self.salvos]
@@ -68,24 +79,26 @@ def plan_volley(world: World, guns: Sequence[Barrel], target: str, orders: Order
     if orders.aimed and (refusal := _cannot_aim(victim(target), orders.aimed)):
         return refusal
     salvos: list[Salvo] = []
-    left_out: list[Refusal] = []
+    left_out: list[LeftOut] = []
     batteries = dict.fromkeys(gun.battery for gun in guns)
     for battery in batteries:
         sighted = [(gun, *sighting(world, gun, enemy, target)) for gun in guns if gun.battery == battery]
         able = [shot for shot in sighted if shot[2].fault is None]
         if not able:
-            left_out.append(explain(world, *sighted[0]))
+            gun, piece, verdict = sighted[0]
+            brief = "out of range" if verdict.fault == "too far" else str(verdict.fault)
+            left_out.append(_left_out(gun, brief, explain(world, gun, piece, verdict)))
         elif not orders.overwatch and (refusal := nearer_claim(world, [shot[0] for shot in able], able[0][1])):
-            left_out.append(refusal)
+            left_out.append(_left_out(able[0][0], "has a nearer target", refusal))
         elif made := _salvos(world, able, orders, victim):
             salvos += made
         else:
             text = f"{able[0][0].weapon.name} would need 10 or more to hit, which is impossible."
-            left_out.append(Refusal("titans.base.infantry-shooting", text))
+            left_out.append(_left_out(able[0][0], "cannot hit", Refusal("titans.base.infantry-shooting", text)))
     for salvo in [salvo for salvo in salvos if len(batteries) > 1 and _burns_friends(world, salvo)]:
         salvos.remove(salvo)
         text = f"{salvo.label} would burn your own models, so it fires only when chosen alone."
-        left_out.insert(0, Refusal("titans.base.templates", text))
+        left_out.insert(0, _left_out(salvo.gun, "would burn friends", Refusal("titans.base.templates", text)))
     return Volley(target, tuple(salvos), tuple(left_out)) if salvos else left_out[0]
 
 
