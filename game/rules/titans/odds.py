@@ -71,7 +71,8 @@ def _volley(salvo: Salvo, shots: int) -> Odds[Scene]:
     def hit(scene: Scene) -> Rolls[Scene]:
         return strike(scene, target, salvo.hit) if isinstance(target, Shielded) else salvo.land_hits(scene, 1)
 
-    if salvo.marker:
+    # A template's hits, and sustained fire's within a squad, depend on one another, so they go shot by shot.
+    if salvo.marker or (salvo.sustained and len(salvo.targets) > 1):
         exact = Chain(Scene(), shot, simplify).after({shots: 1})
     else:
         # Linked guns share only a location, which matters to a datafax alone.

@@ -155,6 +155,18 @@ def test_sustained_fire_cannot_pick_off_the_far_end_of_a_squad(table):
     assert table.models(guard) == (far,)
 
 
+@rule("titans.sustained.dice")
+def test_each_burst_starts_from_the_nearest_model_still_standing(table):
+    table.define("shuriken-catapult", sustained=1, strength=4, save=-2)
+    table.define("guardians", models=2, weapon="shuriken-catapult")
+    table.define("guard", models=3)
+    guardians, guard = table.blue("guardians", (20, 24)), table.orange("guard", (40, 24))
+    line_up(table, guard, (34, 24), (37, 24), (40, 24))
+    table.dice(hit=[6, 6], sustained=[3, 1], wound=[6, 6, 6])
+    table.fire(guardians, guard)
+    assert not table.models(guard)
+
+
 def test_a_model_killed_by_his_squads_own_shell_does_not_fire(table):
     table.define("guard", models=3)
     guard, orks = table.blue("guard", (10, 24), specials=("multi-melta",)), table.orange("orks", (28, 24))

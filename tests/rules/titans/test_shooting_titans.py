@@ -234,7 +234,7 @@ def test_a_titan_keeps_the_shots_that_a_dead_target_does_not_need(table):
 
     table.fire(warhound, rhino)
 
-    assert "it keeps its shot" in table.text
+    assert "it holds back 1 weapon" in table.text
     assert len(table.select(warhound, "shooting").guns({"weapon": "left-arm"})) == 1
 
 

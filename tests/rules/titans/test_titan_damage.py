@@ -1,10 +1,14 @@
 """A Titan's hit locations, levels of damage, effects and repairs."""
 
+import re
+
 import pytest
 
+from game.content.rulebook import rulebook
 from game.rules.titans.components import Damage, Wreck
 from game.rules.titans.sheets import card
 from tests.rules.titans.armoury import gunner, pin, preview, shoot
+from tests.rules.titans.table import shipped
 
 rule = pytest.mark.rule
 
@@ -149,6 +153,14 @@ def test_the_level_comes_from_the_die_the_class_and_the_damage(table, profile, d
 def test_points_already_lost_do_not_raise_the_level(table):
     reaver = wound(table, state={"taken": {"legs": 40}}, location=1, level=3)
     assert table.faults(reaver) == [("legs", "scored-armour")]
+
+
+def test_the_rulebook_prints_the_shipped_table_of_levels():
+    printed = re.findall(
+        r"(\d+) (?:to \d+|or more)(?: damage)?: (\d), (\d), (\d)", rulebook()["titans.damage.level"].text
+    )
+    rows = shipped("titans-duel").profiles.tables.levels
+    assert [tuple(map(int, row)) for row in printed] == [(row.damage, *row.rolls) for row in rows]
 
 
 @rule("titans.damage.escalation")

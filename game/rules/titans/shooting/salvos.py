@@ -17,6 +17,7 @@ from game.rules.titans.damage.victims import Victim
 from game.rules.titans.models import counted, inches
 from game.rules.titans.shooting.barrels import Barrel
 
+SPREAD = 4  # how far from the first model sustained fire may reach
 JAM = MISFIRE = 0
 SUSTAINED_DIE = (1, 1, 2, 2, 3, JAM)
 ARTILLERY_DIE = (2, 4, 6, 8, 10, MISFIRE)
@@ -105,11 +106,13 @@ class Salvo(Struct, frozen=True, kw_only=True):
         return (yield from roll_hits("Hit", "titans.base.infantry-shooting", self.need, self.shots, reasons))
 
     def land_hits(self, scene: Scene, hits: int) -> Rolls[Scene]:
-        target, linked = self.targets[0], self.gun.weapon.linked
-        if isinstance(target, TrooperVictim) and linked == 1:
-            return (yield from strike_squad(scene, self.targets, self.hit, hits))
+        targets, linked = scene.living(self.targets), self.gun.weapon.linked
+        if self.sustained:
+            targets = [target for target in targets if target.base.within(targets[0].base, SPREAD)]
+        if isinstance(self.targets[0], TrooperVictim) and linked == 1:
+            return (yield from strike_squad(scene, targets, self.hit, hits))
         for _ in range(hits):
-            for victim in scene.living(self.targets)[:1]:
+            for victim in scene.living(targets)[:1]:
                 hit = (yield from victim.located(self.hit)) if linked > 1 else self.hit
                 if isinstance(victim, TrooperVictim):
                     scene = yield from strike_squad(scene, [victim], hit, linked)

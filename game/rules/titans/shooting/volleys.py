@@ -24,15 +24,13 @@ from game.rules.titans.damage.scenes import Scene, victim_of
 from game.rules.titans.damage.titan import TitanVictim
 from game.rules.titans.damage.victims import Victim
 from game.rules.titans.impairments import effects_at
-from game.rules.titans.models import bases, squad_profile, standing, words
+from game.rules.titans.models import bases, counted, squad_profile, standing, words
 from game.rules.titans.morale import holds_nerve
 from game.rules.titans.shooting.barrels import Barrel
 from game.rules.titans.shooting.modifiers import ballistic_skill, need_to_hit, shot_modifiers
 from game.rules.titans.shooting.salvos import Salvo, scatter_reach
 from game.rules.titans.shooting.targets import RULE, explain, in_melee, judge, nearer_claim, sighting
 from game.rules.titans.sight import cover_from
-
-SPREAD = 4  # how far from the first model sustained fire may reach
 
 
 class Orders(Struct, frozen=True, kw_only=True):
@@ -204,20 +202,17 @@ def _exposed(world: World, guns: Sequence[Barrel], first: str) -> list[str]:
         # A squad's shots are declared together, so its template falls even if the model that it was laid on has.
         return [first, *(piece for piece in squad if piece != first and world.has(guns[0].piece, Trooper))]
     cover = cover_from(world, first, zone.pivot, zone.height)
-    exposed = [
+    return [
         piece
         for piece in sorted(squad, key=lambda piece: distance(shapes[piece].at, zone.pivot))
         if cover_from(world, piece, zone.pivot, zone.height) <= cover
         and any(judge(world, gun, piece).fault is None for gun in guns)
     ]
-    if guns[0].weapon.sustained:
-        return [piece for piece in exposed if shapes[piece].within(shapes[exposed[0]], SPREAD)]
-    return exposed
 
 
 def fire_volley(world: World, volley: Volley) -> Procedure:
     """A squad's shots are declared together; a machine's guns keep their fire once the target is dead."""
-    scene, enemy = Scene(), group_of(world, volley.target)
+    scene, enemy, idle = Scene(), group_of(world, volley.target), list[Barrel]()
     for planned in volley.salvos:
         salvo, on_foot = planned.remaining(scene), world.has(planned.firer.id, Trooper)
         for gun in planned.guns if salvo or on_foot else ():
@@ -225,8 +220,7 @@ def fire_volley(world: World, volley: Volley) -> Procedure:
             world.set(gun.piece, Spent((*spent.mounts, gun.armed.mount.id)))
         if salvo is None:
             if not scene.living(planned.targets):
-                fate = "the shots are wasted" if on_foot else "it keeps its shot"
-                yield Note(RULE, f"{planned.label}: no target is left, so {fate}")
+                idle += planned.guns
             continue
         if not on_foot:
             world.set(salvo.firer.id, HasFired())
@@ -234,6 +228,10 @@ def fire_volley(world: World, volley: Volley) -> Procedure:
         news = tuple(change for change in after.changed if change not in scene.changed)
         record(world, Scene(news, after.mishaps[len(scene.mishaps) :]))
         scene = after
+    if idle:
+        piece, weapons = idle[0].piece, counted(len(idle), "weapon")
+        fate = f"the fire of {weapons} is wasted" if world.has(piece, Trooper) else f"it holds back {weapons}"
+        yield Note(RULE, f"{name_of(world, piece)} has no target left, so {fate}")
     watching = world.has(enemy, Overwatch) and any(world.has(piece, Trooper) for piece in standing(world, enemy))
     if watching and not (yield from holds_nerve(world, enemy, "Keep overwatch", "titans.base.overwatch")):
         world.drop(enemy, Overwatch)
