@@ -69,11 +69,19 @@ class Ground:
             if distance(start, corner) + distance(corner, goal) <= limit and self.on_table(corner)
         }
         frontier: list[tuple[float, float, tuple[Point, ...]]] = [(0.0, 0.0, (start,))]
+        checked: set[Point] = set()
         while frontier:
             _, walked, path = heapq.heappop(frontier)
             here = path[-1]
-            if len(path) > 1 and (here not in waiting or self.blocker(path[-2:])):
-                continue
+            if len(path) > 1:
+                if here not in waiting:
+                    continue
+                if self.blocker(path[-2:]):
+                    # In a crowd most corners lie inside a neighbour, and no other leg need be tried for those.
+                    if here not in checked and self.blocker((here, here)):
+                        waiting.discard(here)
+                    checked.add(here)
+                    continue
             if here == goal:
                 return path
             waiting.discard(here)

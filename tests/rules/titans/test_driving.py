@@ -459,6 +459,17 @@ class TestDragging:
         table.drag(reaver, ahead(2))
         assert 4 < distance(HOME, table.at(reaver)) < 4.2
 
+    def test_too_fast_to_stop_swerves_from_what_is_ahead(self, table):
+        reaver = table.blue("reaver", HOME, speed="fast")
+        table.terrain("building", (28, 30), size=(4, 4))
+        table.drag(reaver, (28, 30))
+        assert table.speed(reaver) == "combat"
+
+    def test_a_blocked_drag_names_the_obstacle_however_far_it_goes(self, table):
+        reaver = table.blue("reaver", HOME)
+        table.terrain("marsh", (43.5, 30), size=(40, 60))
+        assert table.refusal(table.drag, reaver, (50, 30)).text == "Reaver cannot enter the marsh."
+
     def test_a_charge_finds_its_way_round(self, table):
         hound, foe = table.blue("warhound", HOME), table.orange("knight", (33, 30))
         table.terrain("rubble", (26, 32.5), size=(1, 1))

@@ -176,9 +176,9 @@ class Helm:
         world, moves = self.world, length > TOLERANCE
         if (moves or turns) and is_locked(world, self.piece):
             return Refusal("titans.waist.locked", f"{self.name} cannot move while twisted over 45° from its legs.")
-        if turns and top_speed(world, self.piece) == Band.HALTED:
+        if (moves or turns) and top_speed(world, self.piece) == Band.HALTED:
             return Refusal(
-                "titans.damage.effects", f"{self.name} cannot turn: {slowest_effect(world, self.piece).lower()}."
+                "titans.damage.effects", f"{self.name} cannot move: {slowest_effect(world, self.piece).lower()}."
             )
         if moves and self.pinned_by:
             text = f"{self.name} is pinned by {name_of(world, self.pinned_by[0])}, and can only turn on the spot."

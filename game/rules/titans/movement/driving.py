@@ -16,6 +16,7 @@ from game.geometry.formations import Walk
 from game.geometry.plane import Point, distance, step
 from game.rules.titans.components import Acted, Band, Fighter, Motion, Moved, Titan, Waist
 from game.rules.titans.contact import titan_foes
+from game.rules.titans.impairments import slowest_effect
 from game.rules.titans.models import counted, enemy_bases, inches, profile_of
 from game.rules.titans.movement.courses import CHARGE, FORWARD, REVERSE, STOMP_COST, Course, Helm
 from game.rules.titans.movement.orders import (
@@ -28,6 +29,7 @@ from game.rules.titans.movement.orders import (
 )
 from game.rules.titans.movement.outlook import outlook
 from game.rules.titans.movement.plotting import (
+    ESCAPE_ANGLES,
     charge_course,
     enemy_near,
     fan,
@@ -43,19 +45,28 @@ from game.rules.titans.terrain import passage
 
 TWIST = "twist"
 STOMP_ALL, STOMP_SOME, STEP_OVER = "all", "choose", "none"
-_ESCAPE_ANGLES = (0, *(side * angle for angle in range(15, 91, 15) for side in (1, -1)))
 
 
 def helm_for(world: World, piece: str, mode: str = FORWARD) -> Helm:
     helm = Helm(world, piece, mode)
     if mode == FORWARD and helm.open[0].band > Band.HALTED:
-        helm.may_stop_short = next(fan(helm, _ESCAPE_ANGLES), None) is None
+        helm.may_stop_short = next(fan(helm, ESCAPE_ANGLES), None) is None
     return helm
 
 
 def must_move(helm: Helm) -> Refusal | None:
     standing_still = helm.judge((helm.start.at,), None)
     return standing_still if isinstance(standing_still, Refusal) else None
+
+
+def _hint(helm: Helm) -> str:
+    if is_locked(helm.world, helm.piece):
+        return "It must twist back to within 45° of its legs before it can move."
+    if not helm.open[-1].cap:
+        return f"{slowest_effect(helm.world, helm.piece)}: it cannot move."
+    if helm.pinned_by:
+        return "It is held in close combat."
+    return ", ".join(f"{gear.band.name.title()} {inches(gear.cap)}" for gear in helm.open if gear.cap) + "."
 
 
 class Drive(Path):
@@ -70,12 +81,11 @@ class Drive(Path):
         exits.append(Option(OVERWATCH, "Overwatch", refusal=rushing or cannot_watch(world, piece)))
         if helm.pinned_by and not helm.is_titan:
             exits.append(Option(BREAK_OFF, "Break off"))
-        bands = ", ".join(f"{gear.band.name.title()} {inches(gear.cap)}" for gear in helm.open if gear.cap)
         super().__init__(
             side_of(world, piece),
             f"move {name_of(world, piece)}",
             rule=helm.rule,
-            hint="Its waist is locked over." if is_locked(world, piece) else bands and f"{bands}.",
+            hint=_hint(helm),
             subject=piece,
             exits=exits,
             dials=self._dials(piece, helm),
@@ -161,7 +171,7 @@ class Drive(Path):
 
     def ideas(self) -> Sequence[Route]:
         helm = self.helm(FORWARD)
-        courses = list(fan(helm, (0, 45, -45, 90, -90)))[:18] or list(fan(helm, _ESCAPE_ANGLES))[:3]
+        courses = list(fan(helm, (0, 45, -45, 90, -90)))[:18] or list(fan(helm, ESCAPE_ANGLES))[:3]
         ideas = [Route(course.path[1:]) for course in courses]
         ideas += [Route((), helm.start.facing + angle) for angle in (90, -90)]
         ideas.append(Route((step(helm.start.at, helm.heading + 180, 2),), settings={"mode": REVERSE}))

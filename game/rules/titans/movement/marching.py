@@ -55,8 +55,16 @@ class March(Path):
             Option(RUN, "Run", f"{inches(2 * self.move)}, and no shooting", refusal=self._cannot_run(group)),
             Option(CHARGE, "Charge", f"{inches(2 * self.move)}, into contact", refusal=cannot_charge(world, group)),
         )
-        rule, dials = paces.rule, [Dial("mode", "Move", modes)]
-        super().__init__(side_of(world, group), f"move {self.name}", rule=rule, subject=group, exits=exits, dials=dials)
+        held = paces.held(Route((self.bases[self.lead].at,)))
+        super().__init__(
+            side_of(world, group),
+            f"move {self.name}",
+            rule=paces.rule,
+            hint=held.text if held else "",
+            subject=group,
+            exits=exits,
+            dials=[Dial("mode", "Move", modes)],
+        )
 
     def _cannot_run(self, group: str) -> Refusal | None:
         enemies = list(enemy_bases(self.world, group).values())

@@ -31,6 +31,7 @@ from game.rules.titans.movement.speeds import TURN, Gear, turns_for
 from game.rules.titans.shooting.barrels import barrels
 
 SNAP = 0.6
+ESCAPE_ANGLES = (0, *(side * angle for angle in range(15, 91, 15) for side in (1, -1)))
 _BACK_OFF = 0.4
 _TOO_FAR_ROUND = 60  # degrees beyond its turns, where a walk would hardly bring it nearer
 _STRAIGHT_ENOUGH = 1.5  # degrees: a hand this nearly straight ahead does not mean to spend a turn
@@ -47,19 +48,25 @@ def nearest_course(helm: Helm, waypoints: Sequence[Point], facing: float | None)
     legal = [path for trial in trials if (path := pulled_back(helm, _snapped(helm, trial), facing))]
     if len(way) > 2 and len(stops) == 1 and all(distance(path[-1], way[-1]) > CONTACT for path in legal):
         legal += islice(_dog_legs(helm, way, facing), 1)
-    return min(legal, key=lambda path: round(distance(path[-1], goal), 2), default=(start, *waypoints))
+    if not legal and helm.open[0].band > Band.HALTED and not helm.may_stop_short:
+        # It has to go somewhere, and a refusal would leave the player hunting for where.
+        legal = [course.path for course in fan(helm, ESCAPE_ANGLES)]
+    # Cut to its reach, the path is refused for what blocks it rather than for its length.
+    asked = shortened((start, *waypoints), helm.open[-1].cap or math.inf)
+    return min(legal, key=lambda path: round(distance(path[-1], goal), 2), default=asked)
 
 
 def _dog_legs(helm: Helm, way: Walk, facing: float | None) -> Iterator[Walk]:
     """Legal paths to the end of a way with too many bends: longer, but with a single corner. Shortest first."""
-    start, goal, shortest, reach = way[0], way[-1], path_length(way), helm.open[-1].cap
-    if shortest > reach:
+    start, goal, reach = way[0], way[-1], helm.open[-1].cap
+    if distance(start, goal) > reach:
         return
-    lengths = [tenths / 10 * distance(start, goal) for tenths in range(2, 10)]
-    corners = [step(start, helm.heading + angle, length) for angle in range(-45, 46, 5) for length in lengths]
+    first = bearing(start, way[1])
+    wider = math.copysign(5, turn(bearing(start, goal), first))
+    lengths = [part / 25 * distance(start, goal) for part in range(4, 25)]
+    corners = [step(start, way_out, length) for way_out in (first, first + wider, helm.heading) for length in lengths]
     for path in sorted(((start, corner, goal) for corner in corners), key=path_length):
-        worth_judging = shortest <= path_length(path) <= reach and helm.ground.is_clear(path)
-        if worth_judging and isinstance(helm.judge(path, facing), Course):
+        if path_length(path) <= reach and helm.ground.is_clear(path) and isinstance(helm.judge(path, facing), Course):
             yield path
 
 
