@@ -31,7 +31,7 @@ def normal(world: World, decision: Decision[Any], stream: Random) -> Thinking:
             return _next_to_move(world, decision)
         case ChooseUnit():
             # The cheap units shoot first, to wear shields down for the dear ones.
-            able = [option.id for option in decision.options if option.detail != "no target"]
+            able = [option.id for option in decision.options if option.refusal is None]
             return first_legal(decision, map(Pick, sorted(able, key=lambda group: world.get(group, Worth).points)))
         case Drive():
             return manoeuvre(world, decision)
