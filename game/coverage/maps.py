@@ -17,8 +17,9 @@ from game.engine.coverage import Aim, Attack, Gun, Stance
 from game.engine.ruleset import RuleSet
 from game.engine.setup import SIDE_NAMES
 from game.engine.world import World
-from game.geometry.grids import Floats, Grid, Truths, blockers, distances, inside, may_shoot
+from game.geometry.grids import SPOT, Floats, Grid, Truths, blockers, gaps, inside, may_shoot
 from game.geometry.plane import TOLERANCE, Point
+from game.geometry.sight import Obstacle
 
 _GUNS_A_RESULT = 40
 _SAMPLES = 600
@@ -96,7 +97,7 @@ def _firers(ruleset: RuleSet, world: World, side: int, pieces: Sequence[str] | N
 class _Survey:
     def __init__(self, ruleset: RuleSet, world: World, grid: Grid, height: float) -> None:
         self.ruleset, self.world, self.grid, self.height = ruleset, world, grid, height
-        self.unit, self.exact, self.radius, self.ignoring = "weapons", True, 0.0, ""
+        self.unit, self.exact, self.shape, self.ignoring = "weapons", True, SPOT, ""
         self.stage: World | None = None  # a copy with only the firer on it, to try stances in
 
     def run(self, title: str, pieces: Sequence[str], after_move: bool) -> Work[HeatMap]:
@@ -135,9 +136,9 @@ class _Survey:
         by_mount: dict[str, Floats] = {}
         for gun in guns:
             zone = gun.zone
-            window, xs, ys = self.grid.around(zone.base.at, zone.base.radius + zone.long + self.radius)
+            window, xs, ys = self.grid.around(zone.base.at, zone.base.radius + zone.long + self.shape.radius)
             obstacles = blocking(self.ruleset, self.world, gun, self.ignoring)
-            allowed = may_shoot(zone, xs, ys, self.height, obstacles, self.radius)
+            allowed = may_shoot(zone, xs, ys, self.height, obstacles, self.shape)
             values = by_mount.setdefault(gun.mount or gun.id, self.grid.zeros())[window]
             np.maximum(values, (yield from self.worth(gun, state, allowed, xs, ys)), out=values)
         return sum(by_mount.values(), self.grid.zeros())
@@ -153,8 +154,13 @@ class _DamageSurvey(_Survey):
     def __init__(self, ruleset: RuleSet, world: World, grid: Grid, side: int, target: str) -> None:
         footprint = world.get(target, Footprint)
         super().__init__(ruleset, world, grid, footprint.height)
-        self.radius, self.ignoring, self.exact, self.unit = footprint.width / 2, target, False, "damage"
         self.facing = world.get(target, Placement).facing
+        self.shape, self.ignoring, self.exact, self.unit = (
+            footprint.placed((0, 0), self.facing),
+            target,
+            False,
+            "damage",
+        )
         self.stage = self.field = _bare(world)
         self.target = transplant(self.field, unit_of(world, target), self.field, 1 - side)[target]
         self._by_kind: dict[Hashable, float] = {}
@@ -179,19 +185,19 @@ class _DamageSurvey(_Survey):
 
     def _features(self, gun: Gun, xs: Floats, ys: Floats) -> Iterator[Any]:
         zone, coverage = gun.zone, self.ruleset.coverage
-        gaps = distances(zone.base, xs, ys) - self.radius
-        yield sum((gaps > limit + TOLERANCE for limit in (0, zone.short, *gun.bands)), np.zeros(xs.shape))
+        ranges = gaps(zone.base, self.shape, xs, ys)
+        yield sum((ranges > limit + TOLERANCE for limit in (0, zone.short, *gun.bands)), np.zeros(xs.shape))
         yield (np.arctan2(zone.pivot[1] - ys, zone.pivot[0] - xs) - math.radians(self.facing - 45)) // (math.pi / 2) % 4
         yield 1 + blockers(self._terrain_obstacles(gun), zone.pivot, zone.height, xs, ys, self.height / 2)
         for _, terrain in self.field.each(Terrain):
             yield inside(terrain.shape, xs, ys)
         yield from coverage.situations(self.field, gun, self.target, xs, ys)
 
-    def _terrain_obstacles(self, gun: Gun) -> Sequence[Any]:
+    def _terrain_obstacles(self, gun: Gun) -> Sequence[Obstacle]:
         return [it for it in self.ruleset.coverage.obstacles(self.field, gun.piece) if it.id != self.target]
 
     def _mean_damage(self, gun: Gun, xs: Floats, ys: Floats) -> Generator[None, None, float]:
-        # A hull is not the disc that chose these spots, so the rules may refuse one on the fringe.
+        # The rules may refuse one spot for a reason that its kind does not share, such as touching the firer.
         for index in dict.fromkeys(len(xs) * part // 4 for part in (2, 1, 3)):
             self.field.set(self.target, Placement((float(xs[index]), float(ys[index])), self.facing))
             attack = self.ruleset.coverage.attack(self.field, [gun], Aim(self.target))

@@ -7,9 +7,10 @@ from operator import itemgetter
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from game.coverage.work import Work, percent
-from game.dice.odds import Odds, estimate, settle
+from game.dice.odds import FIRST_SAMPLES, Odds, estimate, sampling, settle
 from game.engine.components import Group, base_of, group_of, name_of, side_of
 from game.engine.coverage import Aim, Attack, Gun, Harm
 from game.engine.decisions import Refusal
@@ -24,8 +25,9 @@ Order = tuple[int, ...]  # indexes into the volley's shots as they usually go
 FRIEND_WEIGHT = 2  # Best aim gives up this much harm to the enemy to spare one of its own
 _MOST_ORDERS = 24
 _FIRST_HEAT = 60  # samples; each later heat has a third of the runners and three times as many
-_LAST_HEAT = 1600
-_STATES_A_SLICE = 400
+_LAST_HEAT = 1500
+_STATES_A_SLICE = 200
+_AIMS_SHOWN = 4
 
 
 class Stage(Struct, frozen=True):
@@ -126,10 +128,15 @@ def best_order(
         return
     ledger, orders = _Ledger(ruleset, world, attacker, aim, attack), _orders(len(attack.shots))
     usual, samples = orders[0], _FIRST_HEAT
+    if len(orders) > 1:
+        rough = yield from sampling(attack.start, [shot.fire for shot in attack.shots], FIRST_SAMPLES)
+        yield replace(
+            (yield from ledger.report(replace(rough, final=False), usual)), title=f"{ledger.title}: searching"
+        )
     while len(orders) > 1:
         scores = {}
         for order in orders:
-            odds = yield from settle(attack.start, [attack.shots[index].fire for index in order], 2 * samples, samples)
+            odds = yield from settle(attack.start, [attack.shots[index].fire for index in order], samples, samples)
             scores[order] = round(odds.mean(ledger.target_loss), 9)
         orders.sort(key=lambda order: (-scores[order], order != usual))
         # The usual order runs in every heat, so that early luck cannot put a worse one in its place.
@@ -183,7 +190,10 @@ def _best_aim(world: World, gun: Gun, ranked: tuple[AimOdds, ...], final: bool) 
         *(Outline("template", it) for it in shapes),
         Tag("template", top, "Best aim"),
     )
-    lines = (Line(it.label, f"about {it.enemy_loss:.0f} points, {percent(it.risk)} risk") for it in ranked[:4])
+    # A squad offers an aim for each of its models, and only its best is worth a line.
+    best = {it.label: it for it in reversed(ranked)}
+    shown = [it for it in ranked if best[it.label] is it][:_AIMS_SHOWN]
+    lines = (Line(it.label, f"about {it.enemy_loss:.0f} points, {percent(it.risk)} risk") for it in shown)
     return BestAim(ranked, tuple(lines), overlays, final)
 
 
@@ -204,7 +214,7 @@ class _Ledger:
 
     def weigh(self, samples: int) -> Generator[None, None, AimOdds]:
         attack = self.attack
-        odds = yield from settle(attack.start, [shot.fire for shot in attack.shots], 2 * samples, samples)
+        odds = yield from settle(attack.start, [shot.fire for shot in attack.shots], samples, samples)
         enemy = own = risk = 0.0
         for state, chance in odds.stages[-1].items():
             harms = attack.harm(state)

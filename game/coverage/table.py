@@ -236,6 +236,8 @@ class FreeTable:
         kept = {key: it for key, it in self.world.snapshot().items() if key[0] != BATTLE and it.lasts == "battle"}
         fresh = {key: it for key, it in self.ruleset.opening(self.setup).snapshot().items() if key[0] == BATTLE}
         world = World(self.setup, kept | fresh)
+        for entity, objective in world.each(Objective):
+            world.set(entity, replace(objective, holder=None))
         self.ruleset.coverage.make_ready(world)
         return Battle(self.ruleset, self.setup, seed, world=world)
 

@@ -1,6 +1,6 @@
 """Slow answers come in slices, so that a window can draw between them."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from typing import TypeVar
 
 from game.engine.ruleset import RuleSet
@@ -18,15 +18,6 @@ def finish(work: Work[T]) -> T:
         last = last if result is None else result
     assert last is not None
     return last
-
-
-def returned(steps: Generator[None, None, T]) -> T:
-    try:
-        while True:
-            next(steps)
-    except StopIteration as done:
-        result: T = done.value
-        return result
 
 
 def length_text(ruleset: RuleSet, length: float) -> str:

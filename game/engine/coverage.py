@@ -38,6 +38,7 @@ class Gun(Struct, frozen=True):
     indirect: bool = False  # it needs no line of sight
     idle: str = ""  # why it must sit out its next chance to fire; maps leave it out, and odds do not
     mount: str = ""  # of a piece's guns that name the same mount, only one fires at a time
+    group: str = ""  # the group that fires it, on a piece that has several
 
 
 class Aim(Struct, frozen=True):
@@ -176,7 +177,9 @@ class Coverage(ABC):
 
     def volley(self, world: World, piece: str, target: str) -> Sequence[Gun]:
         """Everything that the piece's unit would fire at this target, in the usual order."""
-        return [gun for model in pieces_of(world, group_of(world, piece)) for gun in self.guns(world, model)]
+        guns = [gun for model in pieces_of(world, group_of(world, piece)) for gun in self.guns(world, model)]
+        mounts = [(gun.piece, gun.mount or gun.id) for gun in guns]
+        return [guns[mounts.index(mount)] for mount in dict.fromkeys(mounts)]
 
     def aims(self, world: World, gun: Gun) -> Iterable[Aim]:
         """What Best aim chooses from. It drops those that `attack` refuses."""
@@ -206,7 +209,7 @@ class Coverage(ABC):
         """Arrays of small whole numbers or truths that tell apart the spots where a target's odds differ.
 
         A damage map asks `attack` about one spot of each kind. It already tells apart range bands, the terrain stood
-        in, what hides the target's lower half, and which of its four sides is struck.
+        in, what hides the target's lower half, and which of its four sides is struck. The target stands on the origin.
         """
         return ()
 

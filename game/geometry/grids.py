@@ -1,7 +1,7 @@
 """Sight and arcs for many points at once. These give the verdicts of `FireZone.judge` and `Obstacle.hides`."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import shapely
@@ -10,13 +10,14 @@ from numpy.typing import NDArray
 
 from game.geometry.arcs import FireZone
 from game.geometry.plane import TOLERANCE, Point, bearing, distance, turn
-from game.geometry.shapes import Shape
+from game.geometry.shapes import Shape, polygon
 from game.geometry.sight import Obstacle
 
 Floats = NDArray[np.float64]
 Truths = NDArray[np.bool_]
 Indexes = NDArray[np.intp]
 
+SPOT = Shape((0, 0), 0)  # a target of no width
 _BEARINGS = 2**14  # few enough for 16-bit keys, which numpy sorts by radix
 
 
@@ -53,12 +54,18 @@ def distances(shape: Shape, xs: Floats, ys: Floats) -> Floats:
     if not shape.corners:
         return np.sqrt((xs - shape.at[0]) ** 2 + (ys - shape.at[1]) ** 2) - shape.radius
     nearest = np.full(xs.shape, np.inf)
+    for dx, dy in _from_edges(shape, xs, ys):
+        np.minimum(nearest, dx * dx + dy * dy, out=nearest)
+    signed: Floats = np.where(shapely.contains_xy(shape.polygon, xs, ys), -1, 1) * np.sqrt(nearest)
+    return signed
+
+
+def _from_edges(shape: Shape, xs: Floats, ys: Floats) -> Iterator[tuple[Floats, Floats]]:
+    """For each edge, the way from its nearest point to each of these."""
     for (ax, ay), (bx, by) in shape.edges():
         dx, dy, px, py = bx - ax, by - ay, xs - ax, ys - ay
         share = ((px * dx + py * dy) / (dx * dx + dy * dy or 1)).clip(0, 1)
-        np.minimum(nearest, (px - share * dx) ** 2 + (py - share * dy) ** 2, out=nearest)
-    signed: Floats = np.where(shapely.contains_xy(shape.polygon, xs, ys), -1, 1) * np.sqrt(nearest)
-    return signed
+        yield px - share * dx, py - share * dy
 
 
 def inside(shape: Shape, xs: Floats, ys: Floats) -> Truths:
@@ -128,23 +135,45 @@ def _below_top(obstacle: Obstacle, eye: Point, eye_height: float, dx: Floats, dy
     return hidden
 
 
+def gaps(base: Shape, target: Shape, xs: Floats, ys: Floats) -> Floats:
+    """The range from a base to a target, drawn about the origin, when it is put on each point. Hulls are convex."""
+    if target.corners:
+        sums = [(x - tx, y - ty) for x, y in base.corners or (base.at,) for tx, ty in target.corners]
+        outline = shapely.MultiPoint(sums).convex_hull
+        apart = distances(polygon([(x, y) for x, y in shapely.get_coordinates(outline)[:-1].tolist()]), xs, ys)
+        apart -= 0 if base.corners else base.radius
+    else:
+        apart = distances(base, xs, ys) - target.radius
+    return np.maximum(0, apart)
+
+
 def may_shoot(
-    zone: FireZone, xs: Floats, ys: Floats, target_height: float, obstacles: Sequence[Obstacle], radius: float = 0
+    zone: FireZone, xs: Floats, ys: Floats, target_height: float, obstacles: Sequence[Obstacle], target: Shape = SPOT
 ) -> Truths:
-    """Whether `zone.judge` allows a round target centred on each point."""
-    allowed = np.zeros(xs.size, np.bool_)
-    gaps = np.maximum(0, distances(zone.base, xs, ys) - radius).ravel()
-    waiting = np.flatnonzero((gaps <= zone.long + TOLERANCE) & (gaps >= zone.minimum - TOLERANCE))
-    for side in (None, 0, 90, -90) if radius else (None,):
-        x, y = xs.ravel()[waiting], ys.ravel()[waiting]
-        if side is not None:
-            towards = np.arctan2(zone.pivot[1] - y, zone.pivot[0] - x) + math.radians(side)
-            x, y = x + radius * np.cos(towards), y + radius * np.sin(towards)
+    """Whether `zone.judge` allows a target, drawn about the origin, when it is put on each point."""
+    allowed, ranges = np.zeros(xs.size, np.bool_), gaps(zone.base, target, xs, ys).ravel()
+    waiting = np.flatnonzero((ranges <= zone.long + TOLERANCE) & (ranges >= zone.minimum - TOLERANCE))
+    for flank in range(len(target.flanks(zone.pivot))):
+        x, y = _flank(target, flank, zone.pivot, xs.ravel()[waiting], ys.ravel()[waiting])
         seen = _in_arc(zone, x, y)
         seen[seen] = blockers(obstacles, zone.pivot, zone.height, x[seen], y[seen], target_height) < 0
         allowed[waiting[seen]] = True
         waiting = waiting[~seen]
     return allowed.reshape(xs.shape)
+
+
+def _flank(target: Shape, index: int, viewer: Point, xs: Floats, ys: Floats) -> tuple[Floats, Floats]:
+    """One of `Shape.flanks`, for a target on each point."""
+    if index == 0:
+        return xs, ys
+    if not target.corners:
+        towards = np.arctan2(viewer[1] - ys, viewer[0] - xs) + math.radians((0, 90, -90)[index - 1])
+        return xs + target.radius * np.cos(towards), ys + target.radius * np.sin(towards)
+    if index > 1:
+        return xs + target.corners[index - 2][0], ys + target.corners[index - 2][1]
+    misses = np.array(list(_from_edges(target, viewer[0] - xs, viewer[1] - ys)))
+    nearest = misses[(misses**2).sum(axis=1).argmin(axis=0), :, np.arange(len(xs))]
+    return viewer[0] - nearest[:, 0], viewer[1] - nearest[:, 1]
 
 
 def _in_arc(zone: FireZone, xs: Floats, ys: Floats) -> Truths:

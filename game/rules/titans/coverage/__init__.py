@@ -10,7 +10,7 @@ from game.engine.components import Placement, Terrain, base_of, group_of, name_o
 from game.engine.coverage import Aim, Attack, Caught, Coverage, Gun, Knob, Landing, Move, Stance, Stock
 from game.engine.decisions import Refusal
 from game.engine.world import World
-from game.geometry.grids import Floats, distances
+from game.geometry.grids import Floats, distances, gaps
 from game.geometry.shapes import Shape
 from game.geometry.sight import Obstacle
 from game.geometry.templates import Template
@@ -57,13 +57,14 @@ class TitansCoverage(Coverage):
         return attacks.landing(world, gun, aim)
 
     def caught(self, world: World, piece: str, shapes: Sequence[Shape], aim: Aim | None) -> Caught:
-        return attacks.caught(world, piece, shapes[0], aim)
+        over = filter(base_of(world, piece).touches, shapes)
+        return max((attacks.caught(world, piece, shape, aim) for shape in over), key=lambda caught: caught.chance)
 
     def situations(self, world: World, gun: Gun, target: str, xs: Floats, ys: Floats) -> Iterator[Any]:
-        gaps = np.maximum(0, distances(gun.zone.base, xs, ys) - base_of(world, target).radius)
-        yield gaps // attacks.RANGE_STEP
+        ranges = gaps(gun.zone.base, base_of(world, target), xs, ys)
+        yield ranges // attacks.RANGE_STEP
         if gun.template:
-            yield np.minimum(gaps / 2, max(ARTILLERY_DIE)).round()
+            yield np.minimum(ranges / 2, max(ARTILLERY_DIE)).round()
         for _, terrain in world.each(Terrain) if world.has(target, Trooper) else ():
             if terrain.kind == "wall":
                 yield distances(terrain.shape, xs, ys) <= _BEHIND_WALL

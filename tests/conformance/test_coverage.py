@@ -1,0 +1,213 @@
+"""The coverage table must show what the referee does, and work whole, under any rules."""
+
+import random
+
+import pytest
+import shapely
+
+from game.bots.players import decide
+from game.coverage import (
+    FreeTable,
+    arcs,
+    damage_map,
+    finish,
+    reach,
+    read_table,
+    scatter,
+    volley_odds,
+    weapons_map,
+    write_table,
+)
+from game.coverage.fire import OVERLAY_TOLERANCE
+from game.coverage.work import inch
+from game.dice.streams import SeededDice
+from game.engine.answers import Pick, Spot
+from game.engine.battle import Battle
+from game.engine.components import Footprint, Placement, Terrain, base_of, group_of, pieces_of, side_of
+from game.engine.coverage import Aim
+from game.engine.decisions import Place, Refusal
+from game.engine.history import Answered, Rolled
+from game.engine.overlays import Area
+from game.engine.world import World
+from game.geometry.plane import bearing, step
+from game.saves import read_save, write_save
+from tests.conformance.games import RULES, RULESETS, SETUPS, positions, some
+
+TABLES, POINTS = 3, 12  # for each shooting decision
+SPECK = 0.001  # the width of a target that stands for a point
+
+
+class SameDice:
+    """Throws what was thrown on the way to the decision, so that the same tests pass."""
+
+    def __init__(self, tape):
+        self.faces = [entry.faces for entry in tape if isinstance(entry, Rolled)]
+
+    def throw(self, roll, number, rewinds):
+        fits = number < len(self.faces) and len(self.faces[number]) == len(roll.sides())
+        return self.faces[number] if fits else SeededDice(0).throw(roll, number, rewinds)
+
+
+class Gallery:
+    """A real shooting decision, to be met again on other tables: its checkpoint, and the choices made since."""
+
+    def __init__(self, battle, target):
+        history, self.battle, self.target = battle.history, battle, target
+        self.snapshot = history.state(history.marks[-1].events)
+        self.tape = history.tape[history.marks[-1].tape :]
+        self.picks = [entry.answer for entry in self.tape if isinstance(entry, Answered)]
+
+    def random_table(self, stream):
+        """Only the firer and the target, with the firer anywhere among any terrain, and the target of any height."""
+        ruleset, subject = self.battle.ruleset, self.battle.decision.subject
+        table = FreeTable(ruleset, self.battle.setup, self.snapshot)
+        world, unit, (width, depth) = table.world, inch(ruleset), table.setup.scenario.table.size
+        firers = pieces_of(world, subject)
+        for entity in (*world.having(Placement), *world.having(Terrain)):
+            if entity not in (*firers, self.target):
+                world.drop(entity, Placement, Terrain)
+        at = width * stream.uniform(0.3, 0.7), depth * stream.uniform(0.3, 0.7)
+        table.move(firers[0], at)
+        table.turn(firers[0], stream.uniform(0, 360))
+        ruleset.coverage.twist(world, firers[0], stream.uniform(-90, 90))
+        for _ in range(10):
+            spot = step(at, stream.uniform(0, 360), unit * stream.uniform(4, 24))
+            size = unit * stream.uniform(1, 8), unit * stream.uniform(1, 8)
+            terrain = table.place_terrain(stream.choice(table.terrain_kinds()), spot, size, stream.uniform(0, 360))
+            table.set_height(terrain, unit * stream.choice((0.5, 2, 6, 15)))
+        world.set(self.target, Footprint(SPECK, unit * stream.choice((0.8, 3, 9, 18))))
+        return world
+
+    def decision_on(self, world):
+        """None if the referee does not let it come to that, as when there is nothing to shoot at."""
+        wanted = self.battle.decision
+        battle = Battle(self.battle.ruleset, self.battle.setup, 0, world=world, dice=SameDice(self.tape))
+        clock = self.battle.world.snapshot()["battle", "clock"]
+        for pick in self.picks:
+            if battle.decision and battle.decision.check(pick) is None:
+                battle.answer(pick)
+        found = battle.decision
+        same = type(found) is type(wanted) and found.subject == wanted.subject
+        return found if same and battle.world.snapshot()["battle", "clock"] == clock else None
+
+
+def galleries(scenario):
+    for _, _, battle in positions(scenario):
+        decision = battle.decision
+        if isinstance(decision, Place) and decision.mode == "target":
+            spots = (answer for answer in decision.candidates() if isinstance(answer, Spot) and answer.piece)
+            target = next((spot.piece for spot in spots if decision.preview(spot).forecast), None)
+            gallery = Gallery(battle, target)
+            if target and all(isinstance(answer, Pick) for answer in gallery.picks):
+                yield gallery
+
+
+def weapons_on_offer(coverage, world, decision):
+    """The guns that each setting of a weapon dial fires; with no such dial, all of them."""
+    guns = [gun for piece in pieces_of(world, decision.subject) for gun in coverage.guns(world, piece)]
+    for dial in decision.dials:
+        offers = [(option, [gun for gun in guns if gun.id == option.id]) for option in dial.options]
+        if any(named for _, named in offers):
+            return [({dial.id: option.id}, named) for option, named in offers if named and not option.refusal]
+    return [({}, [gun for gun in guns if not gun.idle and gun.group in ("", decision.subject)])]
+
+
+def test_a_point_is_inside_a_weapons_overlay_exactly_when_the_referee_lets_it_be_shot(scenario):
+    """Points within OVERLAY_TOLERANCE of the overlay's edge are not judged, nor those within an inch of the firer."""
+    stream, verdicts, hopeless = random.Random(scenario), [], 0
+    for gallery in some(list(galleries(scenario)), 2):
+        ruleset, target = gallery.battle.ruleset, gallery.target
+        for _ in range(TABLES):
+            world = gallery.random_table(stream)
+            settings, guns = stream.choice(weapons_on_offer(ruleset.coverage, world, gallery.battle.decision))
+            height, zone = world.get(target, Footprint).height, guns[0].zone
+            world.drop(target, Placement)
+            marks = [mark for gun in guns for mark in arcs(ruleset, world, gun.piece, height, gun.id)]
+            overlay = shapely.union_all([it.geometry for it in marks if isinstance(it, Area) and it.ink == "arc"])
+            for _ in range(POINTS):
+                way = zone.facing + zone.width * stream.uniform(-0.65, 0.65)
+                point = step(zone.pivot, way, zone.span(zone.long) * 1.15 * stream.random() ** 1.5)
+                on_edge = not overlay.is_empty and overlay.boundary.dwithin(shapely.Point(point), OVERLAY_TOLERANCE)
+                firers = pieces_of(world, gallery.battle.decision.subject)
+                if on_edge or any(base_of(world, piece).distance_to(point) < inch(ruleset) for piece in firers):
+                    continue
+                world.set(target, Placement(point))
+                decision = gallery.decision_on(world)
+                allowed = decision is not None and decision.check(Spot(piece=target, settings=settings)) is None
+                shown = overlay.contains(shapely.Point(point))
+                # A shot may be in arc and sight and still need an impossible roll. Then the odds must refuse it too.
+                if shown and not allowed and isinstance(ruleset.coverage.attack(world, guns, Aim(target)), Refusal):
+                    hopeless += 1
+                    continue
+                assert shown == allowed, f"{guns[0].name} at {point}, height {height}"
+                verdicts.append(allowed)
+    assert set(verdicts) == {True, False}
+    assert hopeless <= len(verdicts) / 10
+
+
+@pytest.fixture(params=RULESETS)
+def table(request):
+    setup = next(setup for setup in SETUPS.values() if setup.scenario.ruleset == request.param)
+    return FreeTable.from_setup(RULESETS[request.param], setup, empty=True)
+
+
+def facing_off(table):
+    """The piece with the longest gun, and another like it in that gun's sights."""
+    coverage, (width, depth) = table.ruleset.coverage, table.setup.scenario.table.size
+    found = []
+    for stock in table.stock():
+        piece = table.place(stock.id, 0, (width / 3, depth / 2))
+        found += [(bool(gun.template), gun.zone.long, stock.id, gun.id) for gun in coverage.guns(table.world, piece)]
+        table.undo()
+    *_, stock, gun_id = max(found)
+    firer = table.place(stock, 0, (width / 3, depth / 2))
+    gun = next(gun for gun in coverage.guns(table.world, firer) if gun.id == gun_id)
+    zone = gun.zone
+    spot = step(zone.base.at, zone.facing, 2 * zone.base.radius + max(zone.minimum + 1, min(zone.long / 2, depth / 4)))
+    return gun, table.place(stock, 1, spot, bearing(spot, zone.base.at))
+
+
+def test_all_the_stock_can_be_placed_set_and_drawn(table):
+    ruleset, world = table.ruleset, table.world
+    for stock in table.stock():
+        piece = table.place(stock.id, 1, (30, 20), 45)
+        assert {view.side for view in ruleset.pieces(world)} == {1}
+        for knob in table.knobs(piece):
+            assert knob.value in [option.id for option in knob.options]
+            table.adjust(piece, knob.id, knob.options[-1].id)
+            assert {it.id: it.value for it in table.knobs(piece)}[knob.id] == knob.options[-1].id, (stock.id, knob.id)
+        assert ruleset.card(world, group_of(world, piece)).title
+        assert {move.rule for move in ruleset.coverage.reach(world, piece)} <= RULES.keys()
+        table.remove(piece)
+        assert not ruleset.pieces(world)
+
+
+def test_every_analysis_answers_and_changes_nothing(table):
+    gun, target = facing_off(table)
+    ruleset, world, spot = table.ruleset, table.world, table.shape(target).at
+    before, cell = world.version, 3 * inch(ruleset)
+    odds = next(filter(None, volley_odds(ruleset, world, gun.piece, Aim(target))))
+    assert [sum(bar.chance for bar in stage.chart.bars) for stage in odds.stages] == pytest.approx(
+        [1] * len(odds.stages)
+    )
+    now, later = (finish(weapons_map(ruleset, world, 0, after_move=moves, cell=cell)) for moves in (False, True))
+    assert 0 < now.values.sum() < later.values.sum()
+    assert finish(damage_map(ruleset, world, 0, target, cell=cell)).at(spot) > 0
+    assert finish(reach(ruleset, world, gun.piece)).lines
+    if gun.template:
+        assert 0 < finish(scatter(ruleset, world, gun, Aim(target))).hits[target] <= 1 + 1e-9
+    assert world.version == before
+
+
+def test_a_table_is_saved_and_starts_a_battle_that_is_saved_and_played(table, tmp_path):
+    gun, target = facing_off(table)
+    write_table(tmp_path / "table.json", table)
+    again = read_table(tmp_path / "table.json", RULESETS)
+    assert again.world.snapshot() == table.world.snapshot()
+    battle = again.start_battle(3)
+    assert World(battle.setup, battle.history.state(1)).get(target, Placement) == table.world.get(target, Placement)
+    assert side_of(battle.world, gun.piece) == 0
+    while battle.decision and battle.answers < 25:
+        battle.answer(decide(battle, "random"))
+    write_save(tmp_path / "battle.json", battle, None)
+    assert read_save(tmp_path / "battle.json", RULESETS).battle.digest() == battle.digest()
