@@ -1,0 +1,1 @@
+"""Counter-charges, the fight and its result."""

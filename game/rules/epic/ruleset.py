@@ -1,0 +1,64 @@
+"""The rule set as the engine sees it: the turn, in the rulebook's order, and the way to everything else."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from game.engine.ruleset import OddsQuery, OddsReport, RuleSet
+from game.engine.setup import Problem, Setup
+from game.engine.turns import Phase, Turns
+from game.engine.views import Card, PieceView, RosterEntry
+from game.engine.world import World
+from game.rules.epic import odds, sheets, terrain, views
+from game.rules.epic.actions import Actions
+from game.rules.epic.activation import Activations
+from game.rules.epic.coverage import EpicCoverage
+from game.rules.epic.end_phase import Criticals, Disengaging, Rallying, Shields
+from game.rules.epic.movement.moving import Withdrawals
+from game.rules.epic.muster import army_problems, muster, position_problems
+from game.rules.epic.profiles import Codex, Entry, Mission
+from game.rules.epic.strategy import Arming, Declarations, StrategyRoll
+from game.rules.epic.tactics import TACTICS
+from game.rules.epic.victory import Annihilation, Victory
+
+TURNS = Turns(
+    rule="epic.base.turn",
+    opening=(Phase("arming", "Before the battle", (Arming(),)),),
+    phases=(
+        Phase("strategy", "Strategy", (StrategyRoll(), Declarations())),
+        Phase("action", "Action", (Actions(), Activations())),
+        Phase("end", "End", (Disengaging(), Criticals(), Shields(), Rallying(), Victory())),
+    ),
+    interrupts=(Annihilation(), Withdrawals()),
+    each_side=False,
+)
+
+
+class Epic(RuleSet):
+    id = "epic"
+    title = "Emperor Titans"
+    length_unit = "cm"
+    turns = TURNS
+    unit_schema = Entry
+    mission_schema = Mission
+    profiles_schema = Codex
+    terrain_heights = terrain.HEIGHTS
+    coverage = EpicCoverage()
+    tactics = TACTICS
+
+    def muster(self, world: World, side: int, units: Sequence[Any]) -> None:
+        muster(world, side, units)
+
+    def problems(self, setup: Setup) -> Iterable[Problem]:
+        return list(army_problems(setup)) or position_problems(self.opening(setup))
+
+    def pieces(self, world: World) -> Sequence[PieceView]:
+        return views.pieces(world)
+
+    def roster(self, world: World, side: int) -> Sequence[RosterEntry]:
+        return views.roster(world, side)
+
+    def card(self, world: World, group: str) -> Card:
+        return sheets.card(world, group)
+
+    def odds(self, profiles: Any, query: OddsQuery) -> OddsReport:
+        return odds.odds(profiles, query)

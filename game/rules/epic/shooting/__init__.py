@@ -1,0 +1,1 @@
+"""Direct fire, barrages and overwatch."""

@@ -1,0 +1,5 @@
+"""The bots."""
+
+from game.engine.ruleset import Bot
+
+TACTICS: dict[str, Bot] = {}
