@@ -20,7 +20,7 @@ ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 OLDEST_PYTHON = (3, 11)
-COMMANDS = ("play", "list", "rules", "check", "render", "simulate", "odds", "--help", "--version")
+COMMANDS = ("play", "list", "rules", "check", "render", "table", "svg", "simulate", "odds", "--help", "--version")
 
 
 def main(arguments: "list[str]") -> int:

@@ -13,14 +13,17 @@ import typer
 
 from game import catalog
 from game.bots.players import HUMAN
-from game.cli import arguments, checking, reports
+from game.cli import arguments, checking, printing, reports
 from game.content.errors import ContentError, unknown
 from game.content.profiles import load_profiles
 from game.content.rulebook import rulebook
+from game.content.text import read_text, write_atomically
+from game.coverage import FreeTable, is_table
 from game.engine.ruleset import OddsQuery
 from game.engine.setup import Setup
 from game.lab import simulation
 from game.saves import Game, Players, write_save
+from game.saves.files import is_json
 
 BAD_INPUT = 2
 USUAL_BOT = "normal"
@@ -75,6 +78,20 @@ def play(
     _open_window(game, seats)
 
 
+@app.command()
+def table(
+    source: Annotated[
+        str | None, typer.Argument(metavar="[BATTLE]", help="A scenario, a save or a saved table.")
+    ] = None,
+) -> None:
+    """Open the coverage table."""
+    opened = None if source is None else _position(source)
+
+    from game.ui.app import run
+
+    run(opening=lambda window: window.open_table(opened))
+
+
 @app.command("list")
 def list_scenarios(json: Json = False) -> None:
     """List the shipped scenarios."""
@@ -119,12 +136,25 @@ def render(
     pixels = arguments.size_from(size)
     if output.suffix.lower() != ".png":
         raise ContentError("the picture's name must end in .png", output)
-    game = catalog.open_battle(source, seed=0)
-    _mention_resuming(game, None)
+    position = _position(source)
+    board = position.battle if isinstance(position, Game) else position
 
     from game.ui.board.export import render_png
 
-    render_png(game.battle, output, pixels, overlay.value if overlay else None)
+    render_png(board.ruleset, board.world, output, pixels, overlay.value if overlay else None)
+
+
+@app.command()
+def svg(
+    source: Source,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE.svg", help="The drawing to write.")],
+    arcs: Annotated[str | None, typer.Option(metavar="NAME", help="This piece's arcs, not the templates.")] = None,
+    out_to: Annotated[float | None, typer.Option(metavar="LENGTH", help="Cut the arcs short, to fit a page.")] = None,
+) -> None:
+    """Draw the rule set's templates, or a piece's arcs, at true size for printing."""
+    if output.suffix.lower() != ".svg":
+        raise ContentError("the drawing's name must end in .svg", output)
+    write_atomically(output, printing.drawing(catalog.open_table(source), arcs, out_to).encode())
 
 
 @app.command()
@@ -196,6 +226,20 @@ def _mention_resuming(game: Game, seed: int | None) -> None:
         _warn(game.battle.notice)
     if seed is not None and seed != game.battle.seed:
         _warn(f"--seed is not used: a save resumes with its own dice, from seed {game.battle.seed}")
+
+
+def _position(source: str) -> FreeTable | Game:
+    """A save comes with its history. Anything else is only a position."""
+    if _is_save(source):
+        game = catalog.open_battle(source)
+        _mention_resuming(game, None)
+        return game
+    return catalog.open_table(source)
+
+
+def _is_save(source: str) -> bool:
+    text = read_text(Path(source)) if os.path.isfile(source) else ""  # noqa: PTH113  it never raises
+    return is_json(text) and not is_table(text)
 
 
 def _open_window(game: Game | None, players: Players | None) -> None:

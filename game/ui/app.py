@@ -1,7 +1,7 @@
 """The window: it routes events to the topmost layer, and draws only when something has changed."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from game import catalog
 from game.bots.players import HUMAN
 from game.catalog import Game
 from game.content.errors import ContentError
+from game.coverage import FreeTable
 from game.geometry.plane import Point, distance
 from game.ui.battle.screen import BattleScreen
 from game.ui.board.renderer import art
@@ -23,6 +24,9 @@ from game.ui.screens.keys import KeyList
 from game.ui.screens.menu import Menu
 from game.ui.screens.picker import usual_bot
 from game.ui.screens.rulebook import RuleCard
+from game.ui.table.dialogs import first_table
+from game.ui.table.moments import Moments
+from game.ui.table.screen import TableScreen
 from game.ui.theme import BACKDROP
 
 FRAME_RATE = 60
@@ -44,6 +48,7 @@ class App:
         self.speed = 1.0  # of animation
         self.dialogs: list[Layer] = []
         self.screen: Layer = Layer(self)
+        self._table: TableScreen | None = None  # the menu leads back to it
         self._dirty = True
         self._toast = ""
         self._screen_broken = False
@@ -78,7 +83,9 @@ class App:
         self._changed_at = self.now
 
     def show(self, screen: Layer) -> None:
+        self.screen.leave()
         self.screen, self.dialogs = screen, []
+        self.ui.inputs += 1
         self._screen_broken = False
         pygame.key.set_repeat()
 
@@ -94,6 +101,15 @@ class App:
 
     def resume(self, path: Path) -> None:
         self.play(catalog.open_battle(path))
+
+    def open_table(self, source: FreeTable | Game | None = None) -> None:
+        """With no source: the table as it was left, or at first a shipped scenario's."""
+        if isinstance(source, Game):
+            moments = Moments(source.battle)
+            self._table = TableScreen(self, moments.table(), moments)
+        elif source or self._table is None:
+            self._table = TableScreen(self, source or first_table())
+        self.show(self._table)
 
     def open(self, dialog: Layer) -> None:
         self.dialogs.append(dialog)
@@ -113,11 +129,13 @@ class App:
         self._toast = words
 
     def quit(self) -> None:
+        self.screen.leave()
         self.running = False
 
     def handle(self, event: pygame.Event) -> None:
         if event.type == pygame.QUIT:
-            self.quit()
+            with self._guarded():
+                self.quit()
             return
         if event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEWHEEL) and self._dirty:
             self._draw()  # a click must land on the widgets as they are now
@@ -139,6 +157,7 @@ class App:
     def _route(self, event: pygame.Event) -> None:
         top, ui = self.top, self.ui
         top.notice(event)
+        ui.inputs += event.type != pygame.MOUSEMOTION
         if event.type in (pygame.MOUSEBUTTONDOWN, pygame.KEYDOWN):
             self._toast = ""
         if event.type in _MOUSE:
@@ -175,6 +194,7 @@ class App:
         top.mouse(event)
         if event.type == pygame.MOUSEMOTION:
             if follow := (pressed.drag if pressed else spot and spot.hover):
+                self.ui.inputs += 1
                 follow()
         elif event.button == pygame.BUTTON_LEFT:
             self._pressed = None
@@ -214,6 +234,7 @@ class App:
             self._recover(error)
 
     def _recover(self, error: Exception) -> None:
+        self.ui.inputs += 1
         if isinstance(error, ContentError):
             self.open(Message(self, "That cannot be done", str(error)))
         elif not self.screen.failed(error):
@@ -245,11 +266,15 @@ def open_window() -> None:
         raise ContentError(f"The window needs a display, and none could be opened ({error}).") from error
 
 
-def run(game: Game | None = None, players: tuple[str, str] | None = None) -> None:
-    """Play until the window is closed. With no game it opens on the menu."""
+def run(
+    game: Game | None = None, players: tuple[str, str] | None = None, opening: Callable[[App], None] | None = None
+) -> None:
+    """Play until the window is closed. With neither a game nor an `opening` it starts on the menu."""
     try:
         open_window()
         app, clock = App(game, players), pygame.time.Clock()
+        if opening:
+            opening(app)
         while app.running:
             # An idle frame draws nothing. `pygame.event.wait` would cost more: it polls every millisecond.
             for event in pygame.event.get():

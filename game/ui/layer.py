@@ -17,7 +17,12 @@ def commanded(event: pygame.Event) -> bool:
     return bool(event.mod & (pygame.KMOD_CTRL | pygame.KMOD_META))
 
 
+Keys = tuple[tuple[str, tuple[tuple[str, str], ...]], ...]  # under each heading, keys and what they do
+
+
 class Layer:
+    keys: Keys = ()  # for F1, if they are not a battle's
+
     def __init__(self, app: "App") -> None:
         self.app = app
 
@@ -40,6 +45,9 @@ class Layer:
 
     def notice(self, event: pygame.Event) -> None:
         """Every event, before anything else has it."""
+
+    def leave(self) -> None:
+        """Another screen is about to replace it, or the window to close."""
 
     def failed(self, error: Exception) -> bool:
         """Offer a way on after an exception. False leaves that to the window."""

@@ -148,9 +148,10 @@ def test_the_wheel_zooms_at_the_cursor_and_a_drag_pans(moving):
 
 def test_the_ruler_measures_and_moves_nothing(moving):
     moving.press(pygame.K_r)
+    moving.click("Exact points")
     moving.drag("robot.0.0", (20, 23))
 
-    assert moving.app.screen.viewer.visible(())[-1].text == '13"'
+    assert moving.sees('13"')
     assert moving.sees("Choose a robot")
 
 

@@ -55,14 +55,13 @@ def top_bar(ui: Painter, box: FRect, control: Control, links: Sequence[tuple[str
         x += width
 
 
-def prompt_bar(ui: Painter, box: FRect, control: Control, measuring: bool, show_result: Action) -> None:
+def prompt_bar(ui: Painter, box: FRect, control: Control, tool_hint: str, show_result: Action) -> None:
     ui.fill(box, PANEL)
     ui.rule(box.left, box.top, box.width, 0, EDGE)
     ui.hot(box, "prompt bar")
     right = _buttons(ui, box, control, show_result)
     side, prompt, hint = _words(control)
-    if measuring:
-        hint = "Ruler: drag on the board to measure. R or Esc puts it away."
+    hint = tool_hint or hint
     left, width = box.left + 22, box.width - 38
     ui.fill(FRect(box.left + 8, box.top + 11, 4, box.height - 22), MUTED if side is None else SIDES[side], 2)
     headline = FRect(left, box.top + 8, right - left - 12, 34)

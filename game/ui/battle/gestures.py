@@ -11,6 +11,7 @@ from game.ui.battle.control import Control
 from game.ui.battle.tools import Pointer, Tool
 from game.ui.battle.viewer import Viewer
 from game.ui.board.renderer import piece_at
+from game.ui.coverage.toolbox import Toolbox
 
 _SLACK = 6  # layout units that a click may wander before it is a drag
 
@@ -26,7 +27,8 @@ class _Press:
 
 
 class Gestures:
-    def __init__(self, control: Control, viewer: Viewer) -> None:
+    def __init__(self, control: Control, viewer: Viewer, toolbox: Toolbox) -> None:
+        self.toolbox = toolbox  # while one of its tools is in hand, the board gives no orders
         self.control = control
         self.viewer = viewer
         self.app = control.app
@@ -56,6 +58,8 @@ class Gestures:
             press, self._press = self._press, None
             if press.drag is None:
                 self._click(press)
+            elif self.toolbox.active and press.button == pygame.BUTTON_LEFT:
+                self.toolbox.active.let_go()
 
     def follow_tool(self) -> None:
         """A new tool starts from where the cursor already is."""
@@ -69,7 +73,10 @@ class Gestures:
         self._hovered_tool = control.tool
         if (was and was.piece) != (self.over and self.over.piece) and self.over:
             control.complaint = None
-        if control.tool and (was or self.over) and "R" not in self.viewer.on:
+        if self.toolbox.active:
+            if self.over:
+                self.toolbox.hover(self.over)
+        elif control.tool and (was or self.over):
             control.tool.hover(self.over)
 
     def cancel(self) -> None:
@@ -96,9 +103,10 @@ class Gestures:
 
     def _begin_drag(self, press: _Press) -> Callable[[Point], None]:
         control, viewer = self.control, self.viewer
-        if press.button == pygame.BUTTON_LEFT and "R" in viewer.on:
-            return lambda pixel: setattr(viewer, "ruler", (press.pointer.at, viewer.camera.to_table(pixel)))
-        if press.button == pygame.BUTTON_LEFT and control.tool and control.tool is press.tool:
+        if lens := self.toolbox.active:
+            if press.button == pygame.BUTTON_LEFT and (follow := lens.grab(press.pointer)):
+                return lambda pixel: follow(self._pointer(pixel))
+        elif press.button == pygame.BUTTON_LEFT and control.tool and control.tool is press.tool:
             control.complaint = None
             drag = control.tool.grab(press.pointer)
             if drag is None and control.select(press.pointer.piece):
@@ -116,10 +124,11 @@ class Gestures:
 
     def _click(self, press: _Press) -> None:
         control, pointer = self.control, press.pointer
-        if "R" in self.viewer.on:
-            self.viewer.ruler = None
-            if press.button == pygame.BUTTON_RIGHT:
-                self.viewer.flip("R")
+        if lens := self.toolbox.active:
+            if press.button == pygame.BUTTON_RIGHT and not lens.release():
+                self.toolbox.take(None)
+            elif press.button == pygame.BUTTON_LEFT and not lens.click(pointer):
+                self.toolbox.pick(pointer.piece)
         elif press.button == pygame.BUTTON_RIGHT:
             control.back()
         elif press.button == pygame.BUTTON_LEFT:

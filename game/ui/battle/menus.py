@@ -3,6 +3,7 @@
 from game.engine.components import Clock
 from game.ui.battle.control import Control
 from game.ui.faults import describe
+from game.ui.kit.painter import Action
 from game.ui.layer import Layer
 from game.ui.screens.dialogs import Choice, ListMenu, Message
 from game.ui.screens.rulebook import Rulebook
@@ -15,12 +16,13 @@ def save_dialog(control: Control) -> Layer:
     return SaveDialog(control.app, battle, control.session.players, name)
 
 
-def pause_menu(control: Control) -> Layer:
+def pause_menu(control: Control, open_table: Action) -> Layer:
     app, standing = control.app, control.session.standing
     choices = [
         Choice("Resume"),
         Choice("Save", lambda: app.open(save_dialog(control))),
         Choice("Load", lambda: app.open(LoadDialog(app))),
+        Choice("Open on the coverage table", open_table),
         Choice("Rulebook", lambda: app.open(Rulebook(app))),
         *([Choice(f"Clear standing answers ({len(standing)})", standing.clear)] if standing else []),
         Choice("Main menu", app.to_menu),

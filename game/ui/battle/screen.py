@@ -1,5 +1,6 @@
 """The battle screen: it lays out the panels round the board, and gives each key its meaning."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 import pygame
@@ -18,10 +19,12 @@ from game.ui.battle.option_tools import ChooseTool
 from game.ui.battle.playback import SPEEDS
 from game.ui.battle.result import Result
 from game.ui.battle.sidebars import Forces, Inspector
+from game.ui.battle.studies import Studies
 from game.ui.battle.tray import Tray, shelves
 from game.ui.battle.viewer import Viewer
 from game.ui.board.renderer import Scene, terrain_at
 from game.ui.kit.painter import Painter
+from game.ui.kit.panels import Kept
 from game.ui.layer import ENTER, Layer, commanded
 from game.ui.screens.keys import KeyList
 from game.ui.screens.rulebook import Rulebook
@@ -37,16 +40,19 @@ class BattleScreen(Layer):
         super().__init__(app)
         self.control = control = Control(app, battle, players)
         self.viewer = Viewer(battle.ruleset, battle.setup)
-        self.gestures = Gestures(control, self.viewer)
+        self.studies = Studies(control)
+        self.toolbox = self.studies.toolbox
+        self.gestures = Gestures(control, self.viewer, self.toolbox)
         self.forces = Forces(control, self.viewer)
-        self.inspector = Inspector(control, self.viewer)
+        self.inspector = Inspector(control, self.viewer, self.studies)
         self.tray = Tray(control)
+        self._panels = {name: Kept() for name in ("forces", "inspector", "prompt", "top")}
         self._result_shown = False
         self._followed: object = None
 
     @property
     def busy(self) -> bool:
-        return self.control.busy or self.viewer.busy or self._result_due
+        return self.control.busy or self.viewer.busy or self.toolbox.busy or self._result_due
 
     @property
     def _result_due(self) -> bool:
@@ -57,6 +63,7 @@ class BattleScreen(Layer):
         self.viewer.update(dt)
         self.gestures.follow_tool()
         control.update(dt)
+        self.studies.update()
         playing = control.playback.playing
         if playing is not self._followed and playing and playing.cues and playing.cues[0].points:
             self._followed = playing
@@ -74,14 +81,12 @@ class BattleScreen(Layer):
         self.gestures.cancel()
         self.gestures.over = None
         self.control.drop_tool()
+        self.toolbox.put_away()
         self.app.open(fault_dialog(self.control, error))
         return True
 
     def notice(self, event: pygame.Event) -> None:
-        if event.type == pygame.KEYUP:
-            self.viewer.held.discard(event.key)
-        elif event.type == pygame.WINDOWFOCUSLOST:
-            self.viewer.held.clear()
+        self.viewer.notice(event)
 
     def mouse(self, event: pygame.Event) -> None:
         self.gestures.handle(event)
@@ -97,19 +102,19 @@ class BattleScreen(Layer):
                 self.app.open(save_dialog(control))
         elif event.key == pygame.K_ESCAPE:
             self.gestures.cancel()
-            if "R" in self.viewer.on:
-                self.viewer.flip("R")
+            if self.toolbox.active:
+                self.toolbox.take(None)
             elif control.playback.backlog and control.session.humans:
                 control.skip_animation()
             elif not control.back():
-                self.app.open(pause_menu(control))
+                self._pause()
         elif event.key in (*ENTER, pygame.K_SPACE):
             self._go_on()
         elif event.key == pygame.K_F2:
             self.app.open(Rulebook(self.app))
         elif event.key == pygame.K_v:
             self._next_speed()
-        elif not self.viewer.key(event) and tool:
+        elif not (self.viewer.key(event) or self.studies.key(event) or self.toolbox.active) and tool:
             control.complaint = None
             if event.key == pygame.K_TAB:
                 self._tab(-1 if event.mod & pygame.KMOD_SHIFT else 1)
@@ -117,6 +122,9 @@ class BattleScreen(Layer):
                 for chip in (chip for _, chips in shelves(control) for chip in chips if chip.key == chr(event.key)):
                     if not (chip.answers and self.app.hasty):
                         chip.action()
+
+    def _pause(self) -> None:
+        self.app.open(pause_menu(self.control, self.studies.open_table))
 
     def _go_on(self) -> None:
         tool = self.control.tool
@@ -152,39 +160,51 @@ class BattleScreen(Layer):
         right = FRect(area.right - _RIGHT, _TOP, _RIGHT, left.height)
         prompt = FRect(left.right, area.bottom - _PROMPT, right.left - left.right, _PROMPT)
         board = FRect(left.right, _TOP, prompt.width, prompt.top - _TOP)
-        self.forces.draw(ui, left)
+        self.studies.follow()
+        playback, tool, panels = control.playback, control.tool, self._panels
+        shown = playback.world, playback.world.version, playback.logged, control.battle.answers, tool, control.viewer
+        panels["forces"].draw(ui, left, (shown, control.inspected), partial(self.forces.draw, ui, left))
         over = self.gestures.over
         hovered = self.forces.hovered or control.group_of(over.piece if over else None)
         self._draw_board(ui, board, hovered)
-        self.inspector.draw(ui, right, "" if self.gestures.dragging else hovered)
-        prompt_bar(ui, prompt, control, "R" in self.viewer.on, self.show_result)
+        if self.toolbox.active:
+            panels["inspector"].draw(ui, right, self.toolbox.state, partial(self.studies.draw, ui, right))
+        else:
+            self.inspector.draw(ui, right, "" if self.gestures.dragging else hovered, shown)
+        asked = shown, bool(playback.backlog), control.refusal, tool and (tool.draft is None, tool.instructions)
+        bar = partial(prompt_bar, ui, prompt, control, self.studies.hint, self.show_result)
+        panels["prompt"].draw(ui, prompt, (asked, tool and not isinstance(tool, GhostTool) and tool.draft), bar)
         links = (
             (f"Speed: {SPEEDS[app.speed].lower()}", "", self._next_speed),
             ("Keys", "F1", lambda: app.open(KeyList(app))),
             ("Rules", "F2", lambda: app.open(Rulebook(app))),
-            ("Menu", "", lambda: app.open(pause_menu(control))),
+            ("Menu", "", self._pause),
         )
-        top_bar(ui, FRect(0, 0, area.width, _TOP), control, links)
+        top = FRect(0, 0, area.width, _TOP)
+        panels["top"].draw(ui, top, shown, partial(top_bar, ui, top, control, links))
 
     def _draw_board(self, ui: Painter, board: FRect, hovered: str) -> None:
         control, viewer, over = self.control, self.viewer, self.gestures.over
         scene = self._scene(hovered)
-        viewer.draw(ui, board, scene)
+        viewer.draw(ui, board, self.toolbox.over(scene))
         with ui.clipped(board):
-            if isinstance(tool := control.tool, GhostTool):
+            if isinstance(tool := control.tool, GhostTool) and not self.toolbox.active:
                 tool.slack = self.gestures.slack
                 draw_handle(ui, viewer.camera, tool.handle())
             if over and not self.gestures.dragging and (terrain := terrain_at(scene, viewer.camera, self.app.pixel)):
                 draw_terrain_label(ui, board, terrain, viewer.length)
             draw_banner(ui, board, control.playback.playing)
-            self.tray.draw(ui, board)
+            corner = board.left + 8, (board.bottom if self.toolbox.active else self.tray.draw(ui, board)) - 6
+            self.toolbox.draw_legends(ui, corner, board.width - 16, over.at if over else None, upward=True)
             if control.message:
                 draw_message(ui, board, control.message, lambda: setattr(control, "message", ""))
 
     def _scene(self, hovered: str) -> Scene:
         control, viewer, tool = self.control, self.viewer, self.control.tool
         playback = control.playback
-        overlays: tuple[Overlay, ...] = viewer.coverage(playback.world, control.viewer, frozen=bool(playback.backlog))
+        if self.studies.hides_orders:
+            return replace(playback.scene, hovered=frozenset(control.pieces_of(hovered)), animation=playback.moment)
+        overlays: tuple[Overlay, ...] = ()
         marks = (*tool.overlays(), *(control.complaint.overlays if control.complaint else ())) if tool else ()
         over = self.gestures.over
         free_to_look = not playback.backlog and not marks and (tool is None or isinstance(tool, ChooseTool))

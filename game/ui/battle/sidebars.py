@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from msgspec.structs import replace
 from pygame import FRect
 
 from game.engine.components import Placement
@@ -12,14 +13,16 @@ from game.ui.battle.control import Control
 from game.ui.battle.log import Log
 from game.ui.battle.option_tools import ChooseTool, option_at
 from game.ui.battle.sheets import draw_card, draw_chart, draw_preview
+from game.ui.battle.studies import Studies, Toggles
 from game.ui.battle.tools import Pointer
 from game.ui.battle.viewer import TOGGLES, Viewer
 from game.ui.kit.painter import Painter, mix
+from game.ui.kit.panels import Kept
 from game.ui.kit.type import CAPTION, QUIET, STRONG, Style
 from game.ui.kit.widgets import FADED, Column, Scroll, button, meter, toggle
 from game.ui.theme import EDGE, GOLD, MUTED, PANEL, RAISED, SIDE_TEXT, SIDES, TEXT
 
-_ROW = 44
+_ROW, _TOGGLES = 44, 110
 _ROSTER_SHARE = 0.44
 
 
@@ -123,21 +126,36 @@ class Forces:
             tool.click(pointer)
 
 
+def _ground(ui: Painter, box: FRect) -> None:
+    ui.fill(box, PANEL)
+    ui.rule(box.left, box.top, 0, box.height, EDGE)
+    ui.hot(box, "inspector")
+
+
 class Inspector:
-    def __init__(self, control: Control, viewer: Viewer) -> None:
+    def __init__(self, control: Control, viewer: Viewer, studies: Studies) -> None:
         self.control = control
         self.viewer = viewer
+        self.studies = studies
         self._scroll = Scroll()
+        self._kept = Kept(), Kept(), Kept()
         self._card: tuple[object, Card | None] = None, None
 
-    def draw(self, ui: Painter, box: FRect, hovered: str) -> None:
+    def draw(self, ui: Painter, box: FRect, hovered: str, shown: object) -> None:
+        """`shown` stands for the state of the battle."""
         control = self.control
-        ui.fill(box, PANEL)
-        ui.rule(box.left, box.top, 0, box.height, EDGE)
-        ui.hot(box, "inspector")
-        toggles = FRect(box.left + 18, box.bottom - 110, box.width - 36, 110)
-        show_rule = control.app.show_rule
-        with self._scroll.pane(ui, FRect(box.left, box.top + 1, box.width, toggles.top - box.top - 3), 18) as column:
+        sheet = FRect(box.topleft, (box.width, box.height - _TOGGLES))
+        toggles = FRect(sheet.bottomleft, (box.width, _TOGGLES))
+        preview = control.tool.preview if control.tool else None
+        chart = control.forecaster.chart(preview.forecast) if preview and preview.forecast else None
+        key = shown, hovered, control.inspected, preview and replace(preview, overlays=(), forecast=None), chart
+        self._kept[0].draw(ui, sheet, key, partial(self._sheet, ui, sheet, hovered))
+        self._kept[1].draw(ui, toggles, None, partial(self._toggles, ui, toggles))
+
+    def _sheet(self, ui: Painter, box: FRect, hovered: str) -> None:
+        control, show_rule = self.control, self.control.app.show_rule
+        _ground(ui, box)
+        with self._scroll.pane(ui, FRect(box.left, box.top + 1, box.width, box.height - 3), 18) as column:
             column.gap(10)
             preview = control.tool.preview if control.tool else None
             if preview and (preview.title or preview.lines or preview.forecast or preview.warning):
@@ -146,15 +164,15 @@ class Inspector:
                     draw_chart(column, control.forecaster.chart(preview.forecast), show_rule)
                 column.divider(9)
             target = control.group_of(preview.target) if preview else ""
-            if group := control.group_of(hovered or target or control.inspected):
-                column.caption("Target" if group == target else "Data sheet")
+            group = control.group_of(hovered or target or control.inspected)
+            column.caption("Target" if group and group == target else "Data sheet")
+            if group:
                 piece = next((piece for piece in control.playback.scene.pieces if piece.group == group), None)
-                draw_card(column, self._card_of(group), piece, show_rule)
+                card = self._card_of(group)
+                self._kept[2].rows(column, (card, piece), lambda rows: draw_card(rows, card, piece, show_rule))
             else:
-                column.caption("Data sheet")
                 column.paragraph("Point at any piece to see its data sheet, and click to keep it here.", QUIET)
             column.gap(8)
-        self._toggles(ui, toggles)
 
     def _card_of(self, group: str) -> Card:
         world = self.control.playback.world
@@ -165,15 +183,19 @@ class Inspector:
         return card
 
     def _toggles(self, ui: Painter, box: FRect) -> None:
-        column = Column(ui, box)
-        ui.rule(box.left, box.top, box.width, 0, EDGE)
+        _ground(ui, box)
+        column = Column(ui, box.inflate(-36, 0))
+        ui.rule(column.x, box.top, column.width, 0, EDGE)
         column.gap(5)
         column.caption("Overlays")
-        for keys, widths in (("ASR", (0.41, 0.31, 0.28)), ("TC", (0.5, 0.5))):
+        viewer = self.viewer
+        toggles: Toggles = {key: (label, key in viewer.on, partial(viewer.flip, key)) for key, label in TOGGLES.items()}
+        switches = {**toggles, **self.studies.toggles()}
+        for keys, widths in (("ASR", (0.41, 0.31, 0.28)), ("TCL", (0.3, 0.36, 0.34))):
             row = column.take(32)
             x = row.left
             for key, share in zip(keys, widths, strict=True):
                 cell = FRect(x, row.top, (row.width + 6) * share - 6, row.height)
-                toggle(ui, cell, TOGGLES[key], key in self.viewer.on, partial(self.viewer.flip, key), key)
+                toggle(ui, cell, *switches[key], key)
                 x = cell.right + 6
             column.gap(6)

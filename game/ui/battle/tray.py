@@ -96,10 +96,11 @@ class Tray:
         self.control = control
         self._scroll = Scroll()
 
-    def draw(self, ui: Painter, board: FRect) -> None:
+    def draw(self, ui: Painter, board: FRect) -> float:
+        """Gives its top."""
         tool, rows = self.control.tool, shelves(self.control)
         if tool is None or not rows:
-            return
+            return board.bottom
         room = board.width - 16 - 2 * _PAD
         placed: list[tuple[Chip, FRect]] = []
         captions = []
@@ -131,6 +132,7 @@ class Tray:
                 ui.text(caption, place.move(origin), _SHELF)
             for chip, place in placed:
                 _draw_chip(ui, chip, place.move(origin), tool)
+        return box.top
 
 
 def _flow(ui: Painter, chips: Sequence[Chip], room: float, extra: float) -> list[FRect]:

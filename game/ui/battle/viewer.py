@@ -1,21 +1,21 @@
-"""A board with a camera, a ruler and coverage toggles. It knows no decisions, so a free table can use it too."""
+"""A board with a camera. It knows no decisions, so the free table uses it too."""
 
 from collections.abc import Hashable, Sequence
 
 import pygame
 from pygame import FRect
 
-from game.engine.overlays import Ghost, Overlay, Tag, Trail
+from game import coverage
+from game.engine.overlays import Ghost, Overlay
 from game.engine.ruleset import RuleSet
 from game.engine.setup import Setup
 from game.engine.world import World
-from game.geometry.plane import Point, between, distance
+from game.geometry.plane import Point
 from game.ui.board.camera import Camera
-from game.ui.board.coverage import arc_overlays, army_overlays
 from game.ui.board.renderer import BoardRenderer, Scene
 from game.ui.kit.painter import Painter
 
-TOGGLES = {"A": "Arc and sight", "S": "Scatter", "T": "Enemy threat", "C": "Army coverage", "R": "Ruler"}
+TOGGLES = {"A": "Arc and sight", "S": "Scatter"}
 _HIDES = {"A": ("arc", "dead"), "S": ("scatter",)}
 _ARROWS = {pygame.K_LEFT: (1, 0), pygame.K_RIGHT: (-1, 0), pygame.K_UP: (0, 1), pygame.K_DOWN: (0, -1)}
 _ZOOM_KEYS = {pygame.K_EQUALS: 1, pygame.K_PLUS: 1, pygame.K_KP_PLUS: 1, pygame.K_MINUS: -1, pygame.K_KP_MINUS: -1}
@@ -35,14 +35,14 @@ class _RoomyCamera(Camera):
 
 
 class Viewer:
-    def __init__(self, ruleset: RuleSet, setup: Setup) -> None:
+    def __init__(self, ruleset: RuleSet, setup: Setup, spare: float = _TRAY_ROOM) -> None:
+        self._spare = spare
         self.ruleset = ruleset
         self.camera = _RoomyCamera(setup.scenario.table.size, pygame.Rect(0, 0, 800, 600))
         self.renderer = BoardRenderer(setup, ruleset.length_unit)
         self.on = {"A", "S"}
-        self.ruler: tuple[Point, Point] | None = None
         self.held: set[int] = set()
-        self._coverage: dict[str, tuple[Hashable, tuple[Overlay, ...]]] = {}
+        self._arcs: tuple[Hashable, tuple[Overlay, ...]] = None, ()
 
     @property
     def busy(self) -> bool:
@@ -54,8 +54,12 @@ class Viewer:
 
     def flip(self, toggle: str) -> None:
         self.on ^= {toggle}
-        if toggle == "R":
-            self.ruler = None
+
+    def notice(self, event: pygame.Event) -> None:
+        if event.type == pygame.KEYUP:
+            self.held.discard(event.key)
+        elif event.type == pygame.WINDOWFOCUSLOST:
+            self.held.clear()
 
     def fit(self) -> None:
         """The table sits high in its viewport, which leaves the spare room to the choices that appear below it."""
@@ -95,36 +99,19 @@ class Viewer:
 
     def arcs(self, world: World, piece: str) -> tuple[Overlay, ...]:
         key = world, world.version, piece
-        if "A" in self.on and self._coverage.get("A", (None,))[0] != key:
-            self._coverage["A"] = key, arc_overlays(self.ruleset, world, piece)
-        return self._coverage["A"][1] if "A" in self.on else ()
-
-    def coverage(self, world: World, side: int, frozen: bool) -> tuple[Overlay, ...]:
-        """Whole armies' fields of fire are slow to work out, so while events play they stay `frozen`."""
-        overlays: tuple[Overlay, ...] = ()
-        key = world, world.version, side
-        for toggle in sorted(self.on & {"C", "T"}):
-            if toggle not in self._coverage or not (frozen or self._coverage[toggle][0] == key):
-                if toggle == "C":
-                    self._coverage[toggle] = key, army_overlays(self.ruleset, world, side, ink="reach")
-                else:
-                    self._coverage[toggle] = key, army_overlays(self.ruleset, world, 1 - side, ink="threat")
-            overlays += self._coverage[toggle][1]
-        return overlays
+        if "A" in self.on and self._arcs[0] != key:
+            self._arcs = key, coverage.arcs(self.ruleset, world, piece, labels=False)
+        return self._arcs[1] if "A" in self.on else ()
 
     def visible(self, overlays: Sequence[Overlay]) -> tuple[Overlay, ...]:
-        """Those that the toggles allow, and the ruler."""
+        """Those that the toggles allow."""
         hidden = {ink for toggle, inks in _HIDES.items() if toggle not in self.on for ink in inks}
-        shown = tuple(overlay for overlay in overlays if isinstance(overlay, Ghost) or overlay.ink not in hidden)
-        if self.ruler is None:
-            return shown
-        reading = Tag("sight", between(*self.ruler, 0.5), self.length(distance(*self.ruler)))
-        return *shown, Trail("sight", self.ruler), reading
+        return tuple(overlay for overlay in overlays if isinstance(overlay, Ghost) or overlay.ink not in hidden)
 
     def draw(self, ui: Painter, box: FRect, scene: Scene) -> None:
         camera, viewport = self.camera, ui.pixels(box)
         if viewport != camera.viewport:
-            camera.spare = ui.px(_TRAY_ROOM)
+            camera.spare = ui.px(self._spare)
             camera.resize(viewport)
             if camera.scale == camera.fitted_scale:
                 self.fit()

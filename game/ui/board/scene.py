@@ -63,5 +63,6 @@ def piece_at(scene: Scene, camera: Camera, pixel: Point) -> PieceView | None:
 def terrain_at(scene: Scene, camera: Camera, pixel: Point) -> Terrain | None:
     """The smallest feature under the pixel: the bunker, not the hill that it stands on."""
     point, slack = camera.to_table(pixel), _FORGIVEN_PIXELS / camera.scale
-    under = (terrain for terrain in scene.terrain if terrain.shape.distance_to(point) <= slack)
+    near = (terrain for terrain in scene.terrain if distance(terrain.shape.at, point) <= terrain.shape.radius + slack)
+    under = (terrain for terrain in near if terrain.shape.distance_to(point) <= slack)
     return min(under, key=lambda terrain: terrain.shape.polygon.area, default=None)

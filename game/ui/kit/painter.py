@@ -46,6 +46,16 @@ class Hotspot:
     drag: Action | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class Record:
+    """What some drawing left behind besides its pixels."""
+
+    hotspots: list[Hotspot]
+    wheels: list[tuple[FRect, Callable[[float], None]]]
+    written: list[tuple[str, FRect]]
+    cut_short: list[tuple[FRect, str]]
+
+
 @lru_cache(maxsize=2)
 def _veil(size: tuple[int, int], alpha: int) -> Surface:
     veil = Surface(size, pygame.SRCALPHA)
@@ -67,6 +77,7 @@ def _disc(radius: int, colour: Colour, edge: Colour, rim: int) -> Surface:
 class Painter:
     def __init__(self, surface: Surface) -> None:
         self.pointer: Point = (-1, -1)
+        self.inputs = 0  # how many there have been that might change any widget
         self.begin(surface)
 
     def begin(self, surface: Surface) -> None:
@@ -84,6 +95,17 @@ class Painter:
         self.wheels: list[tuple[FRect, Callable[[float], None]]] = []
         self.written: list[tuple[str, FRect]] = []
         self._cut_short: list[tuple[FRect, str]] = []
+
+    def recorded(self, paint: Action) -> Record:
+        spots, wheels, written, cut = len(self.hotspots), len(self.wheels), len(self.written), len(self._cut_short)
+        paint()
+        return Record(self.hotspots[spots:], self.wheels[wheels:], self.written[written:], self._cut_short[cut:])
+
+    def replay(self, record: Record) -> None:
+        self.hotspots += record.hotspots
+        self.wheels += record.wheels
+        self.written += record.written
+        self._cut_short += record.cut_short
 
     def pixels(self, box: FRect) -> Rect:
         left, top = round(box.left * self.scale), round(box.top * self.scale)

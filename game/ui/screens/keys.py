@@ -8,6 +8,7 @@ from pygame import FRect
 from game.ui.kit.painter import Painter
 from game.ui.kit.type import Style
 from game.ui.kit.widgets import Column
+from game.ui.layer import Keys
 from game.ui.screens.dialogs import Dialog
 from game.ui.theme import GOLD
 
@@ -33,12 +34,42 @@ _LOOKING = (
     ("F", "Fit the table in the window"),
     ("A", "Arcs and dead ground"),
     ("S", "Scatter"),
-    ("T", "Ground that the enemy can fire on"),
-    ("C", "Ground that your army can fire on"),
+    ("T", "Heat map of the enemy's fire"),
+    ("C", "Heat map of your army's fire"),
     ("R", "Ruler"),
+    ("L", "All the coverage tools; then 1 to 0 pick one, and P pins it"),
     ("V", "Animation speed"),
     ("F1", "This list"),
     ("F2", "The rulebook. A click on a log line, a modifier or a refusal opens its rule"),
+)
+BATTLE_KEYS: Keys = (("Playing", _PLAYING), ("Looking", _LOOKING))
+TABLE_KEYS: Keys = (
+    (
+        "Arranging",
+        (
+            ("Drag", "Move a piece or terrain, or bring one from the palette"),
+            ("Shift-drag", "Move one model of a squad"),
+            ("Q, E", "Turn by 15°, or with Shift by 1°"),
+            ("Z, X", "Twist the body likewise"),
+            ("Delete", "Remove the unit, or with Shift one model"),
+            ("Esc, right-click", "Put back what is in hand"),
+            ("Ctrl+Z, Ctrl+Y", "Undo and redo"),
+            ("Ctrl+S, Ctrl+O", "Save and open"),
+            ("Ctrl+E", "Export a picture, or templates to print"),
+            ("Page Up, Down", "An earlier or later moment of the battle"),
+        ),
+    ),
+    (
+        "Looking",
+        (
+            *_LOOKING[:3],
+            ("1 to 9, 0", "Pick a tool, or put it away"),
+            ("P", "Pin what the tool shows"),
+            ("A, R", "Arcs; the ruler"),
+            *_LOOKING[5:7],
+            ("F1, F2", "This list; the rulebook"),
+        ),
+    ),
 )
 _KEY_WIDTH = 130
 
@@ -57,7 +88,7 @@ class KeyList(Dialog):
 
     def body(self, ui: Painter, column: Column) -> None:
         half, bottom = column.width / 2, column.y
-        for index, (heading, keys) in enumerate((("Playing", _PLAYING), ("Looking", _LOOKING))):
+        for index, (heading, keys) in enumerate(self.app.screen.keys or BATTLE_KEYS):
             left = column.x + index * (half + 10)
             Column(ui, FRect(left, column.y, half, 0)).caption(heading)
             meanings = Column(ui, FRect(left + _KEY_WIDTH, column.y + 28, half - _KEY_WIDTH - 20, 0))

@@ -32,6 +32,7 @@ class Menu(Layer):
             ("Continue", progress(latest) if latest else "", partial(app.resume, latest.path) if latest else None),
             ("New battle", "", lambda: app.show(Picker(app))),
             ("Load", "", lambda: app.open(LoadDialog(app))),
+            ("Coverage table", "Arcs, threats and odds", app.open_table),
             ("Rulebook", "", lambda: app.open(Rulebook(app))),
             ("Quit", "", app.quit),
         ]
@@ -47,7 +48,7 @@ class Menu(Layer):
 
     def draw(self, ui: Painter) -> None:
         ui.surface.blit(backdrop(ui.surface.size))
-        left, top = ui.area.width * 0.075, ui.area.centery - 270
+        left, top = ui.area.width * 0.075, ui.area.centery - 300
         ui.image(art("emblem", ui.px(104), 0), FRect(left, top, 104, 104))
         ui.text("TITANFIELD", FRect(left + 120, top + 4, 520, 70), Style(56, bold=True))
         ui.text("Tabletop battles, with the referee built in", FRect(left + 123, top + 72, 520, 26), Style(16, MUTED))

@@ -1,6 +1,8 @@
 """Saving under a name, and picking a save to load."""
 
+import os
 import re
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -24,12 +26,12 @@ _UNSAFE = re.compile(r'[<>:"/\\|?*\x00-\x1f]')
 _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
 
 
-def path_for(name: str) -> Path | None:
-    """A file in the saves folder that every system allows; None if nothing is left of the name."""
+def path_for(name: str, folder: Path | None = None, suffix: str = ".json") -> Path | None:
+    """A file that every system allows, by default in the saves folder; None if nothing is left of the name."""
     stem = _UNSAFE.sub("-", name).strip(" .")
     if _RESERVED_ON_WINDOWS.fullmatch(stem):
         stem += "-"
-    return saves_dir() / f"{stem}.json" if stem else None
+    return (folder or saves_dir()) / f"{stem}{suffix}" if stem else None
 
 
 def progress(save: SaveInfo) -> str:
@@ -38,13 +40,19 @@ def progress(save: SaveInfo) -> str:
     return f"{save.title}, turn {save.round}" if save.round else save.title
 
 
-class SaveDialog(Dialog):
-    def __init__(self, app: "App", battle: Battle, players: Players, name: str) -> None:
-        super().__init__(app, "Save the battle", (Choice("Save", self._save, closes=False), Choice("Cancel")))
-        self.battle = battle
-        self.players = players
+class NameDialog(Dialog):
+    """Asks what to call a file in this folder, and has it written."""
+
+    def __init__(
+        self, app: "App", title: str, name: str, folder: Path, write: Callable[[Path], None], suffix: str = ".json"
+    ) -> None:
+        super().__init__(app, title, (Choice("Save", self._save, closes=False), Choice("Cancel")))
+        self.folder, self.write, self.suffix = folder, write, suffix
         self.entry = Entry(name, "Type a name")
-        self._taken = {save.path for save in list_saves()}
+
+    @property
+    def path(self) -> Path | None:
+        return path_for(self.entry.text, self.folder, self.suffix)
 
     def notice(self, event: pygame.Event) -> None:
         self.entry.handle(event)
@@ -53,19 +61,23 @@ class SaveDialog(Dialog):
         if ui.shows(box := column.take(40)):
             self.entry.draw(ui, box)
         column.gap(8)
-        if path_for(self.entry.text) in self._taken:
+        if self.path and os.path.exists(self.path):  # noqa: PTH110  it never raises, even for an overlong name
             ui.text("This replaces the save of that name.", column.take(20), SMALL.tinted(GOLD))
         else:
-            ui.text(f"In {saves_dir()}", column.take(20), SMALL)
+            ui.text(f"In {self.folder}", column.take(20), SMALL)
 
     def _save(self) -> None:
-        path = path_for(self.entry.text)
-        if path is None:
+        if (path := self.path) is None:
             self.app.open(Message(self.app, "The save needs a name", "Type one, and then press Enter."))
         else:
-            write_save(path, self.battle, self.players)
+            self.write(path)
             self.app.close(self)
-            self.app.toast(f"Saved as {path.stem}")
+            self.app.toast(f"Saved as {path.stem if self.suffix == '.json' else path}")
+
+
+class SaveDialog(NameDialog):
+    def __init__(self, app: "App", battle: Battle, players: Players, name: str) -> None:
+        super().__init__(app, "Save the battle", name, saves_dir(), lambda path: write_save(path, battle, players))
 
 
 class LoadDialog(Dialog):

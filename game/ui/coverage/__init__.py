@@ -1,0 +1,1 @@
+"""The coverage tools, which the free table and a battle share."""

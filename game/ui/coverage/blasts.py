@@ -1,0 +1,237 @@
+"""The tools that lay a template, and show where a shot's template may come down."""
+
+from collections.abc import Hashable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from game import coverage
+from game.coverage.work import percent
+from game.engine.components import base_of, side_of
+from game.engine.coverage import Aim, Gun
+from game.engine.decisions import Option, Refusal
+from game.engine.overlays import Overlay, Trail
+from game.engine.views import Line
+from game.geometry.plane import bearing
+from game.geometry.templates import Template
+from game.ui.battle.tools import Drag, Pointer
+from game.ui.board.heat import Heat, amount_steps
+from game.ui.coverage.controls import chooser, named_row, segments, stepper
+from game.ui.coverage.fire import NO_PIECES
+from game.ui.coverage.legend import Legend
+from game.ui.coverage.lens import SpotLens, draw_lines, draw_refusal
+from game.ui.kit.type import QUIET, SMALL
+from game.ui.kit.widgets import Column, button
+
+if TYPE_CHECKING:
+    from game.ui.app import App
+
+_TURN_STEP = 15
+
+
+class Templates(SpotLens):
+    name, icon = "Template", "template"
+    purpose = "Lay any template, and count the models and locations under it"
+    hint = "Point to lay the template, and click to put it down. Q and E turn it; a right-click picks it up."
+    wanted = ""  # a template's name
+    heading = 0.0
+
+    @property
+    def choices(self) -> dict[str, Template]:
+        def listed() -> dict[str, Template]:
+            rules, world = self.study.ruleset.coverage, self.study.world
+            carried = (gun.template for piece in sorted(self.study.models) for gun in rules.guns(world, piece))
+            return {it.name: it for it in rules.templates(world) or filter(None, carried)}
+
+        return self.remembered("choices", None, listed)
+
+    @property
+    def template(self) -> Template | None:
+        choices = self.choices
+        return choices.get(self.wanted) or next(iter(list(choices.values())[len(choices) // 3 :]), None)
+
+    @property
+    def title(self) -> str:
+        return _capitalised(self.template.name) if self.template and self.at else ""
+
+    @property
+    def identity(self) -> Hashable:
+        return super().identity, self.heading
+
+    @property
+    def _turns(self) -> bool:
+        template = self.template
+        return bool(template and (template.length or template.outline or template.extras))
+
+    @property
+    def _laid(self) -> coverage.Laid | None:
+        study, template, at = self.study, self.template, self.at
+        if template is None or at is None:
+            return None
+        lay = partial(coverage.lay, study.ruleset, study.world, template, at, self.heading)
+        return self.remembered("laid", (template, at, self.heading), lay)
+
+    def turn(self, angle: float) -> bool:
+        self.heading = (self.heading + angle * self._turns) % 360
+        return self._turns
+
+    def grab(self, pointer: Pointer) -> Drag | None:
+        """A template that is down can be dragged by any part of it."""
+        template, at = self.template, self.at
+        if not (self.fixed and template and at):
+            return None
+        if not any(shape.contains(pointer.at) for shape in template.cluster(at, self.heading)):
+            return super().grab(pointer)
+        return lambda now: self.put(Pointer((at[0] + now.at[0] - pointer.at[0], at[1] + now.at[1] - pointer.at[1])))
+
+    def refresh(self) -> None:
+        laid = self._laid
+        self.marks = laid.overlays if laid else ()
+        self.legend = Legend(self.title, inks=(("hit", "Hit"), ("partial", "May be hit"))) if laid else None
+
+    def panel(self, app: "App", column: Column) -> None:
+        if (template := self.template) is None:
+            column.paragraph("These rules have no templates.", QUIET)
+            return
+        options = [Option(name, _capitalised(name)) for name in self.choices]
+        pick = partial(setattr, self, "wanted")
+        chooser(app, named_row(column, "Template"), "Shape", lambda: options, _capitalised(template.name), pick)
+        if self._turns:
+            row = named_row(column, "Heading")
+            stepper(app.ui, row, "Heading", f"{self.heading:.0f}°", lambda way: self.turn(way * _TURN_STEP))
+        column.gap(4)
+        if laid := self._laid:
+            draw_lines(app, column, laid.lines)
+        else:
+            column.paragraph("Point at the table.", QUIET)
+
+
+class Scatter(SpotLens):
+    name, icon = "Scatter", "scatter"
+    purpose = "Where a shot's template may land, whom it may hit, and the best place to aim"
+    hint = "Click the firer, then point at an enemy and click to fix the aim. A right-click frees it."
+    wanted = ""  # a gun's name
+    of_centre = False  # the map is of where its centre lands, and not of the ground that it covers
+    seeking = False  # the aim is Best aim's
+    _shown: tuple[object, ...] = ()
+
+    @property
+    def gun(self) -> Gun | None:
+        guns = self.unit_guns()
+        likeliest = max(guns, key=lambda gun: gun.template.radius if gun.template else -1, default=None)
+        return next((gun for gun in guns if gun.name == self.wanted), likeliest)
+
+    @property
+    def aim(self) -> Aim | None:
+        """At the enemy nearest to the spot, or with no spot yet at the target."""
+        gun, study, best = self.gun, self.study, self._best
+        if isinstance(best, coverage.BestAim) and best.ranked[0].aim.piece in study.models:
+            return best.ranked[0].aim
+        if gun is None or not self.target:
+            return None
+
+        def nearest() -> Aim:
+            world, at = study.world, self.at or base_of(study.world, self.target).at
+            enemies = (it for it in sorted(study.models) if side_of(world, it) != side_of(world, gun.piece))
+            piece = min(enemies, key=lambda it: base_of(world, it).distance_to(at))
+            base = base_of(world, piece)
+            return Aim(piece, at=at if base.contains(at) else base.at, heading=bearing(gun.zone.pivot, at))
+
+        return self.remembered("aim", (gun, self.at, self.target), nearest)
+
+    @property
+    def title(self) -> str:
+        gun, aim = self.gun, self.aim
+        return f"{gun.name} of {self.name_of(gun.piece)} at {self.name_of(aim.piece)}" if gun and aim else ""
+
+    @property
+    def _best(self) -> coverage.BestAim | Refusal | None:
+        return self.job("best").result if self.seeking else None
+
+    def pick(self, piece: str) -> None:
+        if side_of(self.study.world, piece) == side_of(self.study.world, self.piece):
+            super().pick(piece)
+
+    def put(self, pointer: Pointer) -> None:
+        super().put(pointer)
+        self.seeking = False
+
+    def click(self, pointer: Pointer) -> bool:
+        world, piece = self.study.world, pointer.piece
+        if piece and piece in self.study.models and side_of(world, piece) == side_of(world, self.piece):
+            return False
+        return super().click(pointer)
+
+    def _seek(self) -> None:
+        self.seeking = self.fixed = True
+
+    def refresh(self) -> None:
+        ruleset, world, gun = self.study.ruleset, self.study.world, self.gun
+        if gun and self.seeking:
+            self.job("best").ask((gun.piece, gun.id), world, lambda copy: coverage.best_aim(ruleset, copy, gun))
+        else:
+            self.job("best").drop()
+        job, aim = self.job("scatter"), self.aim
+        if gun and aim:
+            job.ask((gun.piece, gun.id), world, lambda copy: coverage.scatter(ruleset, copy, gun, aim), aim)
+        else:
+            job.drop()
+        shown = job.result, self._best, self.of_centre
+        if not self._shown or any(now is not was for now, was in zip(shown, self._shown, strict=True)):
+            self._shown = shown
+            self._draw(job.result, gun, aim)
+
+    def _draw(self, found: coverage.Scatter | Refusal | None, gun: Gun | None, aim: Aim | None) -> None:
+        best = self._best
+        marks: tuple[Overlay, ...] = found.overlays if found else ()
+        self.heat = self.legend = None
+        if isinstance(found, coverage.Scatter) and gun and aim:
+            chances = found.density if self.of_centre else found.cover
+            # One certain spot would wash out all the rest of the scale, so the bands are fitted to the strays.
+            lit = chances.values[chances.values > 0]
+            strays = lit[lit < 0.6 * lit.max(initial=0)]
+            top = float(strays.max() if strays.size else lit.max(initial=0))
+            self.heat = heat = Heat(chances.values, chances.grid.cell, "landing", amount_steps(1.2 * top))
+            bands = zip(heat.colours, heat.labels(lambda it: f"{100 * it:.2g}%"), strict=True)
+            what = "that its centre lands in each cell" if self.of_centre else "that it covers each spot"
+            self.legend = Legend(f"{gun.name}: chance {what}", tuple(bands))
+            if not isinstance(best, coverage.BestAim):
+                marks += (Trail("sight", (gun.zone.pivot, aim.at or base_of(self.study.world, aim.piece).at)),)
+        self.marks = (*best.overlays, *marks) if isinstance(best, coverage.BestAim) else marks
+
+    def panel(self, app: "App", column: Column) -> None:
+        if not self.piece:
+            column.paragraph(NO_PIECES, QUIET)
+            return
+        self.piece_row(app, column, "Firer")
+        if (gun := self.gun) is None:
+            column.paragraph("It has no weapon that fires.", QUIET)
+            return
+        options = [Option(it.name, it.name, it.template.name if it.template else "") for it in self.unit_guns()]
+        chooser(app, named_row(column, "Weapon"), "Weapon", lambda: options, gun.name, partial(setattr, self, "wanted"))
+        maps = (False, "Ground covered"), (True, "Centre")
+        segments(app.ui, named_row(column, "Map of"), maps, self.of_centre, partial(setattr, self, "of_centre"))
+        tip = "Find the aim that costs the enemy most and your own side least"
+        button(app.ui, column.take(32), "Best aim", self._seek, "primary" if self.seeking else "plain", tip=tip)
+        column.gap(8)
+        best, found = self._best, self.job("scatter").result
+        if isinstance(best, Refusal):
+            draw_refusal(app, column, best)
+        elif best:
+            column.caption("Best aims: enemy's loss, own risk")
+            draw_lines(app, column, [replace(line, label=f"{n}. {line.label}") for n, line in enumerate(best.lines, 1)])
+            column.gap(4)
+        if (aim := self.aim) is None:
+            column.paragraph("There is no enemy to aim at.", QUIET)
+        elif isinstance(found, Refusal):
+            draw_refusal(app, column, found)
+        elif found:
+            column.caption(f"One shot at {self.name_of(aim.piece)}")
+            draw_lines(app, column, found.lines or (Line("It hits nobody.", percent(1)),))
+            if not found.exact:
+                column.paragraph("Scatter directions are sampled.", SMALL)
+
+
+def _capitalised(words: str) -> str:
+    return words[:1].upper() + words[1:]

@@ -1,0 +1,113 @@
+"""The settings of a tool or a piece, as rows of a column."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, TypeVar
+
+import pygame
+from pygame import FRect
+
+from game.engine.decisions import Option
+from game.ui.coverage.icons import icon
+from game.ui.kit.painter import Action, Painter
+from game.ui.kit.type import SMALL, Style
+from game.ui.kit.widgets import FADED, Column, Scroll, plate
+from game.ui.layer import Layer
+from game.ui.theme import EDGE, GOLD, MUTED, PANEL, RAISED, TEXT, Colour
+
+if TYPE_CHECKING:
+    from game.ui.app import App
+
+T = TypeVar("T")
+LABEL, FIGURE = Style(13.5), Style(13.5, bold=True)
+_ROW, _GAP, _NAME_WIDTH, _ITEM = 28, 5, 86, 28
+
+
+def icon_button(ui: Painter, box: FRect, name: str, picture: str, action: Action, colour: Colour = MUTED) -> None:
+    over = ui.hot(box, name, action, name)
+    ui.image(icon(picture, ui.px(16), TEXT if over else colour), box)
+
+
+def named_row(column: Column, name: str) -> FRect:
+    """Writes the name at the left, and gives the rest of the row."""
+    row = column.take(_ROW)
+    column.gap(_GAP)
+    indent = _NAME_WIDTH if name else 0
+    column.ui.text(name, FRect(row.topleft, (_NAME_WIDTH - 4, row.height)), SMALL)
+    return FRect(row.left + indent, row.top, row.width - indent, row.height)
+
+
+def segments(ui: Painter, box: FRect, choices: Sequence[tuple[T, str]], value: T, pick: Callable[[T], object]) -> None:
+    widths = [ui.measure(label, LABEL) for _, label in choices]
+    x, spare = box.left, (box.width + 4 - sum(widths)) / len(choices)
+    for (choice, label), width in zip(choices, widths, strict=True):
+        cell = FRect(x, box.top, width + spare - 4, box.height)
+        plate(ui, cell, choice == value, ui.hot(cell, label, partial(pick, choice)))
+        ui.text(label, cell.inflate(-4, 0), LABEL.tinted(TEXT if choice == value else MUTED), "centre")
+        x = cell.right + 4
+
+
+def stepper(ui: Painter, box: FRect, name: str, value: str, change: Callable[[int], object]) -> None:
+    plate(ui, box, False, False)
+    for sign, word, way, left in (("\N{EN DASH}", "less", -1, box.left), ("+", "more", 1, box.right - 30)):
+        cell = FRect(left, box.top, 30, box.height)
+        if ui.hot(cell, f"{name}: {word}", partial(change, way)):
+            ui.fill(cell.inflate(-4, -4), RAISED, 5)
+        ui.text(sign, cell, FIGURE.tinted(GOLD), "centre")
+    ui.text(value, box.inflate(-60, 0), LABEL, "centre")
+
+
+def chooser(
+    app: "App",
+    box: FRect,
+    name: str,
+    options: Callable[[], Sequence[Option]],
+    shown: str,
+    pick: Callable[[str], object],
+) -> None:
+    """A list that drops down. Its options are worked out only when it does."""
+    ui = app.ui
+    plate(ui, box, False, ui.hot(box, name, lambda: app.open(_DropDown(app, box, options(), shown, pick))))
+    ui.text(shown, FRect(box.left + 10, box.top, box.width - 34, box.height), LABEL)
+    ui.image(icon("more", ui.px(16), GOLD), FRect(box.right - 26, box.top, 22, box.height))
+
+
+class _DropDown(Layer):
+    def __init__(
+        self, app: "App", anchor: FRect, options: Sequence[Option], shown: str, pick: Callable[[str], object]
+    ) -> None:
+        super().__init__(app)
+        self.anchor, self.options, self.shown, self.pick = anchor, options, shown, pick
+        self.scroll = Scroll()
+
+    def key(self, event: pygame.Event) -> None:
+        if event.key == pygame.K_ESCAPE:
+            self.app.close(self)
+
+    def mouse(self, event: pygame.Event) -> None:
+        if event.type == pygame.MOUSEBUTTONDOWN and event.button <= pygame.BUTTON_RIGHT:
+            self.app.close(self)
+
+    def _take(self, option: Option) -> None:
+        self.app.close(self)
+        self.pick(option.id)
+
+    def draw(self, ui: Painter) -> None:
+        widest = max((ui.measure(it.label, LABEL) + ui.measure(it.detail, SMALL) for it in self.options), default=0)
+        size = min(max(self.anchor.width, widest + 52), 620), min(len(self.options) * _ITEM, 520) + 12
+        box = FRect((self.anchor.left, self.anchor.bottom + 3), size)
+        if box.bottom > ui.area.bottom - 8:
+            box.bottom = self.anchor.top - 3
+        box.clamp_ip(ui.area.inflate(-16, -16))
+        ui.fill(box, PANEL, 8, FADED)
+        ui.hot(box, "list")
+        with self.scroll.pane(ui, box.inflate(0, -12), 8) as column:
+            for option in self.options:
+                row, refusal = column.take(_ITEM), option.refusal
+                action = None if refusal else partial(self._take, option)
+                if ui.hot(row, option.label, action, refusal.text if refusal else ""):
+                    ui.fill(row, EDGE, 5)
+                colour = FADED if refusal else GOLD if option.label == self.shown else TEXT
+                inner = row.inflate(-16, 0)
+                used = ui.text(option.label, inner, LABEL.tinted(colour)) + 12
+                ui.text(option.detail, FRect(inner.left + used, row.top, inner.width - used, _ITEM), SMALL, "right")

@@ -1,0 +1,164 @@
+"""The tools that show one piece's arcs and its reach, and who can shoot one spot."""
+
+from collections.abc import Hashable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from game import coverage
+from game.engine.decisions import Option
+from game.engine.overlays import Area, Overlay, Tag
+from game.engine.setup import SIDE_NAMES
+from game.engine.views import Line
+from game.ui.coverage.controls import LABEL, chooser, named_row, segments
+from game.ui.coverage.legend import Inks, Legend
+from game.ui.coverage.lens import Lens, SpotLens, draw_lines
+from game.ui.kit.type import QUIET, SMALL
+from game.ui.kit.widgets import Column, plate
+from game.ui.theme import MUTED, TEXT
+
+if TYPE_CHECKING:
+    from game.ui.app import App
+
+NO_PIECES = "There is no piece on the table yet."
+
+
+class Arcs(Lens):
+    name, icon = "Arcs", "arcs"
+    purpose = "Each weapon's field of fire, and the ground hidden from it"
+    hint = "Click a piece to see its arcs. Pick one weapon to see its own alone."
+    wanted = ""  # a gun's id
+
+    @property
+    def gun(self) -> str:
+        return next((gun.id for gun in self.unit_guns() if (gun.piece, gun.id) == (self.piece, self.wanted)), "")
+
+    @property
+    def title(self) -> str:
+        what = next((gun.name for gun in self.unit_guns() if gun.id == self.gun), "Arcs")
+        return self.piece and f"{what} of {self.name_of(self.piece)}, at a target {self.study.length(self.height)} high"
+
+    @property
+    def state(self) -> Hashable:
+        return self.piece, self.title
+
+    def refresh(self) -> None:
+        study, question = self.study, (self.piece, self.height, self.gun)
+        arcs = partial(coverage.arcs, study.ruleset, study.world, *question)
+        self.marks = self.remembered("arcs", question, arcs) if self.piece else ()
+        inks: Inks = ("arc", "Can fire"), ("dead", "Dead ground"), ("band", "Range band")
+        self.legend = Legend(self.title, inks=inks) if self.marks else None
+
+    def panel(self, app: "App", column: Column) -> None:
+        if not self.piece:
+            column.paragraph(NO_PIECES, QUIET)
+            return
+        self.piece_row(app, column)
+        self.height_rows(app, column)
+        column.gap(4)
+        guns, length = self.unit_guns(), self.study.length
+        column.caption("Weapons" if guns else "It has no weapon that fires")
+        if len(guns) > 1:
+            self._row(column, "All weapons", "", self.piece, "")
+        for gun in guns:
+            zone = gun.zone
+            facts = f"{zone.width:g}°, {f'{length(zone.minimum)} to ' if zone.minimum else ''}{length(zone.long)}"
+            self._row(column, gun.name, "not ready" if gun.idle else facts, gun.piece, gun.id, gun.idle)
+
+    def _row(self, column: Column, label: str, facts: str, piece: str, gun: str, tip: str = "") -> None:
+        def take() -> None:
+            self.wanted = gun
+            self.study.look(piece=piece)
+
+        ui, row, on = column.ui, column.take(28), (piece, gun) == (self.piece, self.gun)
+        column.gap(4)
+        plate(ui, row, on, ui.hot(row, label, take, tip))
+        inner = row.inflate(-18, 0)
+        inner.width -= ui.text(facts, inner, SMALL, "right") + 6
+        ui.text(label, inner, LABEL.tinted(TEXT if on or not self.gun else MUTED))
+
+
+class Reach(Lens):
+    name, icon = "Reach", "reach"
+    purpose = "Where a piece can end its next move, and what it can charge or stomp"
+    hint = "Click a piece to see where its centre can end its next move."
+    only = ""  # a move's name
+
+    @property
+    def title(self) -> str:
+        return self.piece and f"{self._only or 'Reach'} of {self.name_of(self.piece)}"
+
+    @property
+    def _found(self) -> coverage.Reach | None:
+        found: coverage.Reach | None = self.job("reach").result
+        return found
+
+    @property
+    def _only(self) -> str:
+        found = self._found
+        return self.only if found and (self.only in found.ends or self.only in found.touches) else ""
+
+    def refresh(self) -> None:
+        study, piece, job = self.study, self.piece, self.job("reach")
+        if not piece:
+            job.drop()
+        else:
+            job.ask(piece, study.world, lambda world: coverage.reach(study.ruleset, world, piece))
+        found = self._found
+        self.marks = self.remembered("marks", (id(found), self._only), lambda: (found, self._marks(found)))[1]
+        inks: Inks = ("reach", "Its centre can end here"), ("band", "Charge or stomp")
+        self.legend = Legend(self.title, inks=inks[: 1 + bool(found and found.touches)]) if self.marks else None
+
+    def _marks(self, found: coverage.Reach | None) -> tuple[Overlay, ...]:
+        if found is None or not (only := self._only):
+            return found.overlays if found else ()
+        area = Area("reach", found.ends[only]) if only in found.ends else Area("band", found.touches[only])
+        return area, *(mark for mark in found.overlays if isinstance(mark, Tag) and mark.text == only)
+
+    def panel(self, app: "App", column: Column) -> None:
+        if not self.piece:
+            column.paragraph(NO_PIECES, QUIET)
+            return
+        self.piece_row(app, column)
+        if found := self._found:
+            options = [Option("", "Every move"), *(Option(name, name) for name in {**found.ends, **found.touches})]
+            pick = partial(setattr, self, "only")
+            chooser(app, named_row(column, "Show"), "Show", lambda: options, self._only or "Every move", pick)
+            column.gap(4)
+            draw_lines(app, column, found.lines)
+
+
+class Probe(SpotLens):
+    name, icon = "Probe", "probe"
+    purpose = "Who can see and shoot a spot, and what blocks the rest"
+    hint = "Point at any spot. A click puts the probe down, and a right-click picks it up again."
+    side: int | None = None
+
+    @property
+    def title(self) -> str:
+        if self.at is None:
+            return ""
+        whose = "Fire" if self.side is None else f"{SIDE_NAMES[self.side]}'s fire"
+        return f"{whose} at one spot, at a target {self.study.length(self.height)} high"
+
+    def refresh(self) -> None:
+        study, at, height, side = self.study, self.at, self.height, self.side
+        if at is None:
+            self.job("probe").drop()
+        else:
+            report = partial(coverage.who_can_shoot, study.ruleset, at=at, target_height=height, side=side)
+            self.job("probe").ask((height, side), study.world, lambda world: iter([report(world)]), at)
+        found: coverage.SpotReport | None = self.job("probe").result
+        self.marks = found.overlays if found else ()
+        inks: Inks = ("threat", "Can shoot"), ("fault", "Blocks a shot")
+        self.legend = Legend(self.title, inks=inks) if found else None
+
+    def panel(self, app: "App", column: Column) -> None:
+        sides: list[tuple[int | None, str]] = [(None, "Both"), *enumerate(SIDE_NAMES)]
+        segments(app.ui, named_row(column, "Fire of"), sides, self.side, partial(setattr, self, "side"))
+        self.height_rows(app, column)
+        column.gap(4)
+        found: coverage.SpotReport | None = self.job("probe").result
+        if found is None:
+            column.paragraph("Point at the table.", QUIET)
+        else:
+            draw_lines(app, column, found.lines or (Line("No weapon is on the table."),))

@@ -1,0 +1,1 @@
+"""The free table: no turns, and anything may be moved."""

@@ -1,0 +1,102 @@
+"""The pieces and terrain that can be put on the free table, each with its picture."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from pygame import FRect, Rect, Surface
+
+from game.coverage import FreeTable
+from game.engine.components import Terrain
+from game.engine.decisions import Option
+from game.engine.setup import SIDE_NAMES
+from game.ui.board.ground import LANDS, bare_ground
+from game.ui.board.renderer import portrait
+from game.ui.board.sketch import paint
+from game.ui.board.terrain import sketch_of
+from game.ui.coverage.controls import chooser, named_row, segments
+from game.ui.kit.painter import Hotspot, Painter
+from game.ui.kit.type import Style
+from game.ui.kit.widgets import Column, Scroll, plate
+from game.ui.table.hand import Hand, Item
+
+if TYPE_CHECKING:
+    from game.ui.app import App
+
+TERRAIN = "Terrain and walls"
+_ACROSS, _TILE, _PICTURE = 3, 92, 56
+_NAME, _NAME_LINE = Style(11), 13
+
+
+class Palette:
+    def __init__(self, table: FreeTable) -> None:
+        self._yard = FreeTable.from_setup(table.ruleset, table.setup, empty=True)  # where the pictures are posed
+        self.shelves: dict[str, list[Item]] = {}
+        for stock in table.stock():
+            self.shelves.setdefault(stock.category, []).append(Item(stock.id, stock.unit.name, False))
+        self.shelves[TERRAIN] = [
+            Item(kind, kind.replace("-", " ").capitalize(), True) for kind in table.terrain_kinds()
+        ]
+        self.shelf = self._pieces_shelf = next(iter(self.shelves))
+        self._pictures: dict[tuple[Item, int, int], Surface] = {}
+        self._scroll = Scroll()
+        self._may_paint = True
+
+    def _show(self, shelf: str) -> None:
+        self.shelf, self._scroll.offset = shelf, 0
+        self._pieces_shelf = self._pieces_shelf if shelf == TERRAIN else shelf
+
+    def draw(self, app: "App", box: FRect, hand: Hand) -> None:
+        ui = app.ui
+        head = Column(ui, FRect(box.left + 12, box.top + 12, box.width - 24, 0))
+        segments(
+            ui, named_row(head, ""), ((self._pieces_shelf, "Pieces"), (TERRAIN, "Terrain")), self.shelf, self._show
+        )
+        if self.shelf != TERRAIN:
+            row = named_row(head, "")
+            kinds, sides = FRect(row.topleft, (row.width - 124, row.height)), row.copy()
+            sides.width, sides.left = 120, kinds.right + 4
+            options = [Option(name, name, str(len(items))) for name, items in self.shelves.items() if name != TERRAIN]
+            chooser(app, kinds, "Kind of piece", lambda: options, self.shelf, self._show)
+            segments(ui, sides, list(enumerate(SIDE_NAMES)), hand.side, partial(setattr, hand, "side"))
+        items, self._may_paint = self.shelves[self.shelf], True
+        with self._scroll.pane(ui, FRect(box.left, head.y + 2, box.width, box.bottom - head.y - 2), 12) as column:
+            pitch = (column.width + 4) / _ACROSS
+            for start in range(0, len(items), _ACROSS):
+                row = column.take(_TILE + 4)
+                for place, item in enumerate(items[start : start + _ACROSS]):
+                    self._tile(ui, FRect(row.left + place * pitch, row.top, pitch - 4, _TILE), item, hand)
+
+    def _tile(self, ui: Painter, tile: FRect, item: Item, hand: Hand) -> None:
+        if not ui.shows(tile):
+            return
+        take = partial(hand.take, item)
+        over = ui.hot(tile, item.label, take)
+        ui.hotspots[-1] = Hotspot(ui.hotspots[-1].box, item.label, drag=take)  # a press takes it, for a drag
+        plate(ui, tile, item == hand.item, over)
+        key = item, 0 if item.is_terrain else hand.side, ui.px(_PICTURE)
+        # A picture takes a while to compose, so each frame adds one.
+        if key not in self._pictures and self._may_paint:
+            self._pictures[key], self._may_paint = self._picture(*key), False
+        if picture := self._pictures.get(key):
+            ui.image(picture, FRect(tile.left, tile.top + 4, tile.width, _PICTURE))
+        else:
+            ui.unsettled = True
+        first, *rest = ui.wrap(item.label, _NAME, tile.width - 6)
+        top = tile.bottom - 4 - _NAME_LINE * (2 if rest else 1.5)
+        for number, line in enumerate((first, " ".join(rest))):
+            ui.text(line, FRect(tile.left + 2, top + number * _NAME_LINE, tile.width - 4, _NAME_LINE), _NAME, "centre")
+
+    def _picture(self, item: Item, side: int, pixels: int) -> Surface:
+        yard, table = self._yard, self._yard.setup.scenario.table
+        middle = table.width / 2, table.depth / 2
+        entity = yard.place_terrain(item.id, middle) if item.is_terrain else yard.place(item.id, side, middle)
+        if item.is_terrain:
+            land, scale = LANDS[table.theme], pixels / (1.2 * max(yard.size(entity)))
+            window = Rect(0, 0, pixels, pixels)
+            window.center = round(middle[0] * scale), round(middle[1] * scale)
+            picture = bare_ground(land, scale, window)
+            picture.blit(paint([sketch_of(yard.world.get(entity, Terrain), land, table.size)], scale, window))
+        else:
+            picture = portrait(next(view for view in yard.ruleset.pieces(yard.world) if view.id == entity), pixels)
+        yard.undo()
+        return picture

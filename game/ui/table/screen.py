@@ -1,0 +1,273 @@
+"""The free table's screen: it lays out the panels round the board, and gives each key its meaning."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+import pygame
+from msgspec.structs import replace
+from pygame import FRect
+
+from game import coverage
+from game.coverage import FreeTable, TableError
+from game.engine.overlays import Outline, Overlay
+from game.engine.views import PieceView
+from game.ui.battle.board_marks import draw_terrain_label
+from game.ui.battle.tools import Pointer
+from game.ui.battle.viewer import Viewer
+from game.ui.board.renderer import Scene, scene_of, terrain_at
+from game.ui.coverage.exports import export_menu
+from game.ui.coverage.fire import Arcs
+from game.ui.coverage.maps import Army, Threat
+from game.ui.coverage.measures import Ruler
+from game.ui.coverage.toolbox import Toolbox, turn_of
+from game.ui.kit.painter import Painter
+from game.ui.kit.panels import Kept
+from game.ui.kit.widgets import Scroll
+from game.ui.layer import Layer, commanded
+from game.ui.screens.dialogs import Message
+from game.ui.screens.keys import TABLE_KEYS, KeyList
+from game.ui.screens.rulebook import Rulebook
+from game.ui.table.bars import Link, draw_grips, hint_bar, moment_bar, top_bar
+from game.ui.table.dialogs import NewTable, OpenTable, SaveTable, StartBattle
+from game.ui.table.gestures import Gestures
+from game.ui.table.hand import Hand
+from game.ui.table.moments import Moments
+from game.ui.table.palette import Palette
+from game.ui.table.selection import draw_selection
+from game.ui.theme import EDGE, PANEL
+
+if TYPE_CHECKING:
+    from game.ui.app import App
+
+LAST_TABLE = "Last table.json"
+_TOP, _LEFT, _RIGHT, _HINTS, _MOMENTS, _LEGENDS = 50, 272, 350, 76, 44, 76
+_PALETTE_SHARE = 0.5
+_SLICE, _SLICE_UNDER_THE_HAND = 0.012, 0.006  # seconds of each frame for slow tools
+_MOST_PROBLEMS = 6
+
+
+class TableScreen(Layer):
+    """`moments` are those of the battle that it was opened from, and `battle` is the screen to go back to."""
+
+    keys = TABLE_KEYS
+
+    def __init__(
+        self, app: "App", table: FreeTable, moments: Moments | None = None, battle: Layer | None = None
+    ) -> None:
+        super().__init__(app)
+        self.moments, self.battle = moments, battle
+        self.viewer = Viewer(table.ruleset, table.setup, spare=_LEGENDS)
+        self.toolbox = Toolbox(table.ruleset, table.world)
+        self.toolbox.take(Arcs)
+        self.palette = Palette(table)
+        self.gestures = Gestures(self)
+        self._scroll = Scroll()
+        self._panels = {name: Kept() for name in ("top", "moments", "palette", "selection", "tools", "hints")}
+        self._lay(table)
+
+    def _lay(self, table: FreeTable) -> None:
+        self.table, self.hand = table, Hand(table, self.view_of)
+        self.toolbox.study.world = table.world
+        self._scene: tuple[int, Scene] | None = None
+        self._faults: tuple[int, tuple[Overlay, ...]] = -1, ()
+        self._kept_version = table.world.version
+
+    @property
+    def scene(self) -> Scene:
+        world = self.table.world
+        if self._scene is None or self._scene[0] != world.version:
+            self._scene = world.version, scene_of(self.table.ruleset, world)
+        return self._scene[1]
+
+    def view_of(self, piece: str) -> PieceView | None:
+        return next((view for view in self.scene.pieces if view.id == piece), None)
+
+    def thing_at(self, pointer: Pointer) -> str | None:
+        return pointer.piece if pointer.piece and self.hand.finds(pointer.piece) else self.table.at(pointer.at)
+
+    @property
+    def busy(self) -> bool:
+        return self.viewer.busy or self.toolbox.busy
+
+    def update(self, dt: float) -> None:
+        self.viewer.update(dt)
+        self.gestures.follow()
+        self.toolbox.work(_SLICE_UNDER_THE_HAND if self.hand.holding else _SLICE)
+
+    def leave(self) -> None:
+        """An arranged table is never lost by walking away from it. If it cannot be kept, a second try leaves anyway."""
+        self.gestures.cancel()
+        if self._kept_version != self.table.world.version and self.table.can_undo:
+            self._kept_version = self.table.world.version
+            coverage.write_table(coverage.tables_dir() / LAST_TABLE, self.table)
+
+    def failed(self, error: Exception) -> bool:
+        self.gestures.cancel()
+        if isinstance(error, TableError):
+            self.app.toast(str(error))
+            return True
+        self.toolbox.put_away()
+        self.hand.select(None)
+        return False
+
+    def notice(self, event: pygame.Event) -> None:
+        self.viewer.notice(event)
+
+    def mouse(self, event: pygame.Event) -> None:
+        self.gestures.handle(event)
+
+    def back(self) -> None:
+        """Put away the item in hand, or else pick up the tool's marker, or else select nothing."""
+        lens = self.toolbox.active
+        if self.hand.item:
+            self.gestures.cancel()
+        elif not (self.hand.holding or (lens and lens.release())):
+            self.hand.select(None)
+
+    def key(self, event: pygame.Event) -> None:
+        app, hand, toolbox = self.app, self.hand, self.toolbox
+        shift = bool(event.mod & pygame.KMOD_SHIFT)
+        if commanded(event):
+            self.gestures.cancel()
+            if event.key in (pygame.K_z, pygame.K_y):
+                (self.table.redo if shift or event.key == pygame.K_y else self.table.undo)()
+            elif event.key in (pygame.K_s, pygame.K_o):
+                app.open(SaveTable(app, self.table) if event.key == pygame.K_s else OpenTable(app))
+            elif event.key == pygame.K_e:
+                app.open(export_menu(app, toolbox))
+        elif event.key == pygame.K_ESCAPE:
+            self.back()
+        elif event.key in (pygame.K_DELETE, pygame.K_BACKSPACE):
+            hand.remove(alone=shift)
+        elif event.key in (pygame.K_PAGEUP, pygame.K_PAGEDOWN) and self.moments:
+            self._go(self.moments.index + (1 if event.key == pygame.K_PAGEDOWN else -1))
+        elif event.key in (pygame.K_t, pygame.K_c):
+            toolbox.flip_map(Threat if event.key == pygame.K_t else Army)
+        elif event.key in (pygame.K_a, pygame.K_r):
+            toolbox.flip(Arcs if event.key == pygame.K_a else Ruler)
+        elif event.key == pygame.K_F2:
+            self.gestures.cancel()
+            app.open(Rulebook(app))
+        elif turn_of(event) and (hand.holding or not toolbox.key(event)):
+            hand.turn_by(turn_of(event))
+        elif angle := turn_of(event, pygame.K_z, pygame.K_x):
+            hand.twist_by(angle)
+        elif not (turn_of(event) or toolbox.key(event)):
+            self.viewer.key(event)
+
+    def _go(self, index: int) -> None:
+        assert self.moments is not None
+        if 0 <= index < len(self.moments.all):
+            self.leave()
+            self.moments.index = index
+            self._lay(self.moments.table())
+
+    def _start(self) -> None:
+        problems = self.table.problems()
+        if not problems:
+            self.app.open(StartBattle(self.app, self.table))
+            return
+        pieces = dict.fromkeys(piece for _, at_fault in problems for piece in at_fault)
+        self._faults = self.table.world.version, tuple(Outline("fault", self.table.shape(piece)) for piece in pieces)
+        more = len(problems) - _MOST_PROBLEMS
+        words = [text for text, _ in problems[:_MOST_PROBLEMS]] + [f"And {more} more."] * (more > 0)
+        self.app.open(Message(self.app, "The battle cannot start yet", "\n".join(words)))
+
+    def draw(self, ui: Painter) -> None:
+        app, area, hand, table, panels = self.app, ui.area, self.hand, self.table, self._panels
+        if app.top is not self:
+            self.viewer.held.clear()  # the dialog will get the key's release
+        left = FRect(0, _TOP, _LEFT, area.height - _TOP)
+        right = FRect(area.right - _RIGHT, _TOP, _RIGHT, left.height)
+        moments = FRect(left.right, _TOP, right.left - left.right, _MOMENTS if self.moments else 0)
+        hints = FRect(left.right, area.bottom - _HINTS, moments.width, _HINTS)
+        self._draw_board(ui, FRect(moments.bottomleft, (hints.width, hints.top - moments.bottom)))
+        if self.moments:
+            panels["moments"].draw(ui, moments, None, partial(moment_bar, app, moments, self.moments, self._go))
+        palette = FRect(left.topleft, (left.width, round(left.height * _PALETTE_SHARE)))
+        below = FRect(palette.bottomleft, (left.width, left.bottom - palette.bottom))
+        panels["palette"].draw(ui, palette, hand.item, partial(self._draw_palette, ui, palette))
+        # Where a thing stands is not among its settings, so a plain drag leaves them as they are.
+        pose = hand.selected and (hand.selected, round(table.facing(hand.selected)), hand.twist)
+        size = hand.terrain and [round(side, 2) for side in table.size(hand.selected)]
+        panels["selection"].draw(ui, below, (pose, size), partial(self._draw_selection, ui, below))
+        panels["tools"].draw(ui, right, self.toolbox.state, partial(self.toolbox.draw_panel, app, right))
+        buttons: list[Link] = [("Start battle", "Play from this position", self._start)]
+        if self.battle:
+            buttons.insert(0, ("Back to battle", "Nothing done here changes it", partial(app.show, self.battle)))
+        words = self._hints()
+        panels["hints"].draw(ui, hints, words, partial(hint_bar, ui, hints, words, buttons))
+        top = FRect(0, 0, area.width, _TOP)
+        panels["top"].draw(ui, top, (table.can_undo, table.can_redo), partial(self._draw_top, ui, top))
+
+    def _hints(self) -> tuple[str, str]:
+        hand, lens = self.hand, self.toolbox.active
+        if hand.item:
+            return f"{hand.item.label}: click the table to put it down. Q and E turn it, and Esc puts it back.", ""
+        editing = "Drag anything to move it, or drag something new from the left."
+        if hand.terrain:
+            editing = "The gold handle turns it, and the white one resizes it."
+        elif hand.twist is not None:
+            editing = "The gold handle turns it (Q, E), and the blue one twists its body (Z, X)."
+        elif len(hand.pieces) > 1:
+            editing = "The gold handle turns it (Q, E). Shift-drag moves one model alone."
+        return (lens.hint, editing) if lens else (editing, "")
+
+    def _draw_top(self, ui: Painter, box: FRect) -> None:
+        app, table = self.app, self.table
+        links: list[Link] = [
+            ("Undo", "Ctrl+Z", table.undo if table.can_undo else None),
+            ("Redo", "Ctrl+Y", table.redo if table.can_redo else None),
+            (
+                "New",
+                "Another rule set, a scenario or an empty table",
+                lambda: app.open(NewTable(app, table.ruleset.id)),
+            ),
+            ("Open", "A saved table or battle (Ctrl+O)", lambda: app.open(OpenTable(app))),
+            ("Save", "Ctrl+S", lambda: app.open(SaveTable(app, table))),
+            ("Export", "A picture, or templates to print (Ctrl+E)", lambda: app.open(export_menu(app, self.toolbox))),
+            ("Keys", "F1", lambda: app.open(KeyList(app))),
+            ("Rules", "F2", lambda: app.open(Rulebook(app))),
+            ("Main menu", "", app.to_menu),
+        ]
+        top_bar(ui, box, f"{table.setup.scenario.title} · {table.ruleset.title}", links)
+
+    def _draw_palette(self, ui: Painter, box: FRect) -> None:
+        _side_panel(ui, box, "palette")
+        self.palette.draw(self.app, box.inflate(0, -1), self.hand)
+
+    def _draw_selection(self, ui: Painter, box: FRect) -> None:
+        _side_panel(ui, box, "selection")
+        ui.rule(box.left, box.top, box.width, 0, EDGE)
+        draw_selection(self.app, box, self._scroll, self.hand, self.toolbox.study, self.view_of(self.hand.selected))
+
+    def _draw_board(self, ui: Painter, board: FRect) -> None:
+        hand, viewer, scene, terrain = self.hand, self.viewer, self.scene, self.hand.terrain
+        over = None if self.gestures.dragging or hand.item else self.gestures.over
+        marks = self._faults[1] if self._faults[0] == self.table.world.version else ()
+        pieces, lifted = hand.pieces, terrain if hand.holding else None
+        if hand.selected and not pieces:
+            marks += (Outline("sight", self.table.shape(hand.selected)),)
+        scene = replace(
+            scene,
+            overlays=marks,
+            selected=pieces,
+            hovered=frozenset([over.piece] if over and over.piece else ()),
+            held=pieces if hand.holding else frozenset(),
+            terrain=tuple(each for each in scene.terrain if each is not lifted),
+            lifted=lifted,
+        )
+        viewer.draw(ui, board, self.toolbox.over(scene))
+        with ui.clipped(board):
+            if hand.selected:
+                draw_grips(ui, viewer.camera, self.table.shape(hand.selected).at, hand.grips(self.gestures.slack))
+            if over and (under := terrain_at(scene, viewer.camera, self.app.pixel)):
+                draw_terrain_label(ui, board, under, viewer.length)
+            corner = board.left + 10, board.bottom - 10
+            self.toolbox.draw_legends(ui, corner, board.width - 20, over.at if over else None, upward=True)
+
+
+def _side_panel(ui: Painter, box: FRect, name: str) -> None:
+    ui.fill(box, PANEL)
+    ui.rule(box.right - 1, box.top, 0, box.height, EDGE)
+    ui.hot(box, name)
