@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 import shapely
 from msgspec import Struct
 from shapely.geometry.base import BaseGeometry
@@ -14,7 +15,7 @@ from game.engine.ruleset import RuleSet
 from game.engine.views import Line
 from game.engine.world import World
 from game.geometry.plane import turn
-from game.geometry.reach import endings, reachable
+from game.geometry.reach import beyond, endings, reachable
 
 
 class Reach(Struct, frozen=True):
@@ -48,14 +49,17 @@ def reach(ruleset: RuleSet, world: World, piece: str) -> Work[Reach]:
 
 
 def _marks(areas: dict[str, BaseGeometry], start: tuple[float, float], filled: bool) -> Iterator[Overlay]:
-    for number, (name, area) in enumerate(areas.items()):
+    for number, (name, whole) in enumerate(areas.items()):
+        # Where a slower move gets too, only that one is drawn.
+        area = beyond(whole, list(areas.values())[:number]) if filled else whole
         if area.area:
             yield Area("reach" if filled else "band", area)
             rim = shapely.get_coordinates(area)
             away = ((rim - start) ** 2).sum(axis=1)
             far = rim[away >= 0.97 * away.max()]
+            far = far[np.argsort(np.arctan2(*(far - start).T[::-1]))]
             # Labels take different places along their rims, so that two at one range stay apart.
-            x, y = far[len(far) // 2 if filled else len(far) * (number % 2 * 2 + 1) // 4].tolist()
+            x, y = far[len(far) * (number % 3 + (2 if filled else 0)) // 6].tolist()
             yield Tag("reach" if filled else "band", (x, y), name)
 
 

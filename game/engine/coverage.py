@@ -176,10 +176,16 @@ class Coverage(ABC):
         return world.having(Member, Placement)
 
     def volley(self, world: World, piece: str, target: str) -> Sequence[Gun]:
-        """Everything that the piece's unit would fire at this target, in the usual order."""
-        guns = [gun for model in pieces_of(world, group_of(world, piece)) for gun in self.guns(world, model)]
-        mounts = [(gun.piece, gun.mount or gun.id) for gun in guns]
-        return [guns[mounts.index(mount)] for mount in dict.fromkeys(mounts)]
+        """All that the piece's unit would fire at this target, in the usual order: of a mount, the first that may."""
+        mounts: dict[tuple[str, str], list[Gun]] = {}
+        for model in pieces_of(world, group_of(world, piece)):
+            for gun in self.guns(world, model):
+                mounts.setdefault((model, gun.mount or gun.id), []).append(gun)
+
+        def bears(gun: Gun) -> bool:
+            return isinstance(self.attack(world, [gun], Aim(target)), Attack)
+
+        return [next(filter(bears, guns), guns[0]) if len(guns) > 1 else guns[0] for guns in mounts.values()]
 
     def aims(self, world: World, gun: Gun) -> Iterable[Aim]:
         """What Best aim chooses from. It drops those that `attack` refuses."""

@@ -22,7 +22,7 @@ _RAY_GAP = 3  # degrees between the legs of a fan
 _BENDS = 8  # places to bend along the longest leg
 _BEND_GAP = 15  # degrees between the legs that lead to another bend
 _COST_STEPS = 80  # along a leg through slow ground
-_FANS_A_SLICE = 12
+_FANS_A_SLICE = 5
 
 
 class Gait(Struct, frozen=True):
@@ -124,21 +124,46 @@ def reachable(mover: Mover, gait: Gait, passing: bool = False) -> Generator[None
     legs = _Legs(mover, gait.most)
     least = 0 if passing or gait.turns is None else gait.least
     area: BaseGeometry = shapely.Polygon()
-    fans: list[BaseGeometry] = []
     if not gait.most or not shapely.intersects_xy(legs.free, *mover.at):
         return area
-    for bend in _corners(mover, gait, legs) if gait.turns is None else _bends(mover, gait, legs, least):
-        fans.append(_fan(legs, bend, gait, least))
-        if len(fans) == _FANS_A_SLICE or legs.drags:
-            shapely.prepare(area)
-            area, fans = shapely.union_all([area, *(fan for fan in fans if not area.covers(fan))]), []
+    seam, notch, known = gait.most / 150, gait.most / _BENDS, area
+    bends = _corners(mover, gait, legs) if gait.turns is None else _bends(mover, gait, legs, least)
+    for number, bend in enumerate(bends):
+        # Unions are the cost, so a fan that adds less than a hair is left out.
+        if not known.covers(fan := _fan(legs, bend, gait, least)):
+            area |= fan
+            known = area.simplify(seam / 2, preserve_topology=False).buffer(2 * seam, 1)
+            shapely.prepare(known)
+        if number % _FANS_A_SLICE == 0 or legs.drags:
             yield None
-    # Closing the area by a hair heals the seams between fans.
-    seam = gait.most / 150
-    area = shapely.union_all([area, *fans]).simplify(seam / 10).buffer(seam, 2).buffer(-seam, 2).intersection(legs.free)
+    # Closing the area by a hair heals the seams between fans, and by more the notches that they leave in a hole.
+    area = area.simplify(seam / 10).buffer(seam, 2).buffer(-seam, 2)
+    if least:
+        yield None
+        area |= area.buffer(notch, 4).buffer(-notch, 4) & shapely.Point(mover.at).buffer(least)
+    area &= legs.free
     if not passing:
         area = area.difference(shapely.union_all([_grown(shape, mover.ground.clearance) for shape in mover.taken]))
     return area
+
+
+def reachable_now(mover: Mover, gait: Gait) -> BaseGeometry:
+    """`reachable` in one go."""
+    slices = reachable(mover, gait)
+    try:
+        while True:
+            next(slices)
+    except StopIteration as done:
+        area: BaseGeometry = done.value
+        return area
+
+
+def beyond(area: BaseGeometry, nearer: Sequence[BaseGeometry]) -> BaseGeometry:
+    """What an area adds to others, without the slivers along edges that they share."""
+    if not nearer or area.is_empty:
+        return area
+    hair = math.sqrt(area.area) / 100
+    return area.difference(shapely.union_all(nearer)).buffer(-hair, join_style="mitre").buffer(hair, join_style="mitre")
 
 
 def endings(mover: Mover, gait: Gait) -> Iterator[Ending]:

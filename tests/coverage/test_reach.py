@@ -12,7 +12,7 @@ from game.coverage.movement import stances
 from game.engine.answers import Route
 from game.engine.components import Placement, group_of
 from game.geometry.plane import distance, step
-from game.geometry.reach import Gait, Mover, reachable
+from game.geometry.reach import Gait, Mover, reachable_now
 from game.geometry.routes import Barrier, Ground
 from game.geometry.shapes import rectangle
 from game.rules.titans.components import Band, Motion
@@ -23,14 +23,6 @@ from tests.coverage.scenes import TITANS, bare, block, clutter
 
 START = (40, 36)
 SLACK = 0.5  # inches: how far a legal end may lie outside the area, or the area's own points from a legal end
-
-
-def returned(slices):
-    try:
-        while True:
-            next(slices)
-    except StopIteration as done:
-        return done.value
 
 
 def ends(table, piece):
@@ -96,13 +88,13 @@ def test_a_walkers_reach_is_where_the_referee_lets_it_march(seed):
 
 def test_a_route_bends_round_a_wall_and_pays_for_the_detour():
     wall = Barrier("wall", "wall", rectangle((23, 20), 0.2, 4))
-    area = returned(reachable(Mover(Ground((50, 50), [wall], 0.01), (20, 20)), Gait(8)))
+    area = reachable_now(Mover(Ground((50, 50), [wall], 0.01), (20, 20)), Gait(8))
     # 3.52 to the wall's end and 0.2 past it leave 4.28, which comes back to the middle line 3.78 beyond the wall.
     assert shapely.contains_xy(area, [23.5, 26.6, 27.1], [20, 20, 20]).tolist() == [True, True, False]
 
 
 def test_a_ship_must_run_up_before_it_turns_and_cannot_stop_short():
-    area = returned(reachable(Mover(Ground((99, 99), [], 1), (20, 50)), Gait(20, least=10, turns=1, run_up=8)))
+    area = reachable_now(Mover(Ground((99, 99), [], 1), (20, 50)), Gait(20, least=10, turns=1, run_up=8))
     after_run_up = (28, 50)
     assert shapely.contains_xy(area, *step(after_run_up, 44, 11.8))
     for point in (step(after_run_up, 47, 11), step(after_run_up, 44, 12.2), (29.5, 50), step((20, 50), 40, 15)):
@@ -164,3 +156,16 @@ def test_the_referee_allows_every_stance_that_a_threat_map_counts():
         assert distance(place.at, START) > 0, "at Combat speed it cannot stand still"
         assert drive.check(Route((place.at,), place.facing)) is None, place
     assert table.world.get(reaver, Placement).at == START
+
+
+@pytest.mark.parametrize(("stock", "decision"), [("rhino", Drive), ("marine-dreadnought", March)])
+def test_a_moves_guides_show_the_ground_behind_a_pillar(stock, decision):
+    table = bare()
+    piece = table.place(stock, 0, START)
+    block(table, (45, 36), (0.5, 0.5), 9, "wall")
+    move, settings = decision(table.world, piece), {"mode": "run"} if decision is March else {}
+    guides = shapely.union_all([guide.geometry for guide in move.guides(settings)])
+    way = (step(START, 30, 5), step(step(START, 30, 5), -14, 4.9))
+    assert move.check(Route(way, settings=settings)) is None
+    assert move.check(Route(way[-1:], settings=settings)) is not None
+    assert shapely.contains_xy(guides, [way[-1][0], 45], [way[-1][1], 36]).tolist() == [True, False]

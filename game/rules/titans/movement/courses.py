@@ -70,9 +70,9 @@ class Helm:
         self.ground = Ground(table_size(world), self._barriers(), self.footprint.width / 2)
         self.slow_ground = terrain_for(world, piece, "slow")
         self.may_stop_short = False  # set when it is boxed in
-        self._underfoot = set(filter(self._gives_way, solid_bases(world)) if self.is_titan else ())
+        self._underfoot = set(filter(self.gives_way, solid_bases(world)) if self.is_titan else ())
 
-    def _gives_way(self, other: str) -> bool:
+    def gives_way(self, other: str) -> bool:
         """A Titan may stop on any infantry, and on any enemy that it could stomp: they are moved aside."""
         world = self.world
         is_enemy = side_of(world, other) != side_of(world, self.piece)

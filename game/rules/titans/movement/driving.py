@@ -19,6 +19,7 @@ from game.rules.titans.contact import titan_foes
 from game.rules.titans.impairments import slowest_effect
 from game.rules.titans.models import counted, enemy_bases, inches, profile_of
 from game.rules.titans.movement.courses import CHARGE, FORWARD, REVERSE, STOMP_COST, Course, Helm
+from game.rules.titans.movement.guides import reach_marks
 from game.rules.titans.movement.orders import (
     BREAK_OFF,
     OVERWATCH,
@@ -34,7 +35,6 @@ from game.rules.titans.movement.plotting import (
     enemy_near,
     fan,
     nearest_course,
-    reach_marks,
     turn_towards,
 )
 from game.rules.titans.movement.speeds import UNLIMITED, Gear, gear_for, is_locked, speed_rule

@@ -12,7 +12,7 @@ from game.engine.views import Line, Preview
 from game.engine.world import World
 from game.geometry.formations import affordable, cost, eased_clear, find_way
 from game.geometry.plane import Point, bearing, path_length, shortened, step
-from game.geometry.shapes import Shape
+from game.geometry.reach import Gait, Mover, reachable_now
 from game.rules.titans.components import Acted, Held, Motion, Moved
 from game.rules.titans.contact import is_engaged
 from game.rules.titans.models import any_within, enemy_bases, inches, nearest_enemy, standing
@@ -105,10 +105,10 @@ class March(Path):
 
     def guides(self, settings: Settings) -> tuple[Overlay, ...]:
         ground, lead = self.ground(), self.bases[self.lead]
-        budget = self.budget(settings)
-        rays = (ground.ground.clear_part((lead.at, step(lead.at, angle, budget))) for angle in range(0, 360, 6))
-        rim = [affordable(ray, ground.drags, budget)[-1] for ray in rays]
-        return (Area("reach", Shape(lead.at, budget, tuple(rim)).polygon.buffer(0)),) if budget else ()
+        # A squad finds room for its lead model as it closes up; a lone model must stop where there is some.
+        mover = Mover(ground.ground, lead.at, 0, ground.drags, () if self.nudgeable else ground.taken)
+        area = reachable_now(mover, Gait(self.budget(settings)))
+        return (Area("reach", area),) if area.area else ()
 
     def foresee(self, answer: Route) -> Preview:
         world, walks, mode = self.world, self.plan(answer), self.setting(answer.settings, "mode")

@@ -4,10 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice, pairwise
 
-import shapely
-
 from game.engine.components import base_of
-from game.engine.overlays import Area, Overlay
 from game.engine.world import World
 from game.geometry.formations import Drag, Walk, affordable, eased_clear, find_way
 from game.geometry.plane import (
@@ -157,19 +154,6 @@ def charge_course(helm: Helm, target: str, via: Sequence[Point] = (), facing: fl
                 if isinstance(course := helm.judge(path, facing), Course) and target in course.charged:
                     return path
     return start, *via, spots[0]
-
-
-def reach_marks(helm: Helm) -> tuple[Overlay, ...]:
-    """Each band's reach with all its turns made at the start."""
-    marks: list[Overlay] = []
-    for gear in helm.open:
-        if gear.cap and not helm.pinned_by:
-            limit = min(180, TURN * gear.turns)
-            rays = [step(helm.start.at, helm.heading + limit * part / 18, gear.cap) for part in range(-18, 19)]
-            rim = [within(helm, (helm.start.at, ray), gear)[-1] for ray in rays]
-            area = shapely.Polygon([helm.start.at, *rim] if limit < 180 else rim).buffer(0)
-            marks.append(Area("reach", area.difference(Shape(helm.start.at, 0).grown(gear.above))))
-    return tuple(marks)
 
 
 def _fewer_bends(helm: Helm, path: Walk) -> Walk:
