@@ -9,23 +9,12 @@ The battle starts at the first action, in that action's phase, and never leaves 
 another phase first ends the phases between.
 """
 
-import re
-from collections import deque
-from functools import cache
-
 import msgspec
-import pytest
 from msgspec.structs import replace
 
-from game import catalog
-from game.dice.streams import SeededDice
-from game.engine.answers import Pick, Route, Spot
-from game.engine.battle import Battle, RefusedError
-from game.engine.components import Clock, Objective, Placement, Score, Terrain, group_of, side_of
-from game.engine.decisions import Choose, Option
-from game.engine.setup import Feature
+from game.engine.answers import Route, Spot
+from game.engine.components import Clock, Placement, Score, group_of, side_of
 from game.engine.setup import Table as Size
-from game.engine.turns import EachOnce
 from game.engine.world import BATTLE, World
 from game.geometry.plane import bearing
 from game.geometry.shapes import Shape
@@ -35,80 +24,26 @@ from game.rules.titans.army.muster import muster
 from game.rules.titans.components import Aboard, Band, Damage, Fault, Motion, Shields, Waist
 from game.rules.titans.models import centre_of, standing
 from game.rules.titans.ruleset import TURNS, Titans
-from game.rules.titans.terrain import HEIGHTS
-
-BLUE, ORANGE = 0, 1
-shipped = cache(catalog.load_setup)
-
-
-class Script:
-    """Dice. A roll takes faces from the longest key whose words are in its label, or else from the unlabelled ones."""
-
-    def __init__(self):
-        self.faces = {}
-        self.otherwise = None
-
-    def add(self, key, faces):
-        self.faces.setdefault(key, deque()).extend([faces] if isinstance(faces, int) else faces)
-
-    def unused(self):
-        return {key: list(faces) for key, faces in self.faces.items() if faces}
-
-    def throw(self, roll, number, rewinds):
-        sides, label = roll.sides(), "_{}_".format(re.sub(r"\W+", "_", roll.label.lower()))
-        keys = [key for key, faces in self.faces.items() if faces and (not key or f"_{key}_" in label)]
-        if not keys and self.otherwise is not None:
-            return self.otherwise(roll, number)
-        queue = self.faces[max(keys, key=len)] if keys else ()
-        if len(queue) < len(sides):
-            pytest.fail(f"no dice are scripted for '{roll.label}' [{roll.rule}], with sides {sides}: {self.unused()}")
-        faces = tuple(queue.popleft() for _ in sides)
-        if not all(1 <= face <= most for face, most in zip(faces, sides, strict=True)):
-            pytest.fail(f"'{roll.label}' has dice with sides {sides}, which cannot show {faces}")
-        return faces
-
-
-class PhaseOver(Choose):
-    def forced(self):
-        return None
-
-
-class _Pause(EachOnce):
-    name = "pause"
-
-    def run(self, world, entity):
-        yield from PhaseOver(world.the(Clock).side, "go on", [Option(END, "Go on")], rule="titans.base.turn")
-
-
-def _pausing(phases):
-    return tuple(replace(phase, systems=(*phase.systems, _Pause())) for phase in phases)
+from tests.rules.scene import BLUE, ORANGE, PhaseOver, Scene, pausing, shipped
 
 
 class _PausingTitans(Titans):
-    turns = replace(TURNS, opening=_pausing(TURNS.opening), phases=_pausing(TURNS.phases))
+    turns = pausing(TURNS)
 
 
 RULESET = _PausingTitans()
 
 
-class Table:
+class Table(Scene):
+    ruleset = RULESET
+
     def __init__(self):
         duel = shipped("titans-duel")
         bare = replace(duel.scenario, terrain=(), objectives=(), mission=None, options={})
-        self._world = World(replace(duel, scenario=replace(bare, table=Size(width=96, depth=72), rounds=8)))
+        super().__init__(World(replace(duel, scenario=replace(bare, table=Size(width=96, depth=72), rounds=8))))
         self._world.set(BATTLE, Clock(1, "movement", BLUE, BLUE), Score((0, 0)))
-        self.script = Script()
-        self.battle = None
-        self._earlier = []
 
     # Setting the scene. Once play has begun, change it only between one unit's action and the next.
-
-    def scenario(self, name, **options):
-        """Start from a shipped scenario as it is set up. Find its units with `unit`."""
-        self._world = RULESET.opening(catalog.with_options(shipped(name), _hyphenated(options)))
-
-    def options(self, **options):
-        self.agree(options=self.world.setup.scenario.options | _hyphenated(options))
 
     def agree(self, mission=None, **changes):
         """Change the scenario's own keys, such as `rounds`."""
@@ -166,35 +101,6 @@ class Table:
             points = tuple(sorted((dict(old.points) | dict(taken)).items()))
             world.set(unit, replace(old, points=points, faults=(*old.faults, *(Fault(*fault) for fault in faults))))
 
-    def terrain(self, kind, at=None, height=None, name="", **shape):
-        """With a `size` and perhaps a `facing`, a `radius` or an `outline`."""
-        world = self._editable()
-        entity = f"terrain.{len(world.having(Terrain)):03}"
-        height = HEIGHTS[kind] if height is None else height
-        world.set(entity, Terrain(kind, name or kind, Feature(kind=kind, at=at, **shape).shape(), height))
-        return entity
-
-    def objective(self, at, radius=6, name="the objective"):
-        entity = f"objective.{len(self.world.having(Objective)):02}"
-        self.set(entity, Objective(name, Shape(at, radius)))
-        return entity
-
-    def set(self, entity, *components):
-        self._editable().set(entity, *components)
-
-    def dice(self, *in_order, **by_label):
-        """`dice(4, 4, to_wound=[6, 1])`: faces for whatever is rolled, and for rolls with those words in the label."""
-        self.script.add("", in_order)
-        for key, faces in by_label.items():
-            self.script.add(key, faces)
-
-    def other_dice(self, face=None, seed=1):
-        """Rolls that the test does not care about all show this face, or are seeded, instead of failing."""
-        seeded = SeededDice(seed)
-        self.script.otherwise = lambda roll, number: (
-            seeded.throw(roll, number, 0) if face is None else tuple(min(face, sides) for sides in roll.sides())
-        )
-
     # Playing.
 
     def start(self, phase="movement", side=BLUE, turn=1):
@@ -225,14 +131,6 @@ class Table:
         """On to this side's next Movement phase."""
         self.next_phase()
         self.reach("movement", side)
-
-    def answer(self, answer):
-        """Raises RefusedError if it is illegal."""
-        self._resume()
-        self.battle.answer(answer)
-
-    def pick(self, option):
-        self.answer(Pick(option))
 
     def select(self, unit, phase="movement"):
         """Choose the unit to act, and return its decision."""
@@ -275,47 +173,7 @@ class Table:
     def fire(self, unit, at, **dials):
         self.answer(self.shot(unit, at, **dials))
 
-    def refusal(self, action, *args, **keys):
-        """`refusal(table.move, reaver, (90, 24))`: why that is refused. Fails if it is allowed."""
-        with pytest.raises(RefusedError) as refused:
-            action(*args, **keys)
-        return refused.value.refusal
-
     # Reading the results.
-
-    @property
-    def world(self):
-        return self.battle.world if self.battle else self._world
-
-    @property
-    def codex(self):
-        return self.world.setup.profiles
-
-    @property
-    def clock(self):
-        return self.world.the(Clock)
-
-    @property
-    def decision(self):
-        self._resume()
-        return self.battle.decision
-
-    @property
-    def events(self):
-        return [e for e in (*self._earlier, *(self.battle.history.events if self.battle else ())) if e.text]
-
-    @property
-    def text(self):
-        """The log, a line for each event."""
-        return "\n".join(event.text for event in self.events)
-
-    @property
-    def cited(self):
-        return {rule for event in self.events for rule in event.rules()}
-
-    def rolls(self, words):
-        """The logged rolls whose text has these words, such as "To hit 4+", oldest first."""
-        return [event for event in self.events if event.dice and words.lower() in event.text.lower()]
 
     def unit(self, name, side=None):
         """A scenario's first unit with this name or profile."""
@@ -328,10 +186,6 @@ class Table:
         named = (group for group, entry in entries.items() if name in (entry.name, entry.profile))
         return next(group for group in named if side in (None, side_of(self.world, group)))
 
-    def get(self, entity, kind):
-        """The component, or None."""
-        return self.world.find(entity, kind)
-
     def models(self, unit):
         """Its living pieces on the table."""
         return standing(self.world, unit)
@@ -339,9 +193,6 @@ class Table:
     def at(self, unit):
         place = self.get(unit, Placement)
         return place.at if place else centre_of(self.world, unit)
-
-    def facing(self, piece):
-        return self.get(piece, Placement).facing
 
     def speed(self, unit):
         return self.get(unit, Motion).band.name.lower()
@@ -371,22 +222,3 @@ class Table:
             return target
         here = Shape(self.at(group_of(self.world, self.models(unit)[0])), 0)
         return min(self.models(target), key=lambda piece: here.distance_to(self.at(piece)))
-
-    def _editable(self):
-        """Stop the battle, so that the next action resumes from the world as the test has changed it."""
-        if self.battle:
-            self._earlier += self.battle.history.events
-            self._world, self.battle = self.battle.world, None
-        return self._world
-
-    def _reset(self, **changes):
-        world = self._editable()
-        self._world = World(replace(world.setup, **changes), world.snapshot())
-
-    def _resume(self):
-        if self.battle is None:
-            self.battle = Battle(RULESET, self._world.setup, 1, world=self._world, dice=self.script)
-
-
-def _hyphenated(options):
-    return {name.replace("_", "-"): value for name, value in options.items()}
