@@ -1,0 +1,155 @@
+"""Which formation acts next, on what order, and whether retaining the initiative pays."""
+
+from collections.abc import Generator
+
+from game.engine.answers import Pick
+from game.engine.components import Placement
+from game.engine.world import World
+from game.rules.epic.activation import HAND_OVER, ChooseFormation, ChooseOrder, can_act
+from game.rules.epic.components import Declared
+from game.rules.epic.morale import breaking_point, shields_down
+from game.rules.epic.orders import FOLLOWING, ORDERS, action_need, is_immobile, steps_of, to_hit
+from game.rules.epic.shooting.volleys import silenced
+from game.rules.epic.tactics.assaults import engage_worth
+from game.rules.epic.tactics.positions import firepower, places, standing_worth
+from game.rules.epic.tactics.worth import best_fire, sizing
+from game.rules.epic.units import (
+    body_of,
+    flies,
+    has_used,
+    is_limb,
+    morale_of,
+    order_of,
+    parts_of,
+    sections_of,
+    standing,
+    whole,
+)
+
+_PIPS, _LIMB_PIPS = 4.5, 2.4  # the average regroup
+_SHIELD, _MARKER = 0.3, 0.35
+_FIRST_BLOW = 0.3  # the share of an attack's worth that comes of making it before the enemy replies
+_FAILURE = 25  # a blast marker and a worse action
+_OVERWATCH = 8
+_AIR_STRIKE = 60
+_LAUNCH = 1000  # a Lysander goes first, so that its mark can be used
+
+
+def regroup_worth(world: World, formation: str) -> float:
+    own, pips = sizing(world, formation), _LIMB_PIPS if is_limb(world, formation) else _PIPS
+    markers = min(pips, morale_of(world, formation).markers)
+    shields = min(pips - markers, sum(shields_down(world, formation).values()))
+    strain = markers / breaking_point(world, formation) / len(parts_of(world, formation))
+    return own.worth * _MARKER * strain + own.point * _SHIELD * shields
+
+
+def fire_from_here(world: World, formation: str, order: str) -> float:
+    """As it faces now."""
+    modifier = to_hit(world, formation, order)
+    if modifier is None or silenced(world, formation):
+        return 0
+    facing = world.get(body_of(world, standing(world, formation)[0]), Placement).facing
+    return best_fire(world, formation, sizing(world, formation).at, modifier.value, facing)[0]
+
+
+def _limb_worth(world: World, formation: str, order: str) -> float:
+    fire = fire_from_here(world, formation, order)
+    if order == "overwatch":
+        return 0.5 * fire + _OVERWATCH
+    return fire + regroup_worth(world, formation) * ("regroup" in ORDERS[order].steps)
+
+
+def joining(world: World, chassis: str) -> Generator[None, None, tuple[float, tuple[str, ...]] | None]:
+    """The better of a charge by every section and one that leaves the Arms to shoot: its worth, and who charges."""
+    parts = tuple(part for part in parts_of(world, chassis) if not morale_of(world, part).broken)
+    best = None
+    for party in dict.fromkeys((parts, tuple(part for part in parts if part in sections_of(world, chassis)[:2]))):
+        worth = yield from engage_worth(world, party or parts)
+        if worth is not None:
+            worth += sum(best_fire(world, part, sizing(world, part).at, 0)[0] for part in parts if part not in party)
+            best = (worth, party) if best is None or worth > best[0] else best
+    return best
+
+
+def order_worth(world: World, formation: str, order: str) -> Generator[None, None, float]:
+    if is_limb(world, formation):
+        return _limb_worth(world, formation, order)
+    own, steps = sizing(world, formation), steps_of(world, formation, order)
+    here = standing_worth(world, formation, own.at, None)
+    if order == "engage":
+        charge = yield from joining(world, formation)
+        return here + charge[0] if charge else -float("inf")
+    limbs = [part for part in parts_of(world, formation)[1:] if can_act(world, part)]
+    moves = 0 if is_immobile(world, formation) else steps.count("move")
+    if "move" not in steps:
+        still = (max(_limb_worth(world, part, each) for each in FOLLOWING[order][0]) for part in limbs)
+        return here + _limb_worth(world, formation, order) + sum(still)
+    # An Emperor's other sections shoot on the move even when its Chassis does not.
+    bonus = ORDERS[FOLLOWING[order][0][0] if limbs else order].to_hit
+    best = -float("inf")
+    for spot in (own.at, *(places(world, formation, moves * own.speed) if moves else ())):
+        best = max(best, standing_worth(world, formation, spot, bonus))
+        yield
+    if limbs and ORDERS[order].to_hit is None:
+        best -= best_fire(world, formation, own.at, 0)[0]
+    return best + regroup_worth(world, formation) * ("regroup" in steps) - moves
+
+
+def choose_order(world: World, decision: ChooseOrder) -> Generator[None, None, Pick]:
+    formation, legal = decision.formation, [option.id for option in decision.options if option.refusal is None]
+    if flies(world, formation):
+        return Pick(legal[0])
+    if not standing(world, formation):
+        return Pick(next(order for order in ("double", *legal) if order in legal))
+    worths = {}
+    for order in legal:
+        worths[order] = yield from order_worth(world, formation, order)
+    floor = sorted(worths.values())[len(worths) // 2] - _FAILURE
+
+    def expected(order: str) -> float:
+        chance = _pass_chance(world, formation, order, decision.retaining) if decision.tested else 1
+        return chance * worths[order] + (1 - chance) * floor if chance else floor
+
+    return Pick(max(legal, key=expected))
+
+
+def _pass_chance(world: World, formation: str, order: str, retaining: bool) -> float:
+    chance = max(0, 7 - action_need(world, (formation,), order, retaining)) / 6
+    reroll = sections_of(world, formation) and not has_used(world, whole(world, formation), "reroll")
+    return 1 - (1 - chance) ** 2 if reroll else chance
+
+
+def urgency(world: World, formation: str) -> float:
+    """What it would do by acting now. Those with nothing to do rank cheapest first, to draw the enemy out."""
+    if not standing(world, formation):
+        return _AIR_STRIKE if flies(world, formation) else _LAUNCH
+    own, declared = sizing(world, formation), world.find(whole(world, formation), Declared)
+    now = max(fire_from_here(world, formation, order) for order in ("sustained", "advance"))
+    if declared and not order_of(world, whole(world, formation)):
+        steps = ORDERS[declared.order].steps
+        if formation == whole(world, formation) and "charge" in steps:
+            return own.worth / 4
+        if "move" in steps and can_act(world, whole(world, formation)):
+            # Sections wait for the Chassis when the move will give them better targets.
+            spots = places(world, whole(world, formation), steps.count("move") * own.speed)
+            after = max((firepower(world, whole(world, formation), spot, 0)[0] for spot in spots), default=0)
+            gain = after - firepower(world, whole(world, formation), own.at, 0)[0]
+            if gain > 0.1 * after:
+                return -own.worth if is_limb(world, formation) else now + after / 2 - own.worth / 100
+    return now - own.worth / 100
+
+
+def choose_formation(world: World, decision: ChooseFormation) -> Generator[None, None, Pick]:
+    worths = {}
+    for option in decision.options:
+        worth = urgency(world, option.id)
+        if decision.retaining and not world.has(option.id, Declared):
+            failure = 1 - _pass_chance(world, option.id, "advance", retaining=True)
+            worth = min(worth, 200) if not standing(world, option.id) else worth
+            worth = _FIRST_BLOW * worth - failure * (_FAILURE + 0.4 * abs(worth))
+        elif decision.retaining:
+            worth *= _FIRST_BLOW
+        worths[option.id] = worth
+        yield
+    best = max(worths, key=worths.__getitem__)
+    return Pick(HAND_OVER if decision.retaining and worths[best] < _FAILURE / 2 else best)

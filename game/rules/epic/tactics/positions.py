@@ -1,0 +1,118 @@
+"""Where a formation would like to stand: near its objective, with a target, in cover and out of harm's way."""
+
+from collections.abc import Iterator
+
+from game.engine.components import Clock, Objective, side_of
+from game.engine.world import World, derived
+from game.geometry.plane import Point, bearing, distance, step
+from game.geometry.shapes import Shape
+from game.rules.epic.tactics.worth import STATE, Sizing, battery, best_fire, fire_at, sizing
+from game.rules.epic.terrain import features, shelter_at
+from game.rules.epic.units import enemies, morale_of, on_ground, order_of, parts_of, table_size
+from game.rules.epic.victory import FIRST_DECISIVE, FIRST_LAST, objectives_in
+
+_URGENCY = (0, 45, 70, 130, 170)  # for each move nearer to its objective, by turn
+_HOLDING = 160  # for being on it when that can win
+_CAUTION = 0.12
+_COVER = 0.08
+_ARTILLERY = 100  # a formation with this range serves best where it is
+_DIRECTIONS = 10
+
+
+def is_artillery(world: World, formation: str) -> bool:
+    guns = (weapon for part in parts_of(world, formation) for weapon, _, _ in battery(world, part))
+    return any("indirect" in weapon.traits and weapon.range >= _ARTILLERY for weapon in guns)
+
+
+@derived(*STATE)
+def errands(world: World, side: int) -> dict[str, Objective]:
+    """An objective for each formation: the best pairings first, and the spare formations wherever is nearest."""
+    wanted = [
+        (objective, weight if number else edge_weight)
+        for half, edge_weight, weight in ((side, 0.55, 0.8), (1 - side, 0.8, 1.0))
+        for number, objective in enumerate(objectives_in(world, half))
+    ]
+    turns_left, pairs = max(1, FIRST_LAST + 1 - world.the(Clock).round), []
+    for formation in (each for each in on_ground(world, side) if not morale_of(world, each).broken):
+        own = sizing(world, formation)
+        pace = 1 if is_artillery(world, formation) else 2.5 * max(1, own.speed)
+        for number, (objective, weight) in enumerate(wanted):
+            turns = max(0, objective.area.distance_to(own.at)) / pace
+            in_time = turns <= turns_left - bool(order_of(world, formation))
+            pairs.append((weight / (2 + turns) * (1 if in_time else 0.2), formation, number))
+    pairs.sort(key=lambda pair: -pair[0])
+    given: dict[str, int] = {}
+    for shared in (False, True):
+        for worth, formation, number in pairs:
+            if formation not in given and (shared or (number not in given.values() and worth > 0.11)):
+                given[formation] = number
+    return {formation: wanted[number][0] for formation, number in given.items()}
+
+
+def progress(world: World, own: Sizing, at: Point) -> float:
+    objective, turn = errands(world, side_of(world, own.id)).get(own.id), world.the(Clock).round
+    if objective is None:
+        nearest = min((distance(at, sizing(world, foe).at) for foe in enemies(world, own.id)), default=0)
+        return -_URGENCY[1] * max(0, nearest - 30) / max(1, own.speed)
+    away = objective.area.distance_to(at)
+    pull = -_URGENCY[min(turn, len(_URGENCY) - 1)] * max(0, away + 3) / max(15, own.speed)
+    return pull + _HOLDING * (turn >= FIRST_DECISIVE and away <= own.radius - 1)
+
+
+def danger(world: World, own: Sizing, at: Point) -> float:
+    """What the enemy could do to it there, less what cover would spare it."""
+    foes = [sizing(world, foe) for foe in enemies(world, own.id) if not morale_of(world, foe).broken]
+    risk = 0.0
+    for foe in foes:
+        away = distance(at, foe.at) - own.radius - foe.radius - foe.speed
+        risk += sum(worth for reach, worth in _threat(world, foe.id, own.id) if away <= reach)
+    covered = shelter_at(world, own.sample.body.profile, at)[0]
+    return _CAUTION * min(risk, 2 * own.worth) - _COVER * own.worth * covered
+
+
+@derived(*STATE)
+def _threat(world: World, foe: str, formation: str) -> tuple[tuple[float, float], ...]:
+    """How far each part of an enemy shoots, and what it does from close by."""
+    own = sizing(world, formation)
+    parts = (part for part in parts_of(world, foe) if battery(world, part))
+    beside = step(own.at, 0, 0.1)
+    return tuple(
+        (max(weapon.range for weapon, _, _ in battery(world, part)), fire_at(world, part, beside, own, 0))
+        for part in parts
+    )
+
+
+def firepower(world: World, formation: str, at: Point, bonus: int | None, everyone: bool = False) -> tuple[float, str]:
+    """Of the formation, and of an Emperor's other sections that have yet to fire; with the best target."""
+    parts = [
+        part
+        for part in parts_of(world, formation)
+        if not morale_of(world, part).broken and (everyone or part == formation or not order_of(world, part))
+    ]
+    shots = [best_fire(world, part, at, bonus) for part in parts] if bonus is not None else []
+    return sum(worth for worth, _ in shots), max(shots, default=(0, ""))[1]
+
+
+def standing_worth(world: World, formation: str, at: Point, bonus: int | None) -> float:
+    own = sizing(world, formation)
+    # A place with a target is also a good one to start the next turn in.
+    later = 0.25 * firepower(world, formation, at, 0, everyone=True)[0]
+    return firepower(world, formation, at, bonus)[0] + later + progress(world, own, at) - danger(world, own, at)
+
+
+def places(world: World, formation: str, reach: float) -> Iterator[Point]:
+    """Spots worth a look within reach, leaving out those where it plainly could not stand."""
+    own, size = sizing(world, formation), table_size(world)
+    objective = errands(world, side_of(world, formation)).get(formation)
+    foes = [sizing(world, foe) for foe in enemies(world, formation)]
+    goal = objective.area.at if objective else foes[0].at if foes else own.at
+    ahead, kind = bearing(own.at, goal), own.sample.body.profile.kind
+    spots = [step(own.at, ahead, min(reach, distance(own.at, goal))), step(own.at, ahead, reach / 2)]
+    spots += [step(own.at, ahead + 360 * part / _DIRECTIONS, reach) for part in range(_DIRECTIONS)]
+    spots += [step(own.at, ahead + side, reach * 0.6) for side in (-50, 50)]
+    bad = [each.shape for passage in ("impassable", "dangerous") for each in features(world, kind, passage).values()]
+    for spot in spots:
+        shape = Shape(spot, own.radius)
+        crowded = any(distance(spot, foe.at) < own.radius + foe.radius + 6 for foe in foes)
+        if shape.inside(size) and not crowded and not any(each.contains(spot) for each in bad):
+            yield spot
