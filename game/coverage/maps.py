@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from game.coverage.fire import blocking
 from game.coverage.movement import stances
-from game.coverage.units import transplant, unit_of
+from game.coverage.units import transplant, unit_of, with_dependants
 from game.coverage.work import Work, inch
 from game.dice.odds import settle
 from game.engine.components import Footprint, Member, Placement, Terrain, name_of, side_of
@@ -162,7 +162,8 @@ class _DamageSurvey(_Survey):
             "damage",
         )
         self.stage = self.field = _bare(world)
-        self.target = transplant(self.field, unit_of(world, target), self.field, 1 - side)[target]
+        unit = with_dependants(world, unit_of(world, target))
+        self.target = transplant(self.field, unit, self.field, 1 - side)[target]
         self._by_kind: dict[Hashable, float] = {}
         self._by_attack: dict[Hashable, float] = {}
 

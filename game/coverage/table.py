@@ -8,12 +8,11 @@ from itertools import combinations, count
 from msgspec.structs import replace
 
 from game.content.errors import unknown
-from game.coverage.units import names, transplant, unit_of, with_dependants
+from game.coverage.units import delete, transplant, unit_of, with_dependants
 from game.coverage.work import inch
 from game.engine.battle import Battle
 from game.engine.components import (
     Footprint,
-    Group,
     Name,
     Objective,
     Placement,
@@ -178,24 +177,15 @@ class FreeTable:
         if not self._is_model(piece):
             raise TableError("Only a living model can change sides.")
         with self._edit():
-            for entity in with_dependants(self.world, unit_of(self.world, piece)):
+            for entity in sorted(with_dependants(self.world, unit_of(self.world, piece))):
                 self.world.set(entity, Side(side))
 
     def remove(self, entity: str, *, alone: bool = False) -> None:
         """A piece takes its unit and passengers with it, unless it goes `alone`."""
-        world = self.world
         self.shape(entity)
-        unit = unit_of(world, entity)
-        alone = alone and sum(world.has(each, Placement) for each in unit) > 1
-        gone = set(with_dependants(world, [entity] if alone else unit))
+        alone = not self._is_model(entity) or (alone and len(self._together(entity)) > 1)
         with self._edit():
-            for each in gone:
-                world.delete(each)
-            for (holder, _), component in world.snapshot().items():
-                if isinstance(component, Group):
-                    world.set(holder, Group(tuple(piece for piece in component.pieces if piece not in gone)))
-                elif names(component, gone):
-                    world.drop(holder, type(component))
+            delete(self.world, with_dependants(self.world, [entity] if alone else unit_of(self.world, entity)))
 
     @property
     def can_undo(self) -> bool:
@@ -253,7 +243,7 @@ class FreeTable:
                 world.set(entity, replace(terrain, shape=shape))
             elif objective := world.find(entity, Objective):
                 world.set(entity, replace(objective, area=shape))
-            for piece in [entity] if alone else unit_of(world, entity):
+            for piece in [entity] if alone else self._together(entity):
                 if place := world.find(piece, Placement):
                     world.set(piece, Placement(carried(place.at), turn(0, place.facing + rotation)))
 
@@ -283,6 +273,11 @@ class FreeTable:
 
     def _is_model(self, entity: str) -> bool:
         return entity in self.ruleset.coverage.models(self.world)
+
+    def _together(self, entity: str) -> list[str]:
+        """A model goes with its unit's other models, and anything else by itself."""
+        models = self.ruleset.coverage.models(self.world)
+        return [piece for piece in unit_of(self.world, entity) if piece in models] if entity in models else [entity]
 
     def _terrain(self, entity: str) -> Terrain:
         if (terrain := self.world.find(entity, Terrain)) is None:

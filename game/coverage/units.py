@@ -5,10 +5,10 @@ from itertools import count
 from typing import Any
 
 from msgspec import Struct
-from msgspec.structs import astuple, replace
+from msgspec.structs import asdict, astuple, replace
 
 from game.engine.components import Group, Name, Placement, Side
-from game.engine.world import World
+from game.engine.world import Component, World
 
 
 def unit_of(world: World, piece: str) -> list[str]:
@@ -17,16 +17,43 @@ def unit_of(world: World, piece: str) -> list[str]:
     return list(dict.fromkeys((piece, *groups, *(model for group in groups.values() for model in group.pieces))))
 
 
-def with_dependants(world: World, entities: Collection[str]) -> list[str]:
-    """These, and whatever of their side is off the table and names one of them: passengers, sections."""
-    found = dict.fromkeys(entities)
-    for entity in world.having(Side):
-        pieces = group.pieces if (group := world.find(entity, Group)) else ()
-        family = (entity, *pieces)
-        off_table = not any(world.has(each, Placement) for each in family)
-        if entity not in found and off_table and any(names(it, entities) for it in world.components(entity)):
-            found |= dict.fromkeys(family)
-    return list(found)
+def with_dependants(world: World, entities: Collection[str]) -> set[str]:
+    """These, and all that is nothing without them: their groups, and any passengers and parts off the table."""
+    found, sides = set(entities), {world.find(entity, Side) for entity in entities}
+    own = [entity for entity, side in world.each(Side) if side in sides]
+    while more := [entity for entity in own if entity not in found and _depends(world, entity, found)]:
+        found.update(more, *(_pieces(world, entity) for entity in more))
+    return found
+
+
+def _pieces(world: World, entity: str) -> tuple[str, ...]:
+    group = world.find(entity, Group)
+    return group.pieces if group else ()
+
+
+def _depends(world: World, entity: str, others: Collection[str]) -> bool:
+    pieces = _pieces(world, entity)
+    if pieces and all(piece in others for piece in pieces):
+        return True
+    if any(world.has(each, Placement) for each in (entity, *pieces)):
+        return False
+    return any(it.lasts == "battle" and names(_without(it, others), others) for it in world.components(entity))
+
+
+def delete(world: World, entities: Collection[str]) -> None:
+    """They are struck from every list of ids, and any other component that names one is dropped."""
+    for entity in entities:
+        world.delete(entity)
+    for (holder, _), component in world.snapshot().items():
+        if names(component, entities):
+            world.set(holder, shorter := _without(component, entities))
+            world.drop(holder, *[type(component)] * names(shorter, entities))
+
+
+def _without(component: Component, entities: Collection[str]) -> Component:
+    lists = {name: value for name, value in asdict(component).items() if isinstance(value, tuple)}
+    kept = {name: tuple(it for it in value if not names(it, entities)) for name, value in lists.items()}
+    return replace(component, **kept)
 
 
 def names(value: Any, entities: Collection[str]) -> bool:

@@ -31,7 +31,7 @@ from game.engine.overlays import Area
 from game.engine.world import World
 from game.geometry.plane import bearing, step
 from game.saves import read_save, write_save
-from tests.conformance.games import RULES, RULESETS, SETUPS, positions, some
+from tests.conformance.games import RULES, RULESETS, SETUPS, games, positions, some
 
 TABLES, POINTS = 3, 12  # for each shooting decision
 SPECK = 0.001  # the width of a target that stands for a point
@@ -211,3 +211,27 @@ def test_a_table_is_saved_and_starts_a_battle_that_is_saved_and_played(table, tm
         battle.answer(decide(battle, "random"))
     write_save(tmp_path / "battle.json", battle, None)
     assert read_save(tmp_path / "battle.json", RULESETS).battle.digest() == battle.digest()
+
+
+def test_a_table_from_mid_battle_still_plays_after_pieces_go_or_change_sides(scenario):
+    game = games(scenario)[0]
+    battle, stream = game.at(game.battle.answers // 3), random.Random(scenario)
+    table = FreeTable.from_battle(battle)
+    coverage, world = table.ruleset.coverage, table.world
+    for alone in (True, False):
+        if len(coverage.models(world)) > 2:
+            table.remove(stream.choice(world.having(Footprint, Placement)), alone=alone)
+    table.set_side(stream.choice(coverage.models(world)), 0)
+    table.place(table.stock()[0].id, 1, (table.setup.scenario.table.width / 2, 12 * inch(table.ruleset)))
+    while culprits := [pieces[0] for _, pieces in table.problems() if pieces]:
+        table.remove(culprits[0], alone=True)
+    for side in (0, 1):
+        for entry in table.ruleset.roster(world, side):
+            assert table.ruleset.card(world, entry.group).side == side
+    if not table.problems():
+        again = table.start_battle(1)
+        while again.decision and again.answers < 15:
+            again.answer(decide(again, "random"))
+    while table.can_undo:
+        table.undo()
+    assert world.snapshot() == battle.world.snapshot()
