@@ -186,7 +186,7 @@ class _DamageSurvey(_Survey):
 
     def _features(self, gun: Gun, xs: Floats, ys: Floats) -> Iterator[Any]:
         zone, coverage = gun.zone, self.ruleset.coverage
-        ranges = gaps(zone.base, self.shape, xs, ys)
+        ranges = gaps(zone.base, zone.measured(self.shape), xs, ys)
         yield sum((ranges > limit + TOLERANCE for limit in (0, zone.short, *gun.bands)), np.zeros(xs.shape))
         yield (np.arctan2(zone.pivot[1] - ys, zone.pivot[0] - xs) - math.radians(self.facing - 45)) // (math.pi / 2) % 4
         yield 1 + blockers(self._terrain_obstacles(gun), zone.pivot, zone.height, xs, ys, self.height / 2)

@@ -34,9 +34,15 @@ class FireZone(Struct, frozen=True):
     long: float
     short: float = 0
     minimum: float = 0
+    to_centre: bool = False  # only a target's centre counts, for range, arc and sight
+
+    def measured(self, target: Shape) -> Shape:
+        """The part of a target that counts."""
+        return Shape(target.at, 0) if self.to_centre else target
 
     def judge(self, target: Shape, target_height: float, obstacles: Sequence[Obstacle]) -> Verdict:
         """A target may be shot if it is in range, and its centre, near edge or a flank is both in arc and in sight."""
+        target = self.measured(target)
         gap = max(0.0, self.base.gap(target))
         if gap > self.long + TOLERANCE:
             return Verdict(gap, target.at, "too far")

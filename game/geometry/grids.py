@@ -151,6 +151,7 @@ def may_shoot(
     zone: FireZone, xs: Floats, ys: Floats, target_height: float, obstacles: Sequence[Obstacle], target: Shape = SPOT
 ) -> Truths:
     """Whether `zone.judge` allows a target, drawn about the origin, when it is put on each point."""
+    target = zone.measured(target)
     allowed, ranges = np.zeros(xs.size, np.bool_), gaps(zone.base, target, xs, ys).ravel()
     waiting = np.flatnonzero((ranges <= zone.long + TOLERANCE) & (ranges >= zone.minimum - TOLERANCE))
     for flank in range(len(target.flanks(zone.pivot))):
