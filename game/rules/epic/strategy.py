@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from game.dice.expressions import parse
 from game.dice.rolls import Modifier, Total
 from game.engine.answers import Picks, Shares
-from game.engine.components import Clock, name_of, side_of
+from game.engine.components import Clock, groups_of, name_of, side_of
 from game.engine.decisions import Allocate, Choose, Option, Select
 from game.engine.events import Note
 from game.engine.setup import SIDE_NAMES, SIDES
@@ -93,7 +93,7 @@ class StrategyRoll(EachOnce):
             scores = []
             for side in SIDES:
                 # An army's rating is that of the force which heads its list.
-                rating = force_of(world, f"{side}.00").strategy
+                rating = force_of(world, groups_of(world, side)[0]).strategy
                 modifiers = (Modifier("Strategy rating", rating, TURN),)
                 scores.append(
                     (yield from Total(f"{SIDE_NAMES[side]}'s strategy", TURN, parse(f"D6+{rating}"), modifiers))
