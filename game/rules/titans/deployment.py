@@ -4,13 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
-from game.dice.rolls import Total
 from game.engine.answers import Pick, Settings, Spot
 from game.engine.components import Clock, Footprint, Placement, groups_of, name_of, side_of
 from game.engine.decisions import Option, Place, Refusal
 from game.engine.events import Note
 from game.engine.overlays import Area, Ghost, Outline, Overlay
-from game.engine.setup import SIDE_NAMES, SIDES, Problem
+from game.engine.setup import SIDES, Problem
 from game.engine.turns import EachOnce, Procedure, System
 from game.engine.views import Preview
 from game.engine.world import BATTLE, World
@@ -19,7 +18,6 @@ from game.geometry.plane import Point
 from game.geometry.shapes import Shape, polygon
 from game.rules.titans.army.muster import arrangement
 from game.rules.titans.components import Undeployed
-from game.rules.titans.damage.hits import D6
 from game.rules.titans.models import centre_of, on_table, standing
 from game.rules.titans.room import in_the_way, table_size
 from game.rules.titans.switches import DEPLOY
@@ -129,15 +127,3 @@ def _deploy(world: World, group: str) -> Procedure:
         world.set(piece, place)
     world.drop(group, Undeployed)
     yield Note(RULE, f"{name_of(world, group)} deploys")
-
-
-class FirstTurn(EachOnce):
-    name = "first-turn"
-
-    def run(self, world: World, entity: str) -> Procedure:
-        yield Note("titans.base.turn", "The sides roll for first turn", "action")
-        blue = orange = 0
-        while blue == orange:
-            blue = yield from Total(SIDE_NAMES[0], "titans.base.turn", D6)
-            orange = yield from Total(SIDE_NAMES[1], "titans.base.turn", D6)
-        world.set(BATTLE, replace(world.the(Clock), first=int(orange > blue)))

@@ -11,9 +11,11 @@ from game.engine.components import (
     base_of,
     group_of,
     groups_of,
+    name_of,
     pieces_of,
     side_of,
 )
+from game.engine.decisions import Option, Refusal
 from game.engine.world import World, derived
 from game.geometry.plane import Point, distance, middle
 from game.geometry.shapes import Shape
@@ -112,6 +114,10 @@ def is_broken(world: World, group: str) -> bool:
 
 def passengers(world: World, transport: str) -> list[str]:
     return [group for group, aboard in world.each(Aboard) if aboard.transport == transport]
+
+
+def unit_option(world: World, group: str, detail: str = "", refusal: Refusal | None = None) -> Option:
+    return Option(group, name_of(world, group), detail, standing(world, group), refusal)
 
 
 def words(identifier: str) -> str:

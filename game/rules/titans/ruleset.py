@@ -8,6 +8,7 @@ from game.engine.setup import Problem, Setup
 from game.engine.turns import Phase, Turns
 from game.engine.views import Card, PieceView, RosterEntry
 from game.engine.world import World
+from game.rules.common.initiative import FirstTurn
 from game.rules.titans import odds, sheets, terrain, views
 from game.rules.titans.army.entries import Entry, Mission
 from game.rules.titans.army.limits import army_problems
@@ -17,7 +18,7 @@ from game.rules.titans.combat.specials import Crushing
 from game.rules.titans.combat.titan_system import TitanCombat
 from game.rules.titans.coverage import TitansCoverage
 from game.rules.titans.damage.casualties import Casualties, Criticals
-from game.rules.titans.deployment import ClearTable, Deployment, FirstTurn, position_problems
+from game.rules.titans.deployment import ClearTable, Deployment, position_problems
 from game.rules.titans.morale import BreakTests, Flight, Terror
 from game.rules.titans.movement.phase import Halt, Movement, PileIn, StartOfTurn
 from game.rules.titans.movement.runaways import Runaways
@@ -34,7 +35,7 @@ _AFTERMATH = (Criticals(), BreakTests())
 
 TURNS = Turns(
     rule="titans.base.turn",
-    opening=(Phase("deployment", "Deployment", (ClearTable(), Deployment(), FirstTurn())),),
+    opening=(Phase("deployment", "Deployment", (ClearTable(), Deployment(), FirstTurn("titans.base.turn"))),),
     phases=(
         Phase("movement", "Movement", (*_COMPULSORY, Movement(), Halt(), *_AFTERMATH)),
         Phase("shooting", "Shooting", (GunsReady(), Shooting(), ClearJams(), *_AFTERMATH)),

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from game.engine.components import Group, Member, Placement, name_of, side_of
 from game.engine.views import Card, Gauge, Line
 from game.engine.world import World
-from game.rules.titans.charts import need_text
+from game.rules.common.hitting import need_text
 from game.rules.titans.combat.blows import attack_dice
 from game.rules.titans.components import Aboard, Arms, Damage, Fighter, Motion, Shields, Titan, Worth
 from game.rules.titans.damage.cards import WHOLE

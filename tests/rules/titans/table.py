@@ -18,7 +18,7 @@ from game.engine.setup import Table as Size
 from game.engine.world import BATTLE, World
 from game.geometry.plane import bearing
 from game.geometry.shapes import Shape
-from game.rules.titans.activation import END, ChooseUnit
+from game.rules.common.activation import END, ChooseUnit
 from game.rules.titans.army.entries import Entry, Mission
 from game.rules.titans.army.muster import muster
 from game.rules.titans.components import Aboard, Band, Damage, Fault, Motion, Shields, Waist

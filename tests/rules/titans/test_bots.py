@@ -6,7 +6,7 @@ from game import catalog
 from game.bots.players import decide
 from game.engine.components import Objective, Placement
 from game.geometry.plane import bearing, distance, turn
-from game.rules.titans.activation import ChooseUnit
+from game.rules.common.activation import ChooseUnit
 from game.rules.titans.components import Aboard, Motion, Waist
 from game.rules.titans.models import body_facing, how_moved
 from game.rules.titans.tactics import trials

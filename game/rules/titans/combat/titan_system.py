@@ -9,7 +9,8 @@ from game.engine.events import Cue, Note
 from game.engine.turns import EachOnce, Procedure
 from game.engine.world import World
 from game.geometry.plane import between
-from game.rules.titans.charts import IMPOSSIBLE, chart_need, modified, roll_hits
+from game.rules.common.hitting import IMPOSSIBLE, modified, roll_hits
+from game.rules.titans.charts import chart_need
 from game.rules.titans.combat.blows import blades, blow, can_parry, can_strike, is_behind, placed, skill_against
 from game.rules.titans.components import Titan
 from game.rules.titans.contact import titan_foes

@@ -14,6 +14,7 @@ from game.geometry.grids import Floats, distances, gaps
 from game.geometry.shapes import Shape
 from game.geometry.sight import Obstacle
 from game.geometry.templates import Template
+from game.rules.common.scatter import ARTILLERY_DIE
 from game.rules.titans.components import Trooper, Waist
 from game.rules.titans.coverage import attacks, moves, stock
 from game.rules.titans.deployment import ClearTable
@@ -21,7 +22,6 @@ from game.rules.titans.impairments import out_of_action
 from game.rules.titans.models import codex, standing
 from game.rules.titans.room import in_the_way
 from game.rules.titans.shooting.barrels import Barrel, barrels, broken_down
-from game.rules.titans.shooting.salvos import ARTILLERY_DIE
 from game.rules.titans.shooting.volleys import firing_order
 from game.rules.titans.sight import obstacles
 

@@ -15,7 +15,7 @@ from game.engine.views import Line
 from game.engine.world import World
 from game.geometry.plane import offset
 from game.geometry.shapes import Shape
-from game.rules.titans.charts import need_text
+from game.rules.common.hitting import need_text
 from game.rules.titans.components import Damage, Shields, Titan, Trooper, Worth
 from game.rules.titans.damage.cards import REAR_ARC, CardVictim
 from game.rules.titans.damage.datafax import FRONT_ARC, VehicleVictim

@@ -7,7 +7,8 @@ from game.dice.expressions import Expression, parse
 from game.dice.rolls import Check, Modifier, Rolls, Total
 from game.engine.events import Note
 from game.geometry.plane import Point
-from game.rules.titans.charts import chart_need, modified, save_modifier
+from game.rules.common.hitting import modified
+from game.rules.titans.charts import chart_need, save_modifier
 from game.rules.titans.components import Damage, Fault, Shields
 from game.rules.titans.profiles import Effect, Weapon
 

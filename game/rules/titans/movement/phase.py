@@ -12,7 +12,7 @@ from game.engine.events import Note
 from game.engine.turns import EachOnce, Procedure
 from game.engine.world import World
 from game.geometry.plane import path_length
-from game.rules.titans.activation import Activations, unit_option
+from game.rules.common.activation import Activations
 from game.rules.titans.combat.breaking_off import break_off
 from game.rules.titans.components import (
     Aboard,
@@ -30,7 +30,7 @@ from game.rules.titans.components import (
 )
 from game.rules.titans.contact import foes, groups_touching, is_engaged, pinners
 from game.rules.titans.impairments import effects
-from game.rules.titans.models import active_side, is_broken, on_table, profile_of, standing
+from game.rules.titans.models import active_side, is_broken, on_table, profile_of, standing, unit_option
 from game.rules.titans.movement.driving import TWIST, Drive, drive, helm_for, must_move
 from game.rules.titans.movement.marching import March, march
 from game.rules.titans.movement.orders import BREAK_OFF, OVERWATCH, go_on_overwatch

@@ -13,12 +13,14 @@ from game.engine.turns import Procedure
 from game.engine.world import World
 from game.geometry.formations import Walk
 from game.geometry.shapes import Shape
-from game.rules.titans.charts import modified, save_modifier
+from game.rules.common.hitting import modified
+from game.rules.titans.charts import save_modifier
 from game.rules.titans.combat.blows import kick
 from game.rules.titans.components import Band, Titan, Trooper
 from game.rules.titans.damage.casualties import record
 from game.rules.titans.damage.hits import Hit
 from game.rules.titans.damage.scenes import Scene, strike_all, victim_of, victims_near
+from game.rules.titans.damage.sifting import sift
 from game.rules.titans.impairments import top_speed
 from game.rules.titans.models import counted, profile_of
 from game.rules.titans.profiles import SquadProfile, VehicleProfile
@@ -53,17 +55,19 @@ def stomp(world: World, titan: str, path: Walk, victims: Sequence[str]) -> Proce
         what = f"{counted(len(models), 'model')} of " * infantry + name_of(world, group)
         cues = tuple(Cue("strike", (base_of(world, model).at,), 1) for model in models)
         yield Note("titans.stomp.move", f"{name_of(world, titan)} stomps on {what}", "action", cues)
-        escaped = 0
+        escaped, caught = list[str](), models
         if top_speed(world, models[0]) > Band.HALTED:
             need, reasons = escape_roll(world, models[0])
-            escaped = yield from Check("Escape", "titans.stomp.escape", need, len(models), reasons)
+            escaped, caught = yield from sift(
+                Check("Escape", "titans.stomp.escape", need, len(models), reasons), models
+            )
         else:
             yield Note("titans.stomp.escape", "It cannot move, so it cannot escape")
         if escaped:
-            cues = tuple(cue for model in models[:escaped] for cue in step_aside(world, model, in_path))
-            yield Note("titans.stomp.escape", f"{escaped if infantry else 'It'} got clear", cues=cues)
+            cues = tuple(cue for model in escaped for cue in step_aside(world, model, in_path))
+            yield Note("titans.stomp.escape", f"{len(escaped) if infantry else 'It'} got clear", cues=cues)
         hit = kick(world, titan, "titans.stomp.infantry" if infantry else "titans.stomp.vehicle")
-        record(world, (yield from strike_all(Scene(), [victim_of(world, model) for model in models[escaped:]], hit)))
+        record(world, (yield from strike_all(Scene(), [victim_of(world, model) for model in caught], hit)))
 
 
 def make_way(world: World, titan: str, charged: Sequence[str]) -> Procedure:

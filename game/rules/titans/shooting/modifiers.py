@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from game.dice.rolls import Modifier
 from game.engine.world import World
 from game.geometry.plane import TOLERANCE
-from game.rules.titans.charts import modified
+from game.rules.common.hitting import modified
 from game.rules.titans.components import Band, Damage, Motion, Shields, Titan, Twisted
 from game.rules.titans.damage.hits import Health
 from game.rules.titans.damage.shields import holofield_modifier, is_off, is_weakened

@@ -13,7 +13,7 @@ from game.engine.turns import EachOnce, Procedure
 from game.engine.views import Preview
 from game.engine.world import World
 from game.geometry.plane import Point, distance
-from game.rules.titans.activation import Activations, unit_option
+from game.rules.common.activation import Activations
 from game.rules.titans.components import Acted, Arms, HasFired, Spent, Stricken, Titan
 from game.rules.titans.damage.locations import locations
 from game.rules.titans.models import (
@@ -25,6 +25,7 @@ from game.rules.titans.models import (
     enemy_bases,
     on_table,
     standing,
+    unit_option,
     words,
 )
 from game.rules.titans.sheets import weapon_summary

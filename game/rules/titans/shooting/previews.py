@@ -12,7 +12,7 @@ from game.engine.views import Bar, Chart, Forecast, Line, Mood, Preview
 from game.engine.world import World
 from game.geometry.plane import between, step
 from game.geometry.shapes import Shape
-from game.rules.titans.charts import need_text
+from game.rules.common.hitting import need_text
 from game.rules.titans.damage.cards import CardVictim, criticals_due
 from game.rules.titans.damage.scenes import Scene, victim_of
 from game.rules.titans.damage.shields import is_off
@@ -22,7 +22,7 @@ from game.rules.titans.damage.victims import Victim, surely_under
 from game.rules.titans.models import inches, standing, words
 from game.rules.titans.room import table_size
 from game.rules.titans.shooting.barrels import Barrel
-from game.rules.titans.shooting.salvos import Salvo, scatter_reach
+from game.rules.titans.shooting.salvos import SUSTAINED_DIE, Salvo, scatter_reach
 from game.rules.titans.shooting.volleys import Volley
 from game.rules.titans.sight import obstacles
 
@@ -124,7 +124,7 @@ def arc_marks(world: World, guns: Sequence[Barrel], target: str | None) -> tuple
 
 
 def forecast(world: World, volley: Volley) -> Forecast:
-    names, classify = outcomes(world, volley.target)
+    names, classify = outcomes(world, volley.target, _most_hits(volley))
     side = side_of(world, volley.salvos[0].gun.piece)
     friends = {victim.id for salvo in volley.salvos for victim in salvo.nearby if side_of(world, victim.id) == side}
 
@@ -147,10 +147,17 @@ def _fingerprint(salvo: Salvo) -> Hashable:
     return salvo.gun.weapon, salvo.shots, salvo.need, salvo.sustained, salvo.erratic, salvo.hit, salvo.aim, states
 
 
-def outcomes(world: World, target: str) -> Outcomes:
+def _most_hits(volley: Volley) -> int | None:
+    """None if a template may catch any number."""
+    if any(salvo.marker for salvo in volley.salvos):
+        return None
+    return sum(salvo.shots * (salvo.sustained * max(SUSTAINED_DIE) or 1) for salvo in volley.salvos)
+
+
+def outcomes(world: World, target: str, most_hits: int | None = None) -> Outcomes:
     victim = victim_of(world, target)
     if isinstance(victim, TrooperVictim):
-        return _squad_outcomes(standing(world, group_of(world, target)))
+        return _squad_outcomes(standing(world, group_of(world, target)), most_hits)
     shields = victim.start.shields
     names: list[tuple[str, Mood]] = [(_NO_DAMAGE, "plain")]
     if shields and any(shields.points) and not is_off(victim.codex, victim.start):
@@ -173,11 +180,12 @@ def _severity(victim: Victim, scene: Scene) -> str:
     return _HARM[isinstance(victim, CardVictim) and criticals_due(after.damage) > criticals_due(before.damage)]
 
 
-def _squad_outcomes(models: Sequence[str]) -> Outcomes:
-    width = -(-len(models) // (_MOST_BARS - 1))
+def _squad_outcomes(models: Sequence[str], most_hits: int | None) -> Outcomes:
+    worst = min(len(models), most_hits or len(models))
+    width = -(-worst // (_MOST_BARS - 1))
     names: list[tuple[str, Mood]] = [("No casualties", "plain")]
-    for least in range(1, len(models) + 1, width):
-        most = min(least + width - 1, len(models))
+    for least in range(1, worst + 1, width):
+        most = min(least + width - 1, worst)
         names.append((f"{least} killed" if least == most else f"{least} to {most} killed", "damage"))
     names[-1] = names[-1][0], "kill"
     return names, lambda scene: -(-sum(piece in models for piece, _ in scene.changed) // width)

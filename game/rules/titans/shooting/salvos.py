@@ -5,11 +5,12 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from game.dice.rolls import Check, Direction, Lookup, Modifier, Pool, Rolls
+from game.dice.rolls import Check, Direction, Modifier, Pool, Rolls
 from game.engine.events import Cue, Note
 from game.geometry.plane import Point, bearing, step
 from game.geometry.shapes import Shape
-from game.rules.titans.charts import roll_hits
+from game.rules.common.hitting import roll_hits
+from game.rules.common.scatter import ARTILLERY_DIE, MISFIRE, scatter_dice
 from game.rules.titans.damage.hits import Hit
 from game.rules.titans.damage.scenes import Mishap, Scene, strike, strike_squad, strike_under
 from game.rules.titans.damage.troopers import TrooperVictim
@@ -18,10 +19,8 @@ from game.rules.titans.models import counted, inches
 from game.rules.titans.shooting.barrels import Barrel
 
 SPREAD = 4  # how far from the first model sustained fire may reach
-JAM = MISFIRE = 0
+JAM = 0
 SUSTAINED_DIE = (1, 1, 2, 2, 3, JAM)
-ARTILLERY_DIE = (2, 4, 6, 8, 10, MISFIRE)
-SCATTER_DIE = (True, True, False, False, False, False)  # whether it shows Hit
 Landing = Point | Literal["dud", "burst"]
 
 
@@ -164,10 +163,7 @@ def scatter_reach(gap: float) -> float:
 def scatter(marker: Shape, gap: float) -> Rolls[Landing]:
     """Where a marker that missed comes down. It never strays more than half the range."""
     rule = "titans.blast.scatter"
-    faces = tuple("Hit" if face else "Arrow" for face in SCATTER_DIE)
-    shows_hit = yield from Lookup("Scatter", rule, SCATTER_DIE, names=faces)
-    faces = tuple("Misfire" if face == MISFIRE else str(face) for face in ARTILLERY_DIE)
-    strays = yield from Lookup("Artillery", rule, ARTILLERY_DIE, names=faces)
+    shows_hit, strays = yield from scatter_dice(rule)
     if strays == MISFIRE:
         text = "The shell bursts in the weapon, and wrecks it" if shows_hit else "The shell is a dud"
         yield Note("titans.blast.malfunction", text, "damage" if shows_hit else "plain")

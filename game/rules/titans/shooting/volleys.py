@@ -15,7 +15,7 @@ from game.engine.world import World
 from game.geometry.arcs import Verdict
 from game.geometry.plane import distance
 from game.geometry.shapes import Shape
-from game.rules.titans.charts import IMPOSSIBLE
+from game.rules.common.hitting import IMPOSSIBLE
 from game.rules.titans.components import HasFired, Motion, Overwatch, Spent, Titan, Trooper
 from game.rules.titans.damage.casualties import record
 from game.rules.titans.damage.hits import hit_by

@@ -9,7 +9,8 @@ from msgspec.structs import replace
 from game.engine.answers import Pick
 from game.engine.components import base_of, group_of
 from game.engine.world import World
-from game.rules.titans.charts import IMPOSSIBLE, chart_need, hit_chance
+from game.rules.common.hitting import IMPOSSIBLE, hit_chance
+from game.rules.titans.charts import chart_need
 from game.rules.titans.combat.blows import against_armour, attack_dice, best_blow, blades, blow, kick
 from game.rules.titans.combat.specials import CRUSH, NORMAL, POUND, TEAR, TRIP, ChooseAttack
 from game.rules.titans.components import Fighter, Titan, Trooper

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from game.engine.components import Group, group_of
 from game.engine.world import World, derived
 from game.geometry.plane import TOLERANCE
-from game.rules.titans.charts import hit_chance
+from game.rules.common.hitting import hit_chance
 from game.rules.titans.components import Arms, Damage, Model, Shields, Titan, Trooper, Worth
 from game.rules.titans.damage.hits import Health, hit_by
 from game.rules.titans.damage.locations import BODY, LEGS, location_points

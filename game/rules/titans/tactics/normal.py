@@ -8,7 +8,7 @@ from game.engine.answers import Pick, Spot
 from game.engine.decisions import Decision
 from game.engine.ruleset import Thinking
 from game.engine.world import World
-from game.rules.titans.activation import END, ChooseUnit
+from game.rules.common.activation import END, ChooseUnit
 from game.rules.titans.combat.specials import ChooseAttack
 from game.rules.titans.components import Aboard, Acted, Titan, Worth
 from game.rules.titans.models import any_within, enemy_bases, standing
