@@ -1,0 +1,1 @@
+"""Harm as pure generators, and the referee who applies it to the table."""

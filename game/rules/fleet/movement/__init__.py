@@ -1,0 +1,1 @@
+"""Courses, the Movement phase, and what ships do on contact."""

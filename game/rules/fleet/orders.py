@@ -1,0 +1,156 @@
+"""Leadership, the special orders, and bracing for impact."""
+
+from msgspec import Struct
+
+from game.dice.rolls import Against, Lookup, Modifier
+from game.engine.components import Group, name_of, side_of
+from game.engine.decisions import Choose, Option, Refusal, Steps
+from game.engine.events import Note
+from game.engine.turns import EachOnce, Procedure
+from game.engine.world import BATTLE, World
+from game.rules.fleet import markers
+from game.rules.fleet.components import CommandLost, Leadership, Order, Orders, Tested, Tubes, Unready
+from game.rules.fleet.ships import (
+    TWO_D6,
+    active_side,
+    afloat,
+    enemies_of,
+    leadership_of,
+    order_of,
+    player_turn,
+    profile_of,
+)
+
+RULE = "fleet.base.orders"
+BRACE_RULE = "fleet.brace"
+BRACE, CARRY_ON = "brace", "carry-on"
+_LEADERSHIP = (6, 7, 7, 8, 8, 9)
+_BEST_NEED = 10
+
+
+class Terms(Struct, frozen=True):
+    name: str
+    short: str
+    summary: str
+    turns: int = 1
+    halves_fire: bool = False
+
+
+TERMS: dict[Order, Terms] = {
+    "": Terms("No special order", "", ""),
+    "all-ahead-full": Terms("All Ahead Full", "Full ahead", "faster, may ram", 0, True),
+    "new-heading": Terms("Come To New Heading", "New heading", "two turns", 2, True),
+    "burn-retros": Terms("Burn Retros", "Retros", "slow, turn at once", 1, True),
+    "lock-on": Terms("Lock On", "Locked on", "re-roll misses", 0),
+    "reload": Terms("Reload Ordnance", "Reloaded", "fill the tubes"),
+    "brace": Terms("Brace For Impact", "Braced", "4+ saves", 1, True),
+}
+MOVEMENT_ORDERS: tuple[Order, ...] = ("all-ahead-full", "new-heading", "burn-retros", "lock-on", "reload")
+
+
+class Captains(EachOnce):
+    name = "captains"
+
+    def run(self, world: World, entity: str) -> Procedure:
+        for ship in world.having(Group):
+            if not world.has(ship, Leadership):
+                value = yield from Lookup(f"Leadership of {name_of(world, ship)}", RULE, _LEADERSHIP)
+                world.set(ship, Leadership(value))
+                yield Note(RULE, f"{name_of(world, ship)} has Leadership {value}", side=side_of(world, ship))
+
+
+def command_test(world: World, ship: str, order: Order) -> Against:
+    modifiers = []
+    if markers.touching(world, ship):
+        modifiers.append(Modifier("Touching blast markers", -1, RULE))
+    if any(world.has(enemy, Orders) for enemy in enemies_of(world, ship)):
+        modifiers.append(Modifier("An enemy is on special orders", 1, RULE))
+    need = min(_BEST_NEED, leadership_of(world, ship) + sum(modifier.value for modifier in modifiers))
+    return Against(f"Leadership for {TERMS[order].name}:", RULE, TWO_D6, need, True, tuple(modifiers))
+
+
+def chance_of(test: Against) -> float:
+    return test.outcomes().get(True, 0)
+
+
+def cannot_order(world: World, ship: str, order: Order) -> Refusal | None:
+    name = name_of(world, ship)
+    if held := order_of(world, ship):
+        return Refusal(RULE, f"{name} is already on {TERMS[held].name}.")
+    if failed := world.find(BATTLE, CommandLost):
+        return Refusal(RULE, f"{name_of(world, failed.ship)} failed its test, so there are no more orders this turn.")
+    if world.has(ship, Tested):
+        return Refusal(RULE, f"{name} has had its test this turn.")
+    if order == "reload" and not world.has(ship, Tubes):
+        armed = any(weapon.kind == "torpedoes" for weapon in profile_of(world, ship).weapons)
+        return Refusal(RULE, "Its tubes are loaded." if armed else "It has no torpedoes.")
+    return None
+
+
+def attempt(world: World, ship: str, order: Order) -> Steps[bool]:
+    name = name_of(world, ship)
+    world.set(ship, Tested())
+    if not (yield from command_test(world, ship, order)):
+        world.set(BATTLE, CommandLost(ship))
+        yield Note(RULE, f"{name} fails to go on {TERMS[order].name}, and its fleet gets no more orders this turn")
+        return False
+    world.set(ship, Orders(order, player_turn(world)))
+    if order == "reload":
+        world.drop(ship, Tubes)
+    yield Note(RULE, f"{name} goes on {TERMS[order].name}", "action")
+    return True
+
+
+class AskBrace(Choose):
+    """`danger` is the hull damage to expect."""
+
+    danger = 0.0
+
+
+def offer_brace(world: World, ship: str, attacker: str, danger: float) -> Steps[bool]:
+    """Whether the ship is braced when the dice fall."""
+    if order_of(world, ship) == "brace":
+        return True
+    failures = (world.find(ship, Unready) or Unready(())).attackers
+    if attacker in failures:
+        return False
+    name, side, test = name_of(world, ship), side_of(world, ship), command_test(world, ship, "brace")
+    options = (
+        Option(CARRY_ON, "Do not brace"),
+        Option(BRACE, "Brace for impact", f"{test.need} or less on 2D6: {chance_of(test):.0%}"),
+    )
+    decision = AskBrace(
+        side,
+        f"brace {name} against {name_of(world, attacker)}?",
+        options,
+        f"brace:{ship}",
+        rule=BRACE_RULE,
+        hint=f"Expect {danger:.1f} hull damage. Bracing saves each point on 4+, but halves its next turn's fire.",
+        subject=ship,
+    )
+    decision.danger = danger
+    if (yield from decision).option != BRACE:
+        return False
+    if not (yield from test):
+        world.set(ship, Unready((*failures, attacker)))
+        yield Note(BRACE_RULE, f"{name} fails to brace", side=side)
+        return False
+    world.set(ship, Orders("brace", player_turn(world)))
+    yield Note(BRACE_RULE, f"{name} braces for impact", side=side)
+    return True
+
+
+class OrdersLapse(EachOnce):
+    """An order ends as its ship's next turn begins. Bracing ends as that turn ends."""
+
+    def __init__(self, bracing: bool) -> None:
+        self.bracing = bracing
+
+    name = "orders-lapse"
+
+    def run(self, world: World, entity: str) -> Procedure:
+        for ship in afloat(world, active_side(world)):
+            orders = world.find(ship, Orders)
+            if orders and (orders.order == "brace") == self.bracing and orders.given < player_turn(world):
+                world.drop(ship, Orders)
+        yield from ()

@@ -1,0 +1,75 @@
+"""The rule set as the engine sees it: the turn, in the rulebook's order, and the way to everything else."""
+
+from collections.abc import Iterable, Sequence
+from types import MappingProxyType
+from typing import Any
+
+from game.engine.overlays import Overlay
+from game.engine.ruleset import OddsQuery, OddsReport, RuleSet
+from game.engine.setup import Problem, Setup
+from game.engine.turns import Phase, Turns
+from game.engine.views import Card, PieceView, RosterEntry
+from game.engine.world import World
+from game.rules.common.initiative import FirstTurn
+from game.rules.fleet import deployment, odds, sheets, ships, views
+from game.rules.fleet.boarding import BoardingActions
+from game.rules.fleet.coverage import FleetCoverage
+from game.rules.fleet.deployment import DEPLOY, ClearTable, Deployment
+from game.rules.fleet.movement.krakens import Jaws
+from game.rules.fleet.movement.phase import Drift, Momentum, Movement
+from game.rules.fleet.orders import Captains, OrdersLapse
+from game.rules.fleet.profiles import Entry, Mission, Register
+from game.rules.fleet.repairs import DamageControl, MarkersFade
+from game.rules.fleet.shooting.phase import Shooting
+from game.rules.fleet.tactics import TACTICS
+from game.rules.fleet.torpedoes import Ordnance
+from game.rules.fleet.victory import FleetGone, LastTurn
+
+RULE = "fleet.turn"
+TURNS = Turns(
+    rule=RULE,
+    opening=(Phase("deployment", "Deployment", (Captains(), ClearTable(), Deployment(), FirstTurn(RULE))),),
+    phases=(
+        Phase("movement", "Movement", (OrdersLapse(bracing=False), Drift(), Movement(), Momentum())),
+        Phase("shooting", "Shooting", (Jaws(), Shooting())),
+        Phase("ordnance", "Ordnance", (Ordnance(),)),
+        Phase("end", "End", (BoardingActions(), DamageControl(), MarkersFade(), OrdersLapse(bracing=True))),
+    ),
+    closing=(Phase("close", "End of turn", (LastTurn(),)),),
+    interrupts=(FleetGone(),),
+)
+
+
+class Fleet(RuleSet):
+    id = "fleet"
+    title = "Voidships"
+    length_unit = "in"
+    turns = TURNS
+    unit_schema = Entry
+    mission_schema = Mission
+    profiles_schema = Register
+    terrain_heights = MappingProxyType({})
+    switches = (DEPLOY,)
+    coverage = FleetCoverage()
+    tactics = TACTICS
+
+    def muster(self, world: World, side: int, units: Sequence[Any]) -> None:
+        ships.muster(world, side, units)
+
+    def problems(self, setup: Setup) -> Iterable[Problem]:
+        return deployment.problems(setup)
+
+    def pieces(self, world: World) -> Sequence[PieceView]:
+        return views.pieces(world)
+
+    def marks(self, world: World) -> Sequence[Overlay]:
+        return tuple(views.marks(world))
+
+    def roster(self, world: World, side: int) -> Sequence[RosterEntry]:
+        return views.roster(world, side)
+
+    def card(self, world: World, group: str) -> Card:
+        return sheets.card(world, group)
+
+    def odds(self, profiles: Any, query: OddsQuery) -> OddsReport:
+        return odds.odds(profiles, query)

@@ -1,0 +1,1 @@
+"""Guns, their targets and their volleys."""
