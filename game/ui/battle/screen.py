@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from pygame import FRect
 
 from game.engine.battle import Battle
-from game.engine.overlays import Overlay
 from game.ui.battle.bars import prompt_bar, top_bar
 from game.ui.battle.board_marks import draw_banner, draw_handle, draw_message, draw_terrain_label
 from game.ui.battle.board_tools import GhostTool
@@ -195,7 +194,7 @@ class BattleScreen(Layer):
                 draw_terrain_label(ui, board, terrain, viewer.length)
             draw_banner(ui, board, control.playback.playing)
             corner = board.left + 8, (board.bottom if self.toolbox.active else self.tray.draw(ui, board)) - 6
-            self.toolbox.draw_legends(ui, corner, board.width - 16, over.at if over else None, upward=True)
+            self.toolbox.draw_legends(ui, corner, board.width - 16, over.at if over else None)
             if control.message:
                 draw_message(ui, board, control.message, lambda: setattr(control, "message", ""))
 
@@ -204,16 +203,15 @@ class BattleScreen(Layer):
         playback = control.playback
         if self.studies.hides_orders:
             return replace(playback.scene, hovered=frozenset(control.pieces_of(hovered)), animation=playback.moment)
-        overlays: tuple[Overlay, ...] = ()
         marks = (*tool.overlays(), *(control.complaint.overlays if control.complaint else ())) if tool else ()
         over = self.gestures.over
         free_to_look = not playback.backlog and not marks and (tool is None or isinstance(tool, ChooseTool))
-        if free_to_look and over and over.piece in control.pieces_of(hovered):
-            overlays += viewer.arcs(playback.world, over.piece)
+        looked_at = over.piece if free_to_look and over and over.piece in control.pieces_of(hovered) else None
         return replace(
             playback.scene,
             pieces=playback.scene.pieces + (tool.arrivals(viewer.ruleset) if isinstance(tool, GhostTool) else ()),
-            overlays=overlays + viewer.visible(marks),
+            overlays=viewer.visible(marks),
+            fields=viewer.arcs(playback.world, looked_at) if looked_at else (),
             selected=(tool.chosen() if tool else frozenset()) or frozenset(control.pieces_of(control.subject)),
             hovered=frozenset(control.pieces_of(hovered)),
             ready=control.selectable() | tool.ready() if tool else frozenset(),

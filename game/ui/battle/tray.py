@@ -14,6 +14,7 @@ from game.ui.battle.control import Control
 from game.ui.battle.option_tools import AllocateTool, ChooseTool, SelectTool
 from game.ui.battle.tools import Tool
 from game.ui.kit.painter import Action, Painter
+from game.ui.kit.panels import Kept
 from game.ui.kit.type import STRONG, Style
 from game.ui.kit.widgets import FADED, Scroll, button, plate
 from game.ui.theme import EDGE, GOLD, MUTED, PANEL, TEXT
@@ -95,12 +96,26 @@ class Tray:
     def __init__(self, control: Control) -> None:
         self.control = control
         self._scroll = Scroll()
+        self._kept = Kept()
+        self._layout: tuple[object, tuple[FRect, Action] | None] = None, None
 
     def draw(self, ui: Painter, board: FRect) -> float:
         """Gives its top."""
+        key = self.control.tool, tuple(board), ui.scale, ui.inputs
+        if self._layout[0] != key:
+            self._layout = key, self._laid_out(ui, board)
+        if self._layout[1] is None:
+            return board.bottom
+        box, paint = self._layout[1]
+        ui.fill(box, PANEL, 10, EDGE)
+        ui.hot(box, "tray")
+        self._kept.draw(ui, box.inflate(0, -14), key, paint)
+        return box.top
+
+    def _laid_out(self, ui: Painter, board: FRect) -> tuple[FRect, Action] | None:
         tool, rows = self.control.tool, shelves(self.control)
         if tool is None or not rows:
-            return board.bottom
+            return None
         room = board.width - 16 - 2 * _PAD
         placed: list[tuple[Chip, FRect]] = []
         captions = []
@@ -124,15 +139,16 @@ class Tray:
         content = ends[0].unionall([box for _, box in placed])
         box = FRect(0, 0, content.right + 2 * _PAD, min(content.bottom + 14, board.height * _TALLEST))
         box.bottomleft = board.left + 8, board.bottom - 6
-        ui.fill(box, PANEL, 10, EDGE)
-        ui.hot(box, "tray")
-        with self._scroll.pane(ui, box.inflate(0, -14), _PAD) as column:
-            origin = column.take(content.bottom).topleft
-            for caption, place in captions:
-                ui.text(caption, place.move(origin), _SHELF)
-            for chip, place in placed:
-                _draw_chip(ui, chip, place.move(origin), tool)
-        return box.top
+
+        def paint() -> None:
+            with self._scroll.pane(ui, box.inflate(0, -14), _PAD) as column:
+                origin = column.take(content.bottom).topleft
+                for caption, place in captions:
+                    ui.text(caption, place.move(origin), _SHELF)
+                for chip, place in placed:
+                    _draw_chip(ui, chip, place.move(origin), tool)
+
+        return box, paint
 
 
 def _flow(ui: Painter, chips: Sequence[Chip], room: float, extra: float) -> list[FRect]:

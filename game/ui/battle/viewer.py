@@ -5,13 +5,13 @@ from collections.abc import Hashable, Sequence
 import pygame
 from pygame import FRect
 
-from game import coverage
 from game.engine.overlays import Ghost, Overlay
 from game.engine.ruleset import RuleSet
 from game.engine.setup import Setup
 from game.engine.world import World
 from game.geometry.plane import Point
 from game.ui.board.camera import Camera
+from game.ui.board.fields import Battery, Fields
 from game.ui.board.renderer import BoardRenderer, Scene
 from game.ui.kit.painter import Painter
 
@@ -42,7 +42,7 @@ class Viewer:
         self.renderer = BoardRenderer(setup, ruleset.length_unit)
         self.on = {"A", "S"}
         self.held: set[int] = set()
-        self._arcs: tuple[Hashable, tuple[Overlay, ...]] = None, ()
+        self._arcs: tuple[Hashable, tuple[Fields, ...]] = None, ()
 
     @property
     def busy(self) -> bool:
@@ -65,7 +65,7 @@ class Viewer:
         """The table sits high in its viewport, which leaves the spare room to the choices that appear below it."""
         camera = self.camera
         camera.fit()
-        camera.pan(0, min(0, camera.viewport.top + _TOP_MARGIN - camera.table_rect.top))
+        camera.pan(0, max(-camera.spare / 2, min(0, camera.viewport.top + _TOP_MARGIN - camera.table_rect.top)))
 
     def zoom(self, pixel: Point, steps: float) -> None:
         self.camera.zoom_at(pixel, steps)
@@ -97,10 +97,10 @@ class Viewer:
         for key in self.held:
             self.camera.pan(_ARROWS[key][0] * reach, _ARROWS[key][1] * reach)
 
-    def arcs(self, world: World, piece: str) -> tuple[Overlay, ...]:
+    def arcs(self, world: World, piece: str) -> tuple[Fields, ...]:
         key = world, world.version, piece
         if "A" in self.on and self._arcs[0] != key:
-            self._arcs = key, coverage.arcs(self.ruleset, world, piece, labels=False)
+            self._arcs = key, (Fields(Battery.of(self.ruleset, world, piece, self.ruleset.coverage.man_height)),)
         return self._arcs[1] if "A" in self.on else ()
 
     def visible(self, overlays: Sequence[Overlay]) -> tuple[Overlay, ...]:

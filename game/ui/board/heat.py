@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
@@ -24,7 +24,9 @@ _RAMPS: dict[Ramp, tuple[Colour, ...]] = {
     "enemy": ((96, 24, 124), (176, 34, 108), (232, 70, 56), (252, 156, 44), (255, 240, 140)),
     "landing": ((150, 70, 40), (226, 120, 40), (255, 190, 80), (255, 236, 170), (255, 255, 255)),
 }
-_FAINTEST, _STRONGEST = 112, 176
+_WHOLE_ALPHAS, _PATCH_ALPHAS, _STRIPE_ALPHA = (158, 172), (110, 190), 215
+_BARE = (44, 36, 34, 120)  # blue first
+_STRIPES = 56  # across the table
 _MOST_BANDS = 7
 _ROUND = (1, 1.5, 2, 3, 4, 5, 6, 8, 10)
 _NOTHING = 1e-9
@@ -33,7 +35,7 @@ _FINEST_PIXELS = 2.5  # a cell smaller than this needs no smoothing
 
 @dataclass(frozen=True, eq=False)
 class Heat:
-    """`values[row, column]` covers a square `cell` wide, from `corner`. Where it is 0 the ground is left bare.
+    """`values[row, column]` covers a square `cell` wide. Where it is 0 there is no band.
 
     Each of `steps` is the least value of a band.
     """
@@ -42,10 +44,10 @@ class Heat:
     cell: float
     ramp: Ramp
     steps: tuple[float, ...]
-    corner: Point = (0, 0)
+    _pictures: dict[bool, Surface] = field(default_factory=dict, repr=False)
 
     def at(self, point: Point) -> float | None:
-        column, row = (math.floor((point[axis] - self.corner[axis]) / self.cell) for axis in (0, 1))
+        column, row = (math.floor(length / self.cell) for length in point)
         rows, columns = self.values.shape
         return float(self.values[row, column]) if 0 <= row < rows and 0 <= column < columns else None
 
@@ -56,18 +58,33 @@ class Heat:
         channels = (np.interp(places, np.arange(len(stops)), channel).round().astype(int) for channel in stops.T)
         return tuple((int(red), int(green), int(blue)) for red, green, blue in zip(*channels, strict=True))
 
-    @cached_property
-    def picture(self) -> Surface:
-        """A pixel for each cell, and a border of one that repeats the edge."""
-        alphas = np.linspace(_FAINTEST, _STRONGEST, len(self.steps)).tolist()
-        bands = [(*colour[::-1], alpha) for colour, alpha in zip(self.colours, alphas, strict=True)]
-        palette = np.array([(*bands[0][:3], 0), *bands], np.uint8)
-        floors = np.maximum(np.array(self.steps) - _NOTHING, _NOTHING)
-        pixels: NDArray[np.uint8] = palette[np.searchsorted(floors, np.pad(self.values, 1, "edge"), "right")]
-        return pygame.image.frombytes(pixels.tobytes(), pixels.shape[1::-1], "BGRA")
+    @property
+    def whole(self) -> bool:
+        """Whether it is a map of all the table, and not a patch on it."""
+        return self.ramp != "landing"
+
+    def picture(self, over_another: bool) -> Surface:
+        """A pixel for each cell, and a border of one that repeats the edge.
+
+        A whole map greys the ground, whose own colours would muddy the bands; over another it is in stripes instead.
+        """
+        if over_another not in self._pictures:
+            alphas = np.linspace(*(_WHOLE_ALPHAS if self.whole else _PATCH_ALPHAS), len(self.steps)).tolist()
+            bands = [(*colour[::-1], alpha) for colour, alpha in zip(self.colours, alphas, strict=True)]
+            palette = np.array([_BARE if self.whole and not over_another else (*bands[0][:3], 0), *bands], np.uint8)
+            floors = np.maximum(np.array(self.steps) - _NOTHING, _NOTHING)
+            pixels: NDArray[np.uint8] = palette[np.searchsorted(floors, np.pad(self.values, 1, "edge"), "right")]
+            if self.whole and over_another:
+                period = max(4, round(pixels.shape[1] / _STRIPES))
+                gaps = np.add.outer(*map(np.arange, pixels.shape[:2])) % period >= 0.45 * period
+                pixels[..., 3] = np.where(gaps | (pixels[..., 3] == 0), 0, _STRIPE_ALPHA)
+            self._pictures[over_another] = pygame.image.frombytes(pixels.tobytes(), pixels.shape[1::-1], "BGRA")
+        return self._pictures[over_another]
 
     def labels(self, words: Callable[[float], str]) -> list[str]:
-        return [words(step) if step else ">0" for step in self.steps]
+        labels = [words(step) if step else ">0" for step in self.steps]
+        open_ended = self.steps[-1] and self.values.max() > self.steps[-1]
+        return [*labels[:-1], labels[-1] + "+" * bool(open_ended)]
 
 
 def counting_steps(most: float) -> tuple[float, ...]:
@@ -94,19 +111,19 @@ def _rounded(value: float, up: bool = False) -> float:
     return min(choices, key=lambda choice: abs(choice - value))
 
 
-def draw_heat(surface: Surface, camera: Camera, heat: Heat) -> None:
-    clip, size = surface.get_clip(), heat.cell * camera.scale
+def draw_heat(surface: Surface, camera: Camera, heat: Heat, over_another: bool = False) -> None:
+    source, clip, size = heat.picture(over_another), surface.get_clip(), heat.cell * camera.scale
     view = clip.clip(camera.table_rect)
-    left, top = (edge - size / 2 for edge in camera.to_screen(heat.corner))  # the middle of the border's first pixel
+    left, top = (edge - size / 2 for edge in camera.origin)  # the middle of the border's first pixel
     first = math.floor((view.left - left) / size), math.floor((view.top - top) / size)
     cells = Rect(first, (math.ceil(view.width / size) + 2, math.ceil(view.height / size) + 2))
-    cells = cells.clip(heat.picture.get_rect())
+    cells = cells.clip(source.get_rect())
     if not view or min(cells.size) < 2:
         return
     # Smooth stretching runs from the middle of the first pixel to the middle of the last; the plain kind, edge to edge.
     smooth = size >= _FINEST_PIXELS
     stretch, spare = (pygame.transform.smoothscale, 1) if smooth else (pygame.transform.scale, 0)
-    picture = stretch(heat.picture.subsurface(cells), [max(1, round((side - spare) * size)) for side in cells.size])
+    picture = stretch(source.subsurface(cells), [max(1, round((side - spare) * size)) for side in cells.size])
     back = 0 if smooth else 0.5
     surface.set_clip(view)
     surface.blit(picture, (round(left + (cells.left - back) * size), round(top + (cells.top - back) * size)))

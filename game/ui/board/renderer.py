@@ -19,6 +19,7 @@ from game.ui import theme
 from game.ui.board import labels, tokens
 from game.ui.board.camera import Camera
 from game.ui.board.effects import draw_effects
+from game.ui.board.fields import draw_fields
 from game.ui.board.heat import draw_heat
 from game.ui.board.inks import Mark, draw_sheet, sheets
 from game.ui.board.layers import Layer, Layers
@@ -97,8 +98,10 @@ class BoardRenderer:
         yield scene.objectives, partial(self._draw_objectives, surface, camera, scene.objectives, ui_scale)
         if scene.lifted:
             yield scene.lifted, partial(self._table.draw_lifted, surface, camera, scene.lifted)
-        for heat in scene.heats:
-            yield heat, partial(draw_heat, surface, camera, heat)
+        for place, heat in enumerate(scene.heats):
+            yield heat, partial(draw_heat, surface, camera, heat, place > 0)
+        for fields in scene.fields:
+            yield fields, partial(draw_fields, surface, camera, fields, ui_scale)
         yield from map(inked, low)
 
         moved = scene.animation.moved if scene.animation else tuple(it for it in scene.pieces if it.id in scene.held)

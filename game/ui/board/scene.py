@@ -12,6 +12,7 @@ from game.engine.world import World
 from game.geometry.plane import Point, distance
 from game.ui.board.animation import Moment
 from game.ui.board.camera import Camera
+from game.ui.board.fields import Fields
 from game.ui.board.heat import Heat
 
 _FORGIVEN_PIXELS = 3
@@ -31,6 +32,7 @@ class Scene(Struct, frozen=True, kw_only=True):
     ready: frozenset[str] = frozenset()  # the pieces that can be clicked now
     animation: Moment | None = None
     heats: tuple[Heat, ...] = ()
+    fields: tuple[Fields, ...] = ()
     held: frozenset[str] = frozenset()  # the pieces in the player's hand, which change with every frame
     lifted: Terrain | None = None  # likewise, and so not among the `terrain`
 

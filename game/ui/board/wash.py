@@ -4,7 +4,7 @@ pygame's own polygons neither blend nor have holes, and overlapping ones pay for
 of all of them are cut into runs of equal colour at once, and each pixel is written once.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -47,25 +47,68 @@ def wash(surface: Surface, coats: Sequence[Coat], hatch: int = 0) -> None:
     rows, columns, weights = _crossings(rings, surface.get_clip())
     if not len(rows):
         return
-    top = int(rows[0])
-    firsts = np.searchsorted(rows, np.arange(top, rows[-1] + _BAND + 1, _BAND)).tolist()
     counts = weights.cumsum()
     colours = np.zeros(len(counts), np.dtype("<u4"))
-    for number, (_, (red, green, blue, alpha), deepens) in enumerate(coats):
+    for number, coat in enumerate(coats):
         half = 1 << _COUNT_BITS * number >> 1  # a count below may dip under zero where rings touch
         count = ((counts + half) >> _COUNT_BITS * number).astype(np.int16).clip(0, 4)
-        shades = np.array([alpha + deepens * max(n - 1, 0) << 24 | red << 16 | green << 8 | blue for n in range(5)])
-        colours = np.where(count, shades.astype(colours.dtype)[count], colours)
+        colours = np.where(count, _shades(coat)[count], colours)
+    _blend_in_bands(surface, rows, columns, colours, hatch)
+
+
+def wash_lights(
+    surface: Surface,
+    rings: Sequence[tuple[Pixels, int, bool, bool]],
+    to_screen: Callable[[Pixels], Pixels],
+    lit: Coat,
+    dark: Coat,
+    hatch: int,
+) -> None:
+    """Each ring comes with its lamp's number, whether it bounds a shadow and not the beam, and whether it is a hole.
+
+    A pixel is `lit` by each beam that holds it outside that lamp's shadows, and `dark` if beams hold it but none does.
+    """
+    marked = [(ring, (-1 if hole else 1) * (2 * lamp + 2 + shadow)) for ring, lamp, shadow, hole in rings]
+    if not marked:
+        return
+    rows, columns, weights = _crossings(marked, surface.get_clip(), to_screen)
+    if not len(rows):
+        return
+    entering, codes = np.sign(weights).astype(np.int16), abs(weights).astype(np.uint16)
+    beams = np.where(codes & 1, 0, entering)
+    by_lamp = np.argsort(codes >> 1, kind="stable")
+    shining = ((2 * beams - entering)[by_lamp].cumsum() > 0).view(np.int8)
+    changes = np.empty(len(rows), np.int8)
+    changes[by_lamp] = np.diff(shining, prepend=np.int8(0))
+    lamps = changes.cumsum().clip(0, 4)
+    colours = np.where(lamps, _shades(lit)[lamps], (beams.cumsum() > 0) * _shades(dark)[1])
+    kept = np.diff(colours, prepend=np.uint32(0)) != 0
+    if kept.any():
+        _blend_in_bands(surface, rows[kept], columns[kept], colours[kept], hatch)
+
+
+def _shades(coat: Coat) -> NDArray[np.uint32]:
+    """By how many polygons lie over a pixel."""
+    red, green, blue, alpha = coat.colour
+    return np.array(
+        [alpha + coat.deepens * max(n - 1, 0) << 24 | red << 16 | green << 8 | blue for n in range(5)], "<u4"
+    )
+
+
+def _blend_in_bands(
+    surface: Surface, rows: NDArray[np.int64], columns: NDArray[np.int64], colours: NDArray[np.uint32], hatch: int
+) -> None:
+    firsts = np.searchsorted(rows, np.arange(rows[0], rows[-1] + _BAND + 1, _BAND)).tolist()
     for first, last in pairwise(firsts):
         if first < last:
             _blend(surface, rows[first:last], columns[first:last], colours[first:last], hatch)
 
 
 def _crossings(
-    rings: Sequence[tuple[Pixels, int]], clip: Rect
+    rings: Sequence[tuple[Pixels, int]], clip: Rect, to_screen: Callable[[Pixels], Pixels] = np.asarray
 ) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.int64]]:
     """Where edges cross the middles of rows, in reading order, and how each changes the count of polygons."""
-    x, y = np.concatenate([ring for ring, _ in rings]).T
+    x, y = to_screen(np.concatenate([ring for ring, _ in rings])).T
     sizes = np.array([len(ring) for ring, _ in rings])
     ends = sizes.cumsum()
     joins = ends[:-1] - 1  # from one ring's end to the next one's start

@@ -11,7 +11,7 @@ from game.coverage.work import percent
 from game.engine.components import base_of, side_of
 from game.engine.coverage import Aim, Gun
 from game.engine.decisions import Option, Refusal
-from game.engine.overlays import Overlay, Trail
+from game.engine.overlays import Outline, Overlay, Trail
 from game.engine.views import Line
 from game.geometry.plane import bearing
 from game.geometry.templates import Template
@@ -187,6 +187,10 @@ class Scatter(SpotLens):
         marks: tuple[Overlay, ...] = found.overlays if found else ()
         self.heat = self.legend = None
         if isinstance(found, coverage.Scatter) and gun and aim:
+            # The ink of a fault would paint over a friend that runs only a slight risk.
+            marks = tuple(
+                Outline("threat", it.shape) if isinstance(it, Outline) and it.ink == "fault" else it for it in marks
+            )
             chances = found.density if self.of_centre else found.cover
             # One certain spot would wash out all the rest of the scale, so the bands are fitted to the strays.
             lit = chances.values[chances.values > 0]

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 LABEL, FIGURE = Style(13.5), Style(13.5, bold=True)
-_ROW, _GAP, _NAME_WIDTH, _ITEM = 28, 5, 86, 28
+_ROW, _GAP, _NAME_WIDTH, _ITEM = 28, 5, 92, 28
 
 
 def icon_button(ui: Painter, box: FRect, name: str, picture: str, action: Action, colour: Colour = MUTED) -> None:

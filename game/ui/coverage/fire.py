@@ -9,6 +9,8 @@ from game.engine.decisions import Option
 from game.engine.overlays import Area, Overlay, Tag
 from game.engine.setup import SIDE_NAMES
 from game.engine.views import Line
+from game.geometry.shapes import Shape
+from game.ui.board.fields import Battery, Fields
 from game.ui.coverage.controls import LABEL, chooser, named_row, segments
 from game.ui.coverage.legend import Inks, Legend
 from game.ui.coverage.lens import Lens, SpotLens, draw_lines
@@ -30,11 +32,12 @@ class Arcs(Lens):
 
     @property
     def gun(self) -> str:
-        return next((gun.id for gun in self.unit_guns() if (gun.piece, gun.id) == (self.piece, self.wanted)), "")
+        carried = self.wanted and any((gun.piece, gun.id) == (self.piece, self.wanted) for gun in self.unit_guns())
+        return self.wanted if carried else ""
 
     @property
     def title(self) -> str:
-        what = next((gun.name for gun in self.unit_guns() if gun.id == self.gun), "Arcs")
+        what = next(gun.name for gun in self.unit_guns() if gun.id == self.wanted) if self.gun else "Arcs"
         return self.piece and f"{what} of {self.name_of(self.piece)}, at a target {self.study.length(self.height)} high"
 
     @property
@@ -42,11 +45,27 @@ class Arcs(Lens):
         return self.piece, self.title
 
     def refresh(self) -> None:
-        study, question = self.study, (self.piece, self.height, self.gun)
-        arcs = partial(coverage.arcs, study.ruleset, study.world, *question)
-        self.marks = self.remembered("arcs", question, arcs) if self.piece else ()
-        inks: Inks = ("arc", "Can fire"), ("dead", "Dead ground"), ("band", "Range band")
-        self.legend = Legend(self.title, inks=inks) if self.marks else None
+        question = self.piece, self.height, self.wanted, self.study.hurried
+        self.remembered("arcs", question, self._survey)
+
+    def _survey(self) -> None:
+        study, piece, gun = self.study, self.piece, self.gun
+        battery = Battery.of(study.ruleset, study.world, piece, self.height, gun) if piece else None
+        if battery is None or not (battery.firing or battery.bands):
+            self.fields, self.legend, self.marks = None, None, ()
+            return
+        inks: Inks = ("arc", "Can fire" if gun else "Can fire; brighter, more weapons"), ("dead", "Dead ground")
+        band: Inks = (("band", "Range band"),) if battery.bands else ()
+        self.legend = Legend(self.title, inks=inks + band)
+        if self.fields and self.fields.battery == battery and (study.hurried or not self.fields.hurried):
+            return
+        self.fields, self.marks = Fields(battery, study.hurried), ()
+        if not study.hurried:
+            size, marks = (
+                study.world.setup.scenario.table.size,
+                coverage.arcs(study.ruleset, study.world, piece, self.height, gun),
+            )
+            self.marks = tuple(mark for mark in marks if isinstance(mark, Tag) and Shape(mark.at, 0).inside(size))
 
     def panel(self, app: "App", column: Column) -> None:
         if not self.piece:
@@ -104,7 +123,7 @@ class Reach(Lens):
         else:
             job.ask(piece, study.world, lambda world: coverage.reach(study.ruleset, world, piece))
         found = self._found
-        self.marks = self.remembered("marks", (id(found), self._only), lambda: (found, self._marks(found)))[1]
+        self.marks = self.remembered("marks", (piece, job.results, bool(found), self._only), lambda: self._marks(found))
         inks: Inks = ("reach", "Its centre can end here"), ("band", "Charge or stomp")
         self.legend = Legend(self.title, inks=inks[: 1 + bool(found and found.touches)]) if self.marks else None
 

@@ -17,6 +17,7 @@ from game.engine.views import Line
 from game.engine.world import World
 from game.geometry.plane import Point, distance
 from game.ui.battle.tools import Drag, Pointer
+from game.ui.board.fields import Fields
 from game.ui.board.heat import Heat
 from game.ui.coverage.controls import FIGURE, LABEL, chooser, named_row, stepper
 from game.ui.coverage.jobs import Job
@@ -50,11 +51,14 @@ class Study:
         self.ruleset, self.world = ruleset, world
         self.focus = Focus()
         self.unit = ruleset.length_unit  # that the ruler reads in
+        self.hurried = False  # something is being dragged, so finishing touches can wait
         self._models: tuple[Hashable, frozenset[str]] = None, frozenset()
 
     @property
     def models(self) -> frozenset[str]:
-        if self._models[0] != (state := (self.world, self.world.version)):
+        # A drag only moves things.
+        state = self.world, None if self.hurried else self.world.version
+        if self._models[0] != state:
             self._models = state, frozenset(self.ruleset.coverage.models(self.world))
         return self._models[1]
 
@@ -84,7 +88,7 @@ class Study:
 
 
 class Lens:
-    """One tool. `refresh` brings its `marks`, `heat` and `legend` up to date, and leaves slow work to its `jobs`.
+    """One tool. `refresh` renews its `marks`, `heat`, `fields` and `legend`, and leaves slow work to its `jobs`.
 
     It follows the study's focus until it is pinned, and from then on keeps its own.
     """
@@ -99,6 +103,7 @@ class Lens:
         self.study = study
         self.marks: tuple[Overlay, ...] = ()
         self.heat: Heat | None = None
+        self.fields: Fields | None = None
         self.legend: Legend | None = None
         self._kept: Focus | None = None
         self._start()

@@ -5,6 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
 from game import coverage
+from game.coverage.work import inch
 from game.engine.components import side_of
 from game.engine.setup import SIDE_NAMES
 from game.engine.world import World
@@ -16,9 +17,12 @@ from game.ui.coverage.legend import Legend
 from game.ui.coverage.lens import Lens
 from game.ui.kit.type import SMALL
 from game.ui.kit.widgets import Column
+from game.ui.theme import Colour
 
 if TYPE_CHECKING:
     from game.ui.app import App
+
+_FINE_CELL = 0.2  # inches: a map that is left alone goes on to sharpen its edges
 
 
 class HeatLens(Lens):
@@ -28,6 +32,8 @@ class HeatLens(Lens):
     by_damage = False
     after_move = False
     against = ""  # a piece
+    _bands: tuple[tuple[Colour, str], ...] = ()
+    _facts = 0.0, 0.0  # the share of the table under fire, and the greatest value
     _at: Point | None = None
     _shown: coverage.HeatMap | None = None
 
@@ -75,18 +81,26 @@ class HeatLens(Lens):
                 maps = coverage.weapons_map(ruleset, world, side, height, after_move=after)
             # A map that is only being brought up to date must not flicker through its half-finished states.
             first = self._shown is None
-            return (found if found and (first or found.final) else None for found in maps)
+            yield from (found if found and (first or found.final) else None for found in maps)
+            if not (victim or after):
+                finer = coverage.weapons_map(ruleset, world, side, height, cell=inch(ruleset) * _FINE_CELL)
+                yield from (found if found and found.final else None for found in finer)
 
         job = self.job("map")
         job.ask((side, victim or height, after), self.study.world, work)
         if job.result is not self._shown:
-            self._shown, self.heat = job.result, job.result and self._heat_of(job.result)
-        bands = zip(self.heat.colours, self.heat.labels("{:g}".format), strict=True) if self.heat else ()
-        self.legend = Legend(self.title, tuple(bands), working=self.busy, readable=True)
+            self._show(job.result)
+        self.legend = Legend(self.title, self._bands, working=self.busy, readable=True)
 
-    def _heat_of(self, found: coverage.HeatMap) -> Heat:
-        steps = (amount_steps if self.victim else counting_steps)(float(found.values.max(initial=0)))
-        return Heat(found.values, found.grid.cell, self.ramp, steps)
+    def _show(self, found: coverage.HeatMap | None) -> None:
+        self._shown, self.heat, self._bands = found, None, ()
+        if found:
+            most = float(found.values.max(initial=0))
+            self._facts = float((found.values > 0).mean()), most
+            self.heat = Heat(
+                found.values, found.grid.cell, self.ramp, (amount_steps if self.victim else counting_steps)(most)
+            )
+            self._bands = tuple(zip(self.heat.colours, self.heat.labels("{:g}".format), strict=True))
 
     def reading(self, at: Point | None) -> str:
         """The map's value at a spot, in words."""
@@ -114,7 +128,7 @@ class HeatLens(Lens):
         if self.by_damage and not victim:
             column.paragraph(f"Damage needs a target, and {SIDE_NAMES[1 - self.side]} has no piece.", SMALL)
         if found := self._shown:
-            share, most = self.remembered("facts", id(found), lambda: ((found.values > 0).mean(), found.values.max()))
+            share, most = self._facts
             for label, value in (
                 ("Table under fire", f"{share:.0%}"),
                 ("Heaviest", f"{most:.1f} {found.unit}" if victim else f"{most:g} {found.unit}"),

@@ -1,5 +1,6 @@
 """The tool in hand and the pinned ones: what they put on the board, and their panel."""
 
+import dataclasses
 import time
 from collections.abc import Hashable
 from functools import partial
@@ -66,7 +67,14 @@ class Toolbox:
     @property
     def legends(self) -> list[Legend]:
         """Those of one kind share a key, so only the latest is given."""
-        return list({lens.name: lens.legend for lens in self.shown if lens.legend}.values())
+        return list(self._legends().values())
+
+    def _legends(self) -> dict[Lens, Legend]:
+        shown = self.shown
+        found = dict({lens.name: (lens, lens.legend) for lens in shown if lens.legend}.values())
+        for lens in [lens for lens in shown if lens.heat and lens.heat.whole][1:]:
+            found[lens] = dataclasses.replace(found[lens], title=f"Stripes: {found[lens].title}")
+        return found
 
     @property
     def state(self) -> Hashable:
@@ -144,16 +152,17 @@ class Toolbox:
         self.refresh()
         shown = self.shown
         marks = (mark for lens in shown for mark in lens.marks)
-        return replace(scene, overlays=(*marks, *scene.overlays), heats=tuple(it.heat for it in shown if it.heat))
+        heats = sorted((lens.heat for lens in shown if lens.heat), key=lambda heat: not heat.whole)
+        fields = (*(lens.fields for lens in shown if lens.fields), *scene.fields)
+        return replace(scene, overlays=(*marks, *scene.overlays), heats=tuple(heats), fields=fields)
 
-    def draw_legends(self, ui: Painter, corner: Point, width: float, at: Point | None, upward: bool = False) -> None:
-        """From a corner of the board. A map's legend also reads out the spot that the cursor is `at`."""
-        legends = self.legends[-_MOST_LEGENDS:]
-        boxes = laid_out(ui, legends, width)
-        top = corner[1] - (boxes[-1].bottom if boxes and upward else 0)
-        readings = {lens.legend: lens.reading(at) for lens in self.shown if isinstance(lens, HeatLens)}
-        for legend, box in zip(legends, boxes, strict=True):
-            draw_legend(ui, box.move(corner[0], top), legend, readings.get(legend, ""))
+    def draw_legends(self, ui: Painter, corner: Point, width: float, at: Point | None) -> None:
+        """From their bottom left corner. A map's legend also reads out the spot that the cursor is `at`."""
+        legends = list(self._legends().items())[-_MOST_LEGENDS:]
+        boxes = laid_out(ui, [legend for _, legend in legends], width)
+        for (lens, legend), box in zip(legends, boxes, strict=True):
+            reading = lens.reading(at) if isinstance(lens, HeatLens) else ""
+            draw_legend(ui, box.move(corner[0], corner[1] - boxes[-1].bottom), legend, reading)
 
     def draw_panel(self, app: "App", box: FRect) -> None:
         ui = app.ui

@@ -37,6 +37,7 @@ class Hand:
         self.item: Item | None = None  # taken from the palette, and not yet put down
         self.holding = False  # the selected thing is following the cursor
         self.alone = False  # and without the rest of its unit
+        self.sliding = False  # pieces are being carried, and nothing changes but where they stand
         self._view_of = view_of
         self._selected = ""
         self._waist: tuple[str, bool] = "", False
@@ -115,13 +116,14 @@ class Hand:
         """What is dragged keeps its place under the cursor."""
         self.select(entity)
         self._take_hold(alone=start.shift)
+        self.sliding = bool(self.pieces)
         (x, y), (from_x, from_y) = self.table.shape(entity).at, start.at
         return lambda now: self.table.move(
             entity, (x + now.at[0] - from_x, y + now.at[1] - from_y), alone=self.alone, merge=self._merging()
         )
 
     def let_go(self) -> None:
-        self.item, self.holding = None, False
+        self.item, self.holding, self.sliding = None, False, False
 
     def take(self, item: Item) -> None:
         if item != self.item:
@@ -156,6 +158,7 @@ class Hand:
 
     def twist_by(self, angle: float) -> None:
         if (twist := self.twist) is not None:
+            self.sliding = False
             self.table.twist(self._selected, round(twist + angle), merge=self.holding and self._merging())
 
     def remove(self, alone: bool = False) -> None:

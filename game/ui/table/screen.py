@@ -9,6 +9,7 @@ from pygame import FRect
 
 from game import coverage
 from game.coverage import FreeTable, TableError
+from game.engine.components import Placement
 from game.engine.overlays import Outline, Overlay
 from game.engine.views import PieceView
 from game.ui.battle.board_marks import draw_terrain_label
@@ -41,7 +42,7 @@ if TYPE_CHECKING:
 
 LAST_TABLE = "Last table.json"
 _TOP, _LEFT, _RIGHT, _HINTS, _MOMENTS, _LEGENDS = 50, 272, 350, 76, 44, 76
-_PALETTE_SHARE = 0.5
+_PALETTE_SHARE = 0.42  # of the left panel, while something is selected
 _SLICE, _SLICE_UNDER_THE_HAND = 0.012, 0.006  # seconds of each frame for slow tools
 _MOST_PROBLEMS = 6
 
@@ -68,16 +69,32 @@ class TableScreen(Layer):
     def _lay(self, table: FreeTable) -> None:
         self.table, self.hand = table, Hand(table, self.view_of)
         self.toolbox.study.world = table.world
-        self._scene: tuple[int, Scene] | None = None
+        self._scene: tuple[tuple[int, bool], Scene] | None = None
         self._faults: tuple[int, tuple[Overlay, ...]] = -1, ()
         self._kept_version = table.world.version
 
     @property
     def scene(self) -> Scene:
         world = self.table.world
-        if self._scene is None or self._scene[0] != world.version:
-            self._scene = world.version, scene_of(self.table.ruleset, world)
+        state = world.version, self.hand.sliding
+        if self._scene is None or self._scene[0] != state:
+            slid = self._scene is not None and self._scene[0][1] and self.hand.sliding
+            self._scene = (
+                state,
+                self._slid(self._scene[1]) if self._scene and slid else scene_of(self.table.ruleset, world),
+            )
         return self._scene[1]
+
+    def _slid(self, scene: Scene) -> Scene:
+        """Asking the rules how every piece looks would cost a drag a fifth of its frame."""
+        world, held = self.table.world, self.hand.pieces
+
+        def moved(view: PieceView) -> PieceView:
+            place = world.get(view.id, Placement)
+            return replace(view, at=place.at, facing=place.facing)
+
+        pieces = tuple(moved(view) if view.id in held else view for view in scene.pieces)
+        return replace(scene, pieces=pieces, lasting=tuple(self.table.ruleset.marks(world)))
 
     def view_of(self, piece: str) -> PieceView | None:
         return next((view for view in self.scene.pieces if view.id == piece), None)
@@ -92,6 +109,7 @@ class TableScreen(Layer):
     def update(self, dt: float) -> None:
         self.viewer.update(dt)
         self.gestures.follow()
+        self.toolbox.study.hurried = self.hand.holding and not self.hand.item
         self.toolbox.work(_SLICE_UNDER_THE_HAND if self.hand.holding else _SLICE)
 
     def leave(self) -> None:
@@ -184,7 +202,8 @@ class TableScreen(Layer):
         self._draw_board(ui, FRect(moments.bottomleft, (hints.width, hints.top - moments.bottom)))
         if self.moments:
             panels["moments"].draw(ui, moments, None, partial(moment_bar, app, moments, self.moments, self._go))
-        palette = FRect(left.topleft, (left.width, round(left.height * _PALETTE_SHARE)))
+        tall = round(left.height * _PALETTE_SHARE) if hand.selected and not hand.item else left.height - _HINTS
+        palette = FRect(left.topleft, (left.width, tall))
         below = FRect(palette.bottomleft, (left.width, left.bottom - palette.bottom))
         panels["palette"].draw(ui, palette, hand.item, partial(self._draw_palette, ui, palette))
         # Where a thing stands is not among its settings, so a plain drag leaves them as they are.
@@ -264,7 +283,7 @@ class TableScreen(Layer):
             if over and (under := terrain_at(scene, viewer.camera, self.app.pixel)):
                 draw_terrain_label(ui, board, under, viewer.length)
             corner = board.left + 10, board.bottom - 10
-            self.toolbox.draw_legends(ui, corner, board.width - 20, over.at if over else None, upward=True)
+            self.toolbox.draw_legends(ui, corner, board.width - 20, over.at if over else None)
 
 
 def _side_panel(ui: Painter, box: FRect, name: str) -> None:

@@ -28,8 +28,8 @@ def draw_selection(app: "App", box: FRect, scroll: Scroll, hand: Hand, study: St
     ui, table, entity = app.ui, hand.table, hand.selected
     world = table.world
     head = FRect(box.left + 12, box.top + 8, box.width - 24, 30)
-    if not entity:
-        Column(ui, head).paragraph("Click a piece or terrain to set it up here.", QUIET)
+    if not entity or hand.item:
+        Column(ui, head.move(0, 9)).paragraph("Click a piece or terrain to set it up here.", QUIET)
         return
     side, named = world.find(entity, Side), world.find(entity, Terrain) or world.find(entity, Objective)
     is_model = entity in study.models

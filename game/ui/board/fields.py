@@ -1,0 +1,177 @@
+"""A piece's fields of fire as one picture: the more weapons bear on a spot, the brighter it is.
+
+Cutting shadows from arcs is slow in geometry and quick in pixels, so that is left to the drawing. At rest both are the
+referee's own shapes. A drag cannot wait even for those, and sweeps the plain cases of them in bulk.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import pairwise
+
+import numpy as np
+import shapely
+from pygame import Surface
+from shapely.geometry.base import BaseGeometry
+
+from game.coverage.fire import blocking
+from game.engine.ruleset import RuleSet
+from game.engine.world import World
+from game.geometry.arcs import FireZone
+from game.geometry.grids import distances
+from game.geometry.plane import Point, distance, within_arc
+from game.geometry.shapes import Shape
+from game.geometry.sight import Obstacle
+from game.ui.board.camera import Camera, Pixels
+from game.ui.board.inks import STYLES
+from game.ui.board.strokes import stroke
+from game.ui.board.wash import Coat, wash_lights
+
+Ring = tuple[Pixels, int, bool, bool]  # with its weapon's number, whether it is a shadow's, and whether it is a hole
+
+_ENDLESS = 1e4  # times as far as what casts it: a shadow with no end
+_RIM_STEP = 3  # degrees
+_ON_THE_RIM = 0.05
+
+
+@dataclass(frozen=True)
+class Battery:
+    """All that a piece's fields of fire depend on."""
+
+    firing: tuple[tuple[FireZone, tuple[Obstacle, ...]], ...]
+    bands: tuple[tuple[FireZone, float], ...]
+    height: float
+
+    @classmethod
+    def of(cls, ruleset: RuleSet, world: World, piece: str, height: float, gun: str = "") -> "Battery":
+        """A weapon that is not ready shows only its range, unless it is the one `gun` asked for."""
+        guns = [each for each in ruleset.coverage.guns(world, piece) if gun in ("", each.id)]
+        firing = tuple((it.zone, tuple(blocking(ruleset, world, it))) for it in guns if gun or not it.idle)
+        bands = [(it.zone, limit) for it in guns for limit in (it.zone.short, *it.bands)]
+        bands = [(zone, limit) for zone, limit in bands if zone.minimum < limit < zone.long]
+        return cls(firing, (*bands, *((it.zone, it.zone.long) for it in guns if it.idle and not gun)), height)
+
+    def outline(self) -> BaseGeometry:
+        """All the ground that any of them can fire on."""
+        return shapely.union_all([zone.visible(self.height, obstacles) for zone, obstacles in self.firing])
+
+
+@dataclass(frozen=True, eq=False)
+class Fields:
+    battery: Battery
+    hurried: bool = False  # then it has no outline, which takes longer than all the rest
+
+    @cached_property
+    def rings(self) -> list[Ring]:
+        """In table units."""
+        height, rings, shapes = self.battery.height, list[Ring](), list[tuple[BaseGeometry, int, bool]]()
+        for number, (zone, obstacles) in enumerate(self.battery.firing):
+            if self.hurried and not zone.minimum and _is_round(zone, zone.long):
+                rim = _rims(zone, zone.long)[0]
+                ends = [zone.pivot] if zone.width < 360 else rim[:1]
+                rings.append((np.concatenate([ends, rim, ends]), number, False, False))
+            else:
+                shapes.append((zone.area(), number, False))
+            span, plain = zone.span(zone.long), []
+            for obstacle in _in_the_way(zone, obstacles, height):
+                if self.hurried and height < obstacle.height and _is_plain(obstacle, zone.pivot):
+                    plain.append(obstacle)
+                else:
+                    shapes.append((obstacle.shadow(zone.pivot, zone.height, height, span), number, True))
+            rings += [(ring, number, True, False) for ring in _swept(zone, plain, height)]
+        cut = _rings([shape for shape, _, _ in shapes]) if shapes else ()
+        return rings + [(ring, *shapes[owner][1:], hole) for ring, owner, hole in cut]
+
+    @cached_property
+    def lines(self) -> tuple[list[Pixels], list[Pixels], list[Pixels]]:
+        """The outline, the weapons' longest ranges and their range bands."""
+        battery = self.battery
+        return (
+            [ring for ring, _, _ in _rings([battery.outline()])] if not self.hurried else [],
+            [rim for zone, _ in battery.firing for rim in _rims(zone, zone.long)],
+            [rim for zone, limit in battery.bands for rim in _rims(zone, limit)],
+        )
+
+
+def draw_fields(surface: Surface, camera: Camera, fields: Fields, ui_scale: float) -> None:
+    arc, dead, band = STYLES["arc"], STYLES["dead"], STYLES["band"]
+    clip = surface.get_clip()
+    surface.set_clip(clip.clip(camera.table_rect))
+    lit, dark = Coat([], (*arc.fill, arc.alpha), arc.deepens), Coat([], (*dead.fill, dead.alpha))
+    wash_lights(surface, fields.rings, camera.all_to_screen, lit, dark, round(9 * ui_scale))
+    outline, ranges, bands = ([camera.all_to_screen(line) for line in lines] for lines in fields.lines)
+    stroke(surface, ranges, arc.line, 0.7 * ui_scale)
+    stroke(surface, outline, arc.line, arc.width * ui_scale)
+    stroke(surface, bands, band.line, band.width * ui_scale, band.dashes(ui_scale))
+    surface.set_clip(clip)
+
+
+def _in_the_way(zone: FireZone, obstacles: Sequence[Obstacle], height: float) -> Iterator[Obstacle]:
+    span, lowest = zone.span(zone.long), min(zone.height, height)
+    for obstacle in obstacles:
+        at, radius = obstacle.shape.at, obstacle.shape.radius
+        if obstacle.height > lowest and (away := distance(zone.pivot, at)) - radius <= span:
+            spread = math.degrees(math.asin(radius / away)) if away > radius else 180
+            if within_arc(zone.pivot, zone.facing, zone.width + 2 * spread, at):
+                yield obstacle
+
+
+def _is_plain(obstacle: Obstacle, eye: Point) -> bool:
+    """A solid convex block, well clear of the eye."""
+    shape = obstacle.shape
+    return type(obstacle) is Obstacle and distance(eye, shape.at) > shape.radius + _ON_THE_RIM and bool(_hull(shape))
+
+
+@lru_cache(maxsize=1024)
+def _hull(shape: Shape) -> tuple[complex, ...]:
+    """A convex shape's corners, clockwise; none for any other shape."""
+    plan = shapely.orient_polygons(shape.polygon)
+    convex = plan.convex_hull.area - plan.area < 1e-9
+    return tuple(complex(*corner) for corner in shapely.get_coordinates(plan)[:-1].tolist()) if convex else ()
+
+
+def _swept(zone: FireZone, obstacles: Sequence[Obstacle], height: float) -> Iterator[Pixels]:
+    """`Obstacle.shadow` for plain blocks that are taller than the target: each block's back, thrown outward."""
+    eye = complex(*zone.pivot)
+    for obstacle in obstacles:
+        corners = [corner - eye for corner in _hull(obstacle.shape)]
+        backs = [(a.conjugate() * b).imag > 0 for a, b in zip(corners, corners[1:] + corners[:1], strict=True)]
+        first = next(index for index, back in enumerate(backs) if back and not backs[index - 1])
+        rim = (corners * 2)[first : first + sum(backs) + 1]
+        above = zone.height - obstacle.height
+        far = min((zone.height - height) / above, _ENDLESS) if above > 0 else _ENDLESS
+        ring = [eye + corner for corner in (*rim, *[far * corner for corner in reversed(rim)], rim[0])]
+        yield np.array(ring).view(np.float64).reshape(-1, 2)
+
+
+def _rings(shapes: Sequence[BaseGeometry]) -> Iterator[tuple[Pixels, int, bool]]:
+    """Each with the index of its shape, and whether it is a hole."""
+    parts, shape_of = shapely.get_parts(np.array(shapes, dtype=object), return_index=True)
+    rings, part_of = shapely.get_rings(parts, return_index=True)
+    points, ends = shapely.get_coordinates(rings), shapely.get_num_coordinates(rings).cumsum().tolist()
+    owners, holes = shape_of[part_of].tolist(), (np.diff(part_of, prepend=-1) == 0).tolist()
+    for (start, end), owner, hole in zip(pairwise([0, *ends]), owners, holes, strict=True):
+        yield points[start:end], owner, hole
+
+
+def _is_round(zone: FireZone, limit: float) -> bool:
+    return not zone.base.corners and distance(zone.base.at, zone.pivot) < zone.base.radius + limit
+
+
+def _rims(zone: FireZone, limit: float) -> list[Pixels]:
+    """The curve at this range, without the arc's sides."""
+    base = zone.base
+    if not _is_round(zone, limit):
+        rims = []
+        for ring, _, _ in _rings([zone.area(limit)]):
+            far = distances(base, ring[:, 0], ring[:, 1]) >= limit - _ON_THE_RIM
+            breaks = np.flatnonzero(np.diff(far)) + 1
+            rims += [run for run, on in zip(np.split(ring, breaks), np.split(far, breaks), strict=True) if on[0]]
+        return rims
+    width = min(zone.width, 360)
+    steps = math.ceil(width / _RIM_STEP) or 1
+    rays = np.exp(1j * np.radians(zone.facing + width * (np.arange(steps + 1) / steps - 0.5)))
+    centre = complex(base.at[0] - zone.pivot[0], base.at[1] - zone.pivot[1]) / rays
+    rim = complex(*zone.pivot) + rays * (centre.real + np.sqrt((base.radius + limit) ** 2 - centre.imag**2))
+    return [rim.view(np.float64).reshape(-1, 2)]
