@@ -12,6 +12,7 @@ from game.geometry.arcs import FireZone
 from game.geometry.plane import TOLERANCE, Point, bearing, distance, turn
 from game.geometry.shapes import Shape, polygon
 from game.geometry.sight import Obstacle
+from game.geometry.thickets import Thicket
 
 Floats = NDArray[np.float64]
 Truths = NDArray[np.bool_]
@@ -108,7 +109,22 @@ def blockers(
         if run.size and obstacle.shape.distance_to(eye) > TOLERANCE:
             run = run[_below_top(obstacle, eye, eye_height, dx[run], dy[run], target_height)]
             found[run[~inside(obstacle.shape, xs[run], ys[run])]] = index
+        if isinstance(obstacle, Thicket) and obstacle.smothers(eye_height, target_height):
+            found[_depths(obstacle.shape, eye, dx, dy) > obstacle.depth + TOLERANCE] = index
     return found
+
+
+def _depths(shape: Shape, eye: Point, dx: Floats, dy: Floats) -> Floats:
+    """How much of each sight line lies inside a polygon: every way out counts for it, and every way in against."""
+    edges = np.array(list(shape.edges()))
+    ex, ey = (edges[:, 1] - edges[:, 0]).T[:, :, None]
+    ax, ay = (edges[:, 0] - eye).T[:, :, None]
+    cross = dx * ey - dy * ex
+    with np.errstate(divide="ignore", invalid="ignore"):
+        share, along = (ax * ey - ay * ex) / cross, (ax * dy - ay * dx) / cross
+        crossed = np.where((share >= 0) & (along >= 0) & (along < 1), np.sign(cross) * np.minimum(share, 1), 0)
+    depths: Floats = np.abs(crossed.sum(axis=0)) * np.hypot(dx, dy)
+    return depths
 
 
 def _bearings_of(shape: Shape, eye: Point) -> tuple[int, int]:

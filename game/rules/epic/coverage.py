@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import compress
 
 from msgspec.structs import replace
 
@@ -29,12 +30,13 @@ from game.rules.epic.orders import ORDERS, is_immobile
 from game.rules.epic.orders import RULE as ORDER_RULE
 from game.rules.epic.profiles import Entry
 from game.rules.epic.shooting import barrages
-from game.rules.epic.shooting.guns import Gun, fire_zone, guns_of, missile_guns, missiles_of
+from game.rules.epic.shooting.guns import INDIRECT_MINIMUM, Gun, fire_zone, guns_of, missile_guns, missiles_of
 from game.rules.epic.shooting.salvos import Fire
 from game.rules.epic.shooting.volleys import Aim, Volley, plan_volley, silenced
 from game.rules.epic.terrain import obstacles
 from game.rules.epic.units import (
     base,
+    bases,
     codex,
     enemy_units,
     flies,
@@ -242,6 +244,11 @@ def _plan(world: World, guns: Sequence[table.Gun], aim: table.Aim) -> Volley | R
     own = [_armoury(world, gun.piece)[gun.id.removesuffix(_INDIRECT)] for gun in guns]
     if aim.piece not in enemy_units(world, own[0].unit):
         return Refusal(SHOOTING, "Choose an enemy unit on the ground.")
+    shapes = bases(world, formation_of(world, aim.piece))
+    far_enough = [any(gun.zone.judge(shape, 0, ()).fault != "too close" for shape in shapes) for gun in guns]
+    own = list(compress(own, far_enough))
+    if not own:
+        return Refusal(SHOOTING, f"Indirect fire has a minimum range of {INDIRECT_MINIMUM}cm.")
     at, engine = aim.at or base(world, aim.piece).at, profile_of(world, aim.piece).engine
     order = "sustained" if any(gun.indirect for gun in guns) else "advance"
     choice = Aim(formation_of(world, aim.piece), at, engine, bonus=False)
