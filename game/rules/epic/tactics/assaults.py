@@ -8,6 +8,7 @@ from game.rules.epic.assault.fight import ATTACKER, outcomes
 from game.rules.epic.movement.charges import CLOSE, FIREFIGHT, STYLE, Charge
 from game.rules.epic.movement.moves import Plan
 from game.rules.epic.movement.transports import DISMOUNT, KEEP, LIFT, MOUNT, TROOPS
+from game.rules.epic.tactics.positions import terrain_risk
 from game.rules.epic.tactics.worth import sizing
 from game.rules.epic.units import apart, enemies, having, whole
 
@@ -43,7 +44,7 @@ def best_charge(world: World, decision: Charge, thorough: bool) -> Generator[Non
             if melee is None or not isinstance(plan, Plan) or decision.lost(plan):
                 continue
             foe = whole(world, melee.camps[1].formations[0])
-            own, theirs, worth = sizing(world, formation), sizing(world, foe), 0.0
+            own, theirs, worth = sizing(world, formation), sizing(world, foe), -terrain_risk(world, formation, plan)
             for winner, lost, killed in outcomes(melee, _SAMPLES):
                 result = _rout(world, foe) if winner == ATTACKER else -_rout(world, formation)
                 worth += (result + 0.7 * (killed * theirs.point - lost * own.point)) / _SAMPLES

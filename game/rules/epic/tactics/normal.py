@@ -17,14 +17,13 @@ from game.rules.epic.components import Action
 from game.rules.epic.movement.charges import Charge
 from game.rules.epic.movement.moves import STAY, Move, Plan, Withdrawal
 from game.rules.epic.movement.transports import DISMOUNT, KEEP, MOUNT, TROOPS
-from game.rules.epic.movement.walks import hazard
 from game.rules.epic.orders import FOLLOWING, ORDERS
 from game.rules.epic.shooting.guns import guns_of
 from game.rules.epic.shooting.targeting import BONUS, FIRST, HOLD_FIRE, NONE, Shoot
 from game.rules.epic.strategy import StayOut
 from game.rules.epic.tactics.assaults import best_charge
 from game.rules.epic.tactics.planning import choose_formation, choose_order, joining
-from game.rules.epic.tactics.positions import errands, firepower, places, standing_worth
+from game.rules.epic.tactics.positions import errands, firepower, places, standing_worth, terrain_risk
 from game.rules.epic.tactics.worth import fire_worth, salvo_worth, sizing
 from game.rules.epic.units import (
     apart,
@@ -33,7 +32,6 @@ from game.rules.epic.units import (
     listing_of,
     order_of,
     parts_of,
-    profile_of,
     sections_of,
     whole,
 )
@@ -100,8 +98,7 @@ def _move(world: World, decision: Move) -> Generator[None, None, list[Answer]]:
         yield
         if isinstance(plan, Plan) and not decision.lost(plan):
             at = middle([walk[-1] for walk in plan.legs[-1].values()])
-            risks = (unit for leg in plan.legs for unit, walk in leg.items() if hazard(world, unit, walk))
-            risk = sum(own.point / (36 if "walker" in profile_of(world, unit).abilities else 6) for unit in risks)
+            risk = terrain_risk(world, formation, plan)
             target = firepower(world, formation, at, 0, everyone=True)[1]
             facing = (
                 round(bearing(at, sizing(world, target).at), 1)

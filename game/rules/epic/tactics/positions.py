@@ -6,9 +6,11 @@ from game.engine.components import Clock, Objective, side_of
 from game.engine.world import World, derived
 from game.geometry.plane import Point, bearing, distance, step
 from game.geometry.shapes import Shape
+from game.rules.epic.movement.moves import Plan
+from game.rules.epic.movement.walks import hazard
 from game.rules.epic.tactics.worth import STATE, Sizing, battery, best_fire, fire_at, sizing
 from game.rules.epic.terrain import features, shelter_at
-from game.rules.epic.units import enemies, morale_of, on_ground, order_of, parts_of, table_size
+from game.rules.epic.units import enemies, morale_of, on_ground, order_of, parts_of, profile_of, table_size
 from game.rules.epic.victory import FIRST_DECISIVE, FIRST_LAST, objectives_in
 
 _URGENCY = (0, 45, 70, 130, 170)  # for each move nearer to its objective, by turn
@@ -51,6 +53,8 @@ def errands(world: World, side: int) -> dict[str, Objective]:
 
 def progress(world: World, own: Sizing, at: Point) -> float:
     objective, turn = errands(world, side_of(world, own.id)).get(own.id), world.the(Clock).round
+    if objective is None and is_artillery(world, own.id):
+        return 0
     if objective is None:
         nearest = min((distance(at, sizing(world, foe).at) for foe in enemies(world, own.id)), default=0)
         return -_URGENCY[1] * max(0, nearest - 30) / max(1, own.speed)
@@ -98,6 +102,13 @@ def standing_worth(world: World, formation: str, at: Point, bonus: int | None) -
     # A place with a target is also a good one to start the next turn in.
     later = 0.25 * firepower(world, formation, at, 0, everyone=True)[0]
     return firepower(world, formation, at, bonus)[0] + later + progress(world, own, at) - danger(world, own, at)
+
+
+def terrain_risk(world: World, formation: str, plan: Plan) -> float:
+    risks = (unit for leg in plan.legs for unit, walk in leg.items() if hazard(world, unit, walk))
+    return sum(
+        sizing(world, formation).point / (36 if "walker" in profile_of(world, unit).abilities else 6) for unit in risks
+    )
 
 
 def places(world: World, formation: str, reach: float) -> Iterator[Point]:
