@@ -115,7 +115,7 @@ def zone_of(world: World, body: str, arc: Arc, reach: float, least: float = 0) -
     return FireZone(base(world, body), place.at, height, place.facing + turn, width, reach, minimum=least)
 
 
-@derived(Terrain, Placement, Health, Sheet)
+@derived(Terrain, Placement, Footprint, Health, Sheet)
 def sight(world: World, body: str, target: str, arc: Arc = "all", popped_up: bool = False) -> Verdict:
     """Arc and line of fire, whatever the range."""
     zone, shape = zone_of(world, body, arc, UNLIMITED), base(world, target)
@@ -126,4 +126,4 @@ def sight(world: World, body: str, target: str, arc: Arc = "all", popped_up: boo
             for each in blockers
             if not isinstance(each, Thicket) or distance(each.shape.at, zone.pivot) >= distance(each.shape.at, shape.at)
         )
-    return zone.judge(shape, profile_of(world, target).height, blockers)
+    return zone.judge(shape, world.get(world.get(target, Sheet).body, Footprint).height, blockers)
