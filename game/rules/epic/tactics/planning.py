@@ -60,10 +60,10 @@ def _limb_worth(world: World, formation: str, order: str) -> float:
 
 
 def joining(world: World, chassis: str) -> Generator[None, None, tuple[float, tuple[str, ...]] | None]:
-    """The better of a charge by every section and one that leaves the Arms to shoot: its worth, and who charges."""
+    """The best charge, with any of an Emperor's sections left to shoot instead: its worth, and who charges."""
     parts = tuple(part for part in parts_of(world, chassis) if not morale_of(world, part).broken)
     best = None
-    for party in dict.fromkeys((parts, tuple(part for part in parts if part in sections_of(world, chassis)[:2]))):
+    for party in dict.fromkeys((parts, parts[:2], parts[:1])):
         worth = yield from engage_worth(world, party or parts)
         if worth is not None:
             worth += sum(best_fire(world, part, sizing(world, part).at, 0)[0] for part in parts if part not in party)
