@@ -134,6 +134,7 @@ class App:
 
     def handle(self, event: pygame.Event) -> None:
         if event.type == pygame.QUIT:
+            self._dirty = True  # a screen may have something to say first
             with self._guarded():
                 self.quit()
             return
