@@ -12,7 +12,7 @@ from game.engine.turns import Procedure, System
 from game.engine.world import BATTLE, World
 from game.rules.epic import aircraft, morale
 from game.rules.epic.activation import hand_over
-from game.rules.epic.assault.fight import RULE as ASSAULT
+from game.rules.epic.assault.melee import RULE as ASSAULT
 from game.rules.epic.assault.resolution import assault
 from game.rules.epic.components import Action, Overwatch, Retaining
 from game.rules.epic.movement import transports
@@ -145,7 +145,7 @@ def _consolidate(world: World, formation: str) -> Procedure:
         decision = Consolidation(world, formation, 1, rule=ASSAULT, stride=CONSOLIDATION)
         answer = yield from decision
         if isinstance(answer, Route):
-            yield from follow_plan(world, decision, answer, watched=False)
+            yield from follow_plan(world, decision, answer)
 
 
 def _watch(world: World, formation: str) -> Procedure:

@@ -19,16 +19,18 @@ from game.rules.epic.components import Action, Declared, Morale, Order, Overwatc
 from game.rules.epic.morale import add_markers, initiative_test
 from game.rules.epic.orders import (
     CHOSEN,
+    FOLLOWING,
     HOLDS,
     ORDERS,
     RULE,
     TURN,
     action_modifiers,
     action_need,
+    aim_modifiers,
+    is_immobile,
     label_of,
     order_options,
     steps_of,
-    to_hit,
 )
 from game.rules.epic.units import (
     apart,
@@ -44,6 +46,7 @@ from game.rules.epic.units import (
     on_ground,
     order_of,
     profile_of,
+    section_name,
     sections_of,
     standing,
     title,
@@ -106,14 +109,21 @@ class ChooseOrder(Choose):
             total = Line("Action test", f"{need}+ ({max(0, 7 - need) / 6:.0%})", TURN)
             if "control" in faults_of(world, formation):
                 total = Line("Action test", "fails its first try", "epic.critical.control")
-        if modifier := to_hit(world, formation, order):
-            lines.insert(0, Line("To hit", f"{modifier.value:+}", modifier.rule))
+        lines[:0] = [Line(f"To hit: {m.label}", f"{m.value:+}", m.rule) for m in aim_modifiers(world, formation, order)]
+        if sections_of(world, formation)[:1] == (formation,):
+            lines += _left_to_sections(order)
         steps, units = steps_of(world, formation, order), standing(world, formation)
-        if units and (moves := steps.count("move") + steps.count("charge")):
+        if units and not is_immobile(world, formation) and (moves := steps.count("move") + steps.count("charge")):
             reach = moves * min(profile_of(world, unit).speed for unit in units)
             marks.append(Outline("reach", Shape(centre_of(world, formation), reach)))
         heading = f"{title(world, formation)}: {label_of(world, formation, order)}"
         return Preview(title=heading, lines=tuple(lines), total=total, overlays=tuple(marks))
+
+
+def _left_to_sections(order: str) -> list[Line]:
+    allowed, rule = FOLLOWING[order]
+    names = [*["Engage"] * (order == "engage"), *(ORDERS[each].label for each in allowed), "Marshal"]
+    return [Line("Other sections", ", ".join(names), rule)]
 
 
 class Activations(System):
@@ -157,7 +167,7 @@ def _activate(world: World, side: int) -> Procedure:
         if flies(world, formation):
             world.set(formation, Morale())
             order = order if passed else "stand-down"
-        elif not passed:
+        elif not passed and order != "stand-down":
             party, order = party[:1], (yield from fail(world, formation))
     for each in party:
         world.set(each, Order(order))
@@ -172,12 +182,13 @@ def _activate(world: World, side: int) -> Procedure:
 def _announce(world: World, party: Sequence[str], order: str, retaining: bool, rule: str) -> Procedure:
     if retaining:
         yield Note(TURN, f"{SIDE_NAMES[side_of(world, party[0])]} retains the initiative")
-    names = title(world, party[0]) + f" and {len(party) - 1} more" * (len(party) > 1)
-    yield Note(rule, f"{names}: {label_of(world, party[0], order)}", "action")
+    name = section_name if sections_of(world, party[0]) else name_of
+    company = ", with " + ", ".join(name(world, each) for each in party[1:]) if party[1:] else ""
+    yield Note(rule, f"{title(world, party[0])}: {label_of(world, party[0], order)}{company}", "action")
 
 
 def take_test(world: World, party: tuple[str, ...], order: str, retaining: bool, rule: str = TURN) -> Steps[bool]:
-    doomed = "control" in faults_of(world, party[0])
+    doomed = next((each for each in party if "control" in faults_of(world, each)), "")
     modifiers = action_modifiers(world, party, order, retaining)
     return (yield from initiative_test(world, party[0], "Action test", rule, modifiers, doomed))
 
@@ -190,7 +201,7 @@ def fail(world: World, formation: str) -> Steps[str]:
     prompt = f"{title(world, formation)} failed its test, and holds"
     order: str = (yield from ChooseOrder(world, formation, prompt, tested=False)).option
     rule = "epic.section.hold" if is_limb(world, formation) else RULE
-    yield Note(rule, f"{title(world, formation)}: {ORDERS[order].label}", "action")
+    yield Note(rule, f"{title(world, formation)} must {ORDERS[order].label}", "action")
     return order
 
 

@@ -1,6 +1,6 @@
 """The end phase: aircraft leave, critical damage burns on or is repaired, shields return, and formations rally."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from game.dice.expressions import parse
 from game.dice.rolls import Check, Modifier, Total
@@ -11,12 +11,12 @@ from game.engine.world import World
 from game.rules.epic.aircraft import fly_home
 from game.rules.epic.components import Health
 from game.rules.epic.damage.casualties import target_of
-from game.rules.epic.damage.hits import ENGINES, EXPLODED, FAULT_NAMES, Part, Tally, Target
+from game.rules.epic.damage.faults import REPAIRABLE, describe
+from game.rules.epic.damage.hits import ENGINES, EXPLODED, Part, Tally, Target
 from game.rules.epic.morale import markers_of, raise_shields, rally, shields_down, take_toll
 from game.rules.epic.units import flies, formation_of, formations, is_limb, order_of, standing
 
 REPAIR, REACTOR = "epic.critical.repair", "epic.critical.reactor"
-_REPAIRABLE = ("link", "control", "targeting", "network")
 _D6 = parse("D6")
 
 
@@ -38,53 +38,57 @@ class Disengaging(EachOnce):
 class Criticals(EachOnce):
     name = "criticals"
 
-    def due(self, world: World) -> Iterable[str]:
-        return (unit for unit, health in world.each(Health) if health.faults and not health.fate)
-
     def run(self, world: World, entity: str) -> Procedure:
-        target, tally = target_of(world, entity), Tally()
-        part = next(part for part in target.parts if part.id == entity)
-        marshalled = order_of(world, formation_of(world, entity)).startswith("marshal")
-        for fault in part.start.faults:
-            if tally.health(part).fate:
-                break
-            if fault in _REPAIRABLE:
-                modifiers = (Modifier("Marshal", 1, REPAIR),) * marshalled
-                label = f"{part.name}: {FAULT_NAMES[fault].lower()}, repaired on"
-                if (yield from Check(label, REPAIR, 5 - marshalled, 1, modifiers)):
-                    yield from _mend(tally, part, fault, REPAIR)
-            elif fault in ("reactor", "breach"):
-                yield from _reactor(tally, target, part, fault)
-            elif fault == "fire":
-                roll = yield from Total(f"{part.name}'s fire", ENGINES, _D6)
-                if roll >= 5:
-                    yield from _mend(tally, part, fault, ENGINES)
-                elif roll == 1:
-                    tally.change(part, faults=(*tally.health(part).faults, fault))
-                    yield Note(ENGINES, "The fire spreads")
-        yield from tally.damage(target, part, tally.health(part).faults.count("fire"))
-        yield from take_toll(world, tally.toll())
+        """Damage that is done in this step waits for the next end phase."""
+        for unit, faults in [(unit, health.faults) for unit, health in world.each(Health) if health.faults]:
+            if not world.get(unit, Health).fate:
+                yield from _linger(world, unit, faults)
 
 
-def _mend(tally: Tally, part: Part, fault: str, rule: str) -> Procedure:
+def _linger(world: World, unit: str, faults: Sequence[str]) -> Procedure:
+    target, tally = target_of(world, unit), Tally()
+    part = next(part for part in target.parts if part.id == unit)
+    marshalled, fires = order_of(world, formation_of(world, unit)).startswith("marshal"), 0
+    for fault in faults:
+        if tally.health(part).fate:
+            break
+        if fault in REPAIRABLE:
+            modifiers = (Modifier("Marshal", 1, REPAIR),) * marshalled
+            label = f"{part.name}: {describe(fault, part is not target.body)[0].lower()}, repaired on"
+            if (yield from Check(label, REPAIR, 5 - marshalled, 1, modifiers)):
+                yield from _mend(tally, part, fault, REPAIR, "makes the repair")
+        elif fault in ("reactor", "breach"):
+            yield from _reactor(tally, target, part, fault)
+        elif fault == "fire":
+            roll = yield from Total(f"{part.name}'s fire", ENGINES, _D6)
+            if roll >= 5:
+                yield from _mend(tally, part, fault, ENGINES, "puts out a fire")
+                continue
+            fires += 1 + (roll == 1)
+            if roll == 1:
+                tally.change(part, faults=(*tally.health(part).faults, fault))
+                yield Note(ENGINES, "The fire spreads")
+    yield from tally.damage(target, part, fires)
+    yield from take_toll(world, tally.toll())
+
+
+def _mend(tally: Tally, part: Part, fault: str, rule: str, outcome: str) -> Procedure:
     faults = list(tally.health(part).faults)
     faults.remove(fault)
     tally.change(part, faults=tuple(faults))
-    yield Note(rule, f"{part.name} {'puts out a fire' if fault == 'fire' else 'is repaired'}", "repair")
+    yield Note(rule, f"{part.name} {outcome}", "repair")
 
 
 def _reactor(tally: Tally, target: Target, part: Part, fault: str) -> Procedure:
     rule = REACTOR if fault == "reactor" else ENGINES
     roll = yield from Total(f"{part.name}'s reactor", rule, _D6)
     if roll >= 4:
-        yield from _mend(tally, part, fault, rule)
+        yield from _mend(tally, part, fault, rule, "repairs its reactor")
     elif roll > 1:
         yield from tally.damage(target, part, 1, rule=rule)
     else:
-        left, rule = (
-            part.profile.capacity - tally.health(part).damage,
-            "epic.critical.explosion" if fault == "reactor" else rule,
-        )
+        left = part.profile.capacity - tally.health(part).damage
+        rule = "epic.critical.explosion" if fault == "reactor" else rule
         yield from tally.destroy(target, part, EXPLODED, rule)
         if part is not target.body:
             yield from tally.damage(target, target.body, left, rule=rule)

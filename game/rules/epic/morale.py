@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from game.dice.expressions import parse
 from game.dice.rolls import Check, Faces, Handful, Modifier, Roll
 from game.engine.answers import Pick
-from game.engine.components import name_of, side_of
+from game.engine.components import Clock, name_of, side_of
 from game.engine.decisions import Choose, Option, Steps
 from game.engine.events import Note
 from game.engine.turns import Procedure
@@ -18,6 +18,7 @@ from game.geometry.shapes import Shape
 from game.rules.epic.components import Aboard, Health, Morale, Overwatch, Rallied, Withdrawing
 from game.rules.epic.damage.casualties import suffer, targets_in
 from game.rules.epic.damage.hits import ABILITIES, CARAPACE, ENGINES, Tally, Toll
+from game.rules.epic.orders import end_unsteady_watch
 from game.rules.epic.units import (
     base,
     bases,
@@ -34,8 +35,10 @@ from game.rules.epic.units import (
     living,
     morale_of,
     nearest,
+    order_of,
     parts_of,
     profile_of,
+    riders,
     section_name,
     sections_of,
     size,
@@ -45,7 +48,7 @@ from game.rules.epic.units import (
     whole,
 )
 
-RULE = "epic.base.morale"
+RULE, LEADER = "epic.base.morale", "epic.commander.leader"
 SAFEST, YES, NO = "safest", "yes", "no"
 NEAR_ENEMY = 30
 
@@ -148,6 +151,8 @@ def break_formation(world: World, formation: str, rule: str) -> Procedure:
     world.set(formation, Morale(broken=True))
     world.drop(formation, Overwatch)
     yield Note(rule, f"{title(world, formation)} breaks", "action", side=side_of(world, formation))
+    if not is_limb(world, formation):
+        yield from end_unsteady_watch(world, formation)
     yield from _must_withdraw(world, formation)
 
 
@@ -159,13 +164,13 @@ def _must_withdraw(world: World, formation: str) -> Procedure:
 
 
 def initiative_test(
-    world: World, formation: str, label: str, rule: str, modifiers: tuple[Modifier, ...], doomed: bool = False
+    world: World, formation: str, label: str, rule: str, modifiers: tuple[Modifier, ...], doomed: str = ""
 ) -> Steps[bool]:
-    """An action or rally test, with a supreme commander's re-roll. One that is `doomed` fails its first try."""
+    """An action or rally test, with a supreme commander's re-roll. A `doomed` section fails the first try."""
     need = force_of(world, formation).initiative - sum(modifier.value for modifier in modifiers)
     test = Check(label, rule, need, 1, modifiers)
     if doomed:
-        yield Note("epic.critical.control", f"{title(world, formation)} fails its test: its controls are damaged")
+        yield Note("epic.critical.control", f"{title(world, doomed)} fails the test: its controls are damaged")
     elif (yield from test):
         return True
     commander = _commander_for(world, formation)
@@ -188,18 +193,28 @@ def _commander_for(world: World, formation: str) -> str | None:
     return next((each for each in able if not has_used(world, each, "reroll")), None)
 
 
+def _princeps_leads(world: World, section: str) -> Steps[bool]:
+    """He leads one section a turn, both when it regroups and when it rallies."""
+    parts = parts_of(world, section)
+    if any(has_used(world, each, "leader") for each in sections_of(world, section)):
+        return has_used(world, section, "leader")
+    options = [Option(YES, "Remove one more marker", "For one section a turn"), Option(NO, "Keep it for another")]
+    # Sections rally in order, so by the end phase only later ones can still want it.
+    ending = world.the(Clock).phase == "end"
+    wanted = any(markers_of(world, each) for each in parts[parts.index(section) + 1 :]) if ending else len(parts) > 1
+    prompt = f"use the Princeps' leadership on the {section_name(world, section)}?"
+    if (yield from Question(world, section, prompt, options[: 1 + wanted], LEADER, LEADER)) == Pick(NO):
+        return False
+    use(world, section, "leader")
+    return True
+
+
 def _shed_markers(world: World, formation: str, count: int, rule: str) -> Procedure:
     left = max(0, morale_of(world, formation).markers - count)
     modifiers: tuple[Modifier, ...] = ()
     if left and sections_of(world, formation):
-        chassis, leader = whole(world, formation), "epic.commander.leader"
-        options = [Option(YES, "Remove one more", "For one section a turn"), Option(NO, "Keep it for another section")]
-        others = any(markers_of(world, each) for each in parts_of(world, chassis) if each != formation)
-        prompt = f"use the Princeps' leadership on the {section_name(world, formation)}?"
-        question = Question(world, formation, prompt, options[: 1 + others], leader, leader)
-        if not has_used(world, chassis, "leader") and (yield from question) == Pick(YES):
-            use(world, chassis, "leader")
-            modifiers = (Modifier("Princeps", 1, leader),)
+        if (yield from _princeps_leads(world, formation)):
+            modifiers = (Modifier("Princeps", 1, LEADER),)
     elif left and (leaders := having(world, formation, "leader", "supreme-commander")):
         modifiers = (Modifier("Leader", len(leaders) * per_unit(world, formation), ABILITIES),)
     left = max(0, left - sum(modifier.value for modifier in modifiers))
@@ -243,7 +258,11 @@ def regroup(world: World, formation: str) -> Procedure:
     down, markers = shields_down(world, formation), morale_of(world, formation).markers
     most = min(pips, sum(down.values()))
     options = [
-        Option(str(count), counted(count, "shield"), f"and {counted(min(markers, pips - count), 'blast marker')}")
+        Option(
+            str(count),
+            f"Raise {counted(count, 'shield')}",
+            f"Remove {counted(min(markers, pips - count), 'blast marker')}",
+        )
         for count in range(max(0, min(most, pips - markers)), most + 1)
     ]
     shields = int((yield from Question(world, formation, f"spend {pips} on regrouping", options, rule, "")).option)
@@ -253,6 +272,10 @@ def regroup(world: World, formation: str) -> Procedure:
             shields -= raised
             yield from raise_shields(world, formation, body, raised)
     yield from _shed_markers(world, formation, pips, rule)
+    for rider in riders(world, formation):
+        if morale_of(world, rider).markers and not order_of(world, rider):
+            yield Note("epic.passengers.orders", f"{name_of(world, rider)} shares its section's order")
+            yield from regroup(world, rider)
 
 
 def rally_modifiers(world: World, formation: str) -> tuple[Modifier, ...]:

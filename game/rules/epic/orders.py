@@ -4,9 +4,11 @@ from msgspec import Struct
 
 from game.dice.rolls import Modifier
 from game.engine.decisions import Option, Refusal
+from game.engine.events import Note
+from game.engine.turns import Procedure
 from game.engine.world import World
 from game.geometry.plane import TOLERANCE
-from game.rules.epic.components import Declared
+from game.rules.epic.components import Declared, Overwatch
 from game.rules.epic.movement.room import zones
 from game.rules.epic.units import (
     bases,
@@ -19,6 +21,7 @@ from game.rules.epic.units import (
     nearest,
     order_of,
     sections_of,
+    title,
     whole,
 )
 
@@ -41,13 +44,13 @@ ORDERS = {
     "double": Kind("Double", 2, -1),
     "march": Kind("March", 3),
     "engage": Kind("Engage", then=("charge",)),
-    "marshal-move": Kind("Marshal: move", 1, then=("regroup",)),
-    "marshal-shoot": Kind("Marshal: shoot", 0, -1, ("regroup",)),
+    "marshal-move": Kind("Marshal (move)", 1, then=("regroup",)),
+    "marshal-shoot": Kind("Marshal (shoot)", 0, -1, ("regroup",)),
     "sustained": Kind("Sustained Fire", 0, 1),
     "overwatch": Kind("Overwatch", then=("watch",)),
-    "hold-move": Kind("Hold: move", 1),
-    "hold-shoot": Kind("Hold: shoot", 0, 0),
-    "hold-regroup": Kind("Hold: regroup", then=("regroup",)),
+    "hold-move": Kind("Hold (move)", 1),
+    "hold-shoot": Kind("Hold (shoot)", 0, 0),
+    "hold-regroup": Kind("Hold (regroup)", then=("regroup",)),
     "ground-attack": Kind("Ground attack", then=("approach", "shoot")),
     "stand-down": Kind("Stand down"),
     "spent": Kind("No action"),  # it fired on overwatch, loaded troops or disembarked
@@ -72,12 +75,26 @@ FOLLOWING = {
 
 
 def stance(world: World, formation: str) -> str:
-    """The order of a section's Chassis. One that was too broken to declare counts as holding on the move."""
-    declared = world.find(whole(world, formation), Declared)
-    return declared.order if declared else "hold-move"
+    """The order of a section's Chassis. A broken one counts as holding on the move, unless it was going faster."""
+    chassis = whole(world, formation)
+    declared = world.find(chassis, Declared)
+    if declared is None or (morale_of(world, chassis).broken and declared.order not in ("double", "march")):
+        return "hold-move"
+    return declared.order
+
+
+def end_unsteady_watch(world: World, chassis: str) -> Procedure:
+    """A section stays on overwatch only while its Chassis's order would let it go on overwatch."""
+    allowed, rule = FOLLOWING[stance(world, chassis)]
+    for section in sections_of(world, chassis)[1:]:
+        if world.has(section, Overwatch) and "overwatch" not in allowed:
+            world.drop(section, Overwatch)
+            yield Note(rule, f"{title(world, section)} comes off overwatch, since its Chassis may move")
 
 
 def label_of(world: World, formation: str, order: str) -> str:
+    if order == "stand-down" and carried_by(world, formation):
+        return "Stay on the pad"
     return "Marshal" if order == "marshal-shoot" and is_limb(world, formation) else ORDERS[order].label
 
 
@@ -129,8 +146,10 @@ def refusal_of(world: World, formation: str, order: str) -> Refusal | None:
             return Refusal("epic.section.hold", "The Chassis is on March.") if chassis == "march" else None
         if order == "engage" == chassis:
             return Refusal(rule, "It did not join the Chassis's Engage.")
+        if morale_of(world, whole(world, formation)).broken and chassis == "hold-move":
+            return Refusal(rule, "The Chassis is broken.")
         return Refusal(rule, f"The Chassis is on {ORDERS[chassis].label}.")
-    still = order in (*_STILL, "marshal-shoot")
+    still = order in (*_STILL, "marshal-shoot", "hold-shoot", "hold-regroup")
     if still and carried_by(world, formation):
         return Refusal("epic.warmonger.lysander", "It must move to launch.")
     if still and not is_immobile(world, formation) and in_enemy_zone(world, formation):
@@ -138,13 +157,25 @@ def refusal_of(world: World, formation: str, order: str) -> Refusal | None:
     return None
 
 
+def aim_modifiers(world: World, formation: str, order: str) -> tuple[Modifier, ...]:
+    """What it will add to every hit roll under an order, whatever the target; nothing if it will not shoot."""
+    by_order, faults = to_hit(world, formation, order), faults_of(world, formation)
+    if by_order is None or (is_limb(world, formation) and "link" in faults):
+        return ()
+    damaged = faults.count("targeting")
+    return by_order, *[Modifier("Targeting damaged", -damaged, "epic.critical.targeting")] * bool(damaged)
+
+
 def summary(world: World, formation: str, order: str) -> str:
-    steps, modifier = steps_of(world, formation, order), to_hit(world, formation, order)
-    moves = steps.count("move")
-    words = [("", "move", "two moves", "three moves")[moves]] if moves else []
+    steps, modifiers = steps_of(world, formation, order), aim_modifiers(world, formation, order)
+    moves, words = steps.count("move"), []
+    if (moves or "charge" in steps) and is_immobile(world, formation):
+        words.append("cannot move")
+    elif moves:
+        words.append(("move", "two moves", "three moves")[moves - 1])
     words += ["charge and assault"] * ("charge" in steps)
-    if modifier:
-        words.append(f"{'wait to shoot' if order == 'overwatch' else 'shoot'} {modifier.value:+}")
+    if modifiers:
+        words.append(f"{'wait, shoot' if order == 'overwatch' else 'shoot'} {sum(m.value for m in modifiers):+}")
     elif is_limb(world, formation) and order != "hold-regroup":
         words.append("no shooting")
     return ", ".join(words + ["regroup"] * ("regroup" in steps)).capitalize()
@@ -153,15 +184,14 @@ def summary(world: World, formation: str, order: str) -> str:
 def order_options(world: World, formation: str, orders: tuple[str, ...] = CHOSEN) -> list[Option]:
     if flies(world, formation):
         return [Option("ground-attack", "Ground attack", "Fly in and shoot"), Option("stand-down", "Stand down")]
-    limb = is_limb(world, formation)
+    limb, chosen = is_limb(world, formation), orders == CHOSEN
     options = [
         Option(order, label_of(world, formation, order), summary(world, formation, order), refusal=refusal)
-        for order in orders
+        for order in (*orders, *["stand-down"] * (chosen and bool(carried_by(world, formation))))
         if not (limb and order.endswith("-move"))
         for refusal in [refusal_of(world, formation, order)]
     ]
-    by_failure = Option("hold", "Hold", refusal=Refusal(RULE, "Only by failing the test."))
-    return options + [by_failure] * (orders == CHOSEN)
+    return options + [Option("hold", "Hold", refusal=Refusal(RULE, "Only by failing the test."))] * chosen
 
 
 def action_modifiers(world: World, party: tuple[str, ...], order: str, retaining: bool) -> tuple[Modifier, ...]:

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from game.engine.components import name_of, side_of
 from game.engine.views import Card, Gauge, Line
-from game.engine.world import World
-from game.rules.epic.components import Declared, Fields, Formation, Health, Magazine, Marked, Overwatch
-from game.rules.epic.damage.hits import ABILITIES, ENGINES, FAULT_NAMES, SHOOTING
+from game.engine.world import BATTLE, World
+from game.rules.epic.components import Action, Declared, Fields, Formation, Health, Magazine, Marked, Overwatch
+from game.rules.epic.damage.faults import describe
+from game.rules.epic.damage.hits import ABILITIES, ENGINES, SHOOTING
 from game.rules.epic.morale import RULE as MORALE
 from game.rules.epic.morale import breaking_point
 from game.rules.epic.orders import ORDERS, TURN, label_of
@@ -52,7 +53,8 @@ def order_text(world: World, formation: str) -> str:
     if world.has(formation, Overwatch):
         return "Overwatch"
     if order := order_of(world, formation):
-        return f"{label_of(world, formation, order)}, done"
+        action, label = world.find(BATTLE, Action), label_of(world, formation, order)
+        return label if order == "spent" else f"{label}, {'acting' if action and formation in action.party else 'done'}"
     if declared and formation in (whole(world, formation), *declared.joined):
         return f"{ORDERS[declared.order].label}, declared"
     return "To act"
@@ -102,15 +104,11 @@ def _pips(left: int, most: int) -> tuple[float, ...]:
     return tuple(float(pip < left) for pip in range(most))
 
 
-def _fault_lines(health: Health, emperor: bool) -> list[Line]:
-    return [
-        Line(
-            FAULT_NAMES[fault],
-            f"x{count}" * (count > 1),
-            f"epic.critical.{fault.replace('sensorium', 'targeting')}" if emperor else ENGINES,
-        )
-        for fault, count in Counter(health.faults).items()
-    ]
+def _fault_lines(health: Health, emperor: bool, limb: bool = False) -> Iterator[Line]:
+    for fault, count in Counter(health.faults).items():
+        name, effect = describe(fault, limb)
+        rule = f"epic.critical.{fault.replace('sensorium', 'targeting')}" if emperor else ENGINES
+        yield Line(name, effect + f", x{count}" * (count > 1), rule)
 
 
 def _emperor_gauges(world: World, chassis: str) -> Iterator[Gauge]:
@@ -123,7 +121,7 @@ def _emperor_gauges(world: World, chassis: str) -> Iterator[Gauge]:
             world.get(first_unit(world, each), Health),
             profile_of(world, first_unit(world, each)).capacity,
         )
-        markers, notes = morale_of(world, each).markers, _fault_lines(health, True)
+        markers, notes = morale_of(world, each).markers, list(_fault_lines(health, True, each != chassis))
         if markers and not health.fate:
             notes.insert(0, Line("Blast markers", _markers(world, each), "epic.markers"))
         label = f"{section_name(world, each)} {capacity - health.damage}/{capacity}"

@@ -9,22 +9,23 @@ from game.dice.expressions import parse
 from game.dice.rolls import Modifier, Total
 from game.engine.answers import Picks, Shares
 from game.engine.components import Clock, groups_of, name_of, side_of
-from game.engine.decisions import Allocate, Choose, Option, Select
+from game.engine.decisions import Allocate, Choose, Option, Select, Steps
 from game.engine.events import Note
 from game.engine.setup import SIDE_NAMES, SIDES
 from game.engine.turns import EachOnce, Procedure
 from game.engine.world import BATTLE, World
 from game.rules.epic.activation import ChooseOrder, fail, take_test
 from game.rules.epic.components import Declared, Fields, Health, Magazine, Overwatch, Section, Sheet, Strategy
-from game.rules.epic.orders import ORDERS, TURN
+from game.rules.epic.orders import ORDERS, TURN, end_unsteady_watch
 from game.rules.epic.sheets import weapon_summary
 from game.rules.epic.units import (
     codex,
+    counted,
+    faults_of,
     force_of,
     formation_of,
     formations,
     is_limb,
-    living,
     morale_of,
     parts_of,
     profile_of,
@@ -77,7 +78,8 @@ class Arming(EachOnce):
             world.set(
                 entity, Magazine(tuple(each for each in launcher.missiles for _ in range(answer.amounts.get(each, 0))))
             )
-            yield Note(DOOMSTRIKE, f"{name_of(world, titan)} loads its Doomstrike missiles", side=side)
+            load = ", ".join(counted(count, weapons[each].name) for each, count in answer.amounts.items() if count)
+            yield Note(DOOMSTRIKE, f"{name_of(world, titan)} loads {load}", side=side)
 
 
 class ChooseFirst(Choose):
@@ -110,6 +112,32 @@ class StayOut(Select):
     """The sections that will not Engage with their Chassis."""
 
 
+def _joining(world: World, chassis: str) -> Steps[tuple[str, ...]]:
+    limbs = [each for each in parts_of(world, chassis)[1:] if not morale_of(world, each).broken]
+    options = [Option(each, section_name(world, each), _hindrance(world, each)) for each in limbs]
+    answer = yield from StayOut(
+        side_of(world, chassis),
+        "which sections stay out of the assault?",
+        options,
+        0,
+        len(limbs),
+        rule="epic.assault.joint",
+        hint="Those that you select act on their own, on Advance or Marshal. The rest Engage with the Chassis.",
+        subject=chassis,
+    )
+    assert isinstance(answer, Picks)
+    return tuple(each for each in limbs if each not in answer.options)
+
+
+def _hindrance(world: World, section: str) -> str:
+    faults = faults_of(world, section)
+    if "control" in faults:
+        return "It would fail the test for all"
+    if morale_of(world, section).markers:
+        return "Its markers would give the test -1"
+    return "It would add no dice" if "network" in faults else ""
+
+
 class Declarations(EachOnce):
     name = "declarations"
 
@@ -125,16 +153,7 @@ class Declarations(EachOnce):
         decision.rule, decision.hint = DECLARED, "It limits what the other sections may do this turn."
         order, joined = (yield from decision).option, tuple[str, ...]()
         if order == "engage":
-            limbs = [
-                each
-                for each in parts_of(world, entity)[1:]
-                if living(world, each) and not morale_of(world, each).broken
-            ]
-            options = [Option(each, section_name(world, each), "Acts on its own") for each in limbs]
-            prompt = "which sections stay out of the assault?"
-            answer = yield from StayOut(side, prompt, options, 0, len(limbs), rule="epic.assault.joint", subject=entity)
-            assert isinstance(answer, Picks)
-            joined = tuple(each for each in limbs if each not in answer.options)
+            joined = yield from _joining(world, entity)
         world.drop(entity, Overwatch)
         yield Note(DECLARED, f"{name} declares {ORDERS[order].label}", "action")
         if not (
@@ -143,4 +162,5 @@ class Declarations(EachOnce):
             order, joined = (yield from fail(world, entity)), ()
         if order != "spent":
             world.set(entity, Declared(order, joined))
+            yield from end_unsteady_watch(world, entity)
         world.set(BATTLE, clock)

@@ -11,7 +11,7 @@ from game.engine.decisions import Steps
 from game.engine.events import Cue, Note
 from game.engine.turns import Procedure
 from game.engine.world import World
-from game.geometry.plane import TOLERANCE, step
+from game.geometry.plane import TOLERANCE, distance_to_segment, step
 from game.geometry.shapes import Shape
 from game.rules.epic.components import Aboard, Health, Overwatch, Wreck
 from game.rules.epic.damage.hits import ENGINES, EXPLODED, Hit, Part, Tally, Target, Toll
@@ -35,6 +35,7 @@ from game.rules.epic.units import (
 
 MOVEMENT = "epic.base.movement"
 _WRECK_COVER = 6
+_TRAMPLING, _STOPS_PER_CM = 6, 4
 
 
 def part_of(world: World, unit: str) -> Part:
@@ -138,15 +139,26 @@ def _stagger(world: World, unit: str) -> Steps[Toll]:
     faults.remove("stagger")
     world.set(unit, replace(health, faults=tuple(faults)))
     heading = yield from Direction("Stagger", ENGINES)
-    end = Shape(step(shape.at, heading, (yield from Total("Centimetres", ENGINES, parse("D6")))), shape.radius)
-    trampled = [other for other in _within(world, end, -TOLERANCE) if other != unit]
-    if in_the_way(world, unit, end, [unit, *(other for other in trampled if not profile_of(world, other).engine)]):
+    length = yield from Total("Centimetres", ENGINES, parse("D6"))
+    stops = range(length * _STOPS_PER_CM, 0, -1)
+    way = [Shape(step(shape.at, heading, stop / _STOPS_PER_CM), shape.radius) for stop in stops]
+    trampled = [
+        other
+        for other in _within(world, shape, length)
+        for at in [base(world, other)]
+        if other != unit and distance_to_segment(at.at, shape.at, way[0].at) < shape.radius + at.radius - TOLERANCE
+    ]
+    underfoot = [unit, *(other for other in trampled if not profile_of(world, other).engine)]
+    obstacle = next(filter(None, (in_the_way(world, unit, spot, underfoot) for spot in reversed(way))), None)
+    if obstacle:
         target = target_of(world, unit)
-        yield Note(ENGINES, f"{target.body.name} staggers into an obstacle")
+        yield Note(ENGINES, f"{target.body.name} staggers into {obstacle.name}")
         yield from tally.destroy(target, target.body, "killed", ENGINES)
         return tally.toll()
-    yield from _struck(world, trampled, "It tramples", ENGINES, 6, tally)
-    if not trampled:
-        world.set(unit, replace(world.get(unit, Placement), at=end.at))
-        yield Note(ENGINES, f"{name_of(world, unit)} staggers", cues=(Cue("glide", (shape.at, end.at), piece=unit),))
+    yield from _struck(world, trampled, "It tramples", ENGINES, _TRAMPLING, tally)
+    # No two bases may overlap, so it stops short of any survivor that it would end on.
+    gone = [unit, *(other for other, health in tally.toll().health if health.fate)]
+    end = next((spot for spot in way if not in_the_way(world, unit, spot, gone)), shape)
+    world.set(unit, replace(world.get(unit, Placement), at=end.at))
+    yield Note(ENGINES, f"{name_of(world, unit)} staggers", cues=(Cue("glide", (shape.at, end.at), piece=unit),))
     return tally.toll()

@@ -7,30 +7,20 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from game.dice.expressions import parse
-from game.dice.rolls import Check, Lookup, Modifier, Rerolling, Rolls, Total
+from game.dice.rolls import Check, Lookup, Modifier, Pool, Rerolling, Rolls, Total
 from game.engine.events import Cue, Note
 from game.geometry.shapes import Shape
 from game.rules.epic.components import Health
+from game.rules.epic.damage.faults import CRITICALS, describe
 from game.rules.epic.profiles import SECTIONS, Profile, Weapon
 from game.rules.epic.terrain import NO_SAVE
 from game.rules.epic.units import counted
 
 SHOOTING, ENGINES, ABILITIES = "epic.base.shooting", "epic.base.war-engines", "epic.base.abilities"
+LOCATION = "epic.damage.allocation"
 CHASSIS, CARAPACE = 0, 1
 ALLOCATION = (0, 0, 1, 1, 2, 3)
-CRITICALS = ("link", "control", "targeting", "reactor", "structure", "network")
-FAULT_NAMES = {
-    "link": "Reactor link cut",
-    "control": "Control circuits damaged",
-    "sensorium": "Sensorium destroyed",
-    "targeting": "Targeting damaged",
-    "reactor": "Reactor damaged",
-    "structure": "Structure damaged",
-    "network": "Command network down",
-    "breach": "Reactor breached",
-    "fire": "On fire",
-    "stagger": "Staggering",
-}
+_ALLOCATION_NAMES = tuple(SECTIONS[index] for index in ALLOCATION)
 EXPLODED = "exploded"
 _D3 = parse("D3")
 
@@ -42,6 +32,7 @@ class Hit(Struct, frozen=True):
     ignores_shields: bool = False
     disrupts: bool = False
     crossfire: bool = False
+    touches: tuple[str, ...] = ()  # in close combat: those whose shields the attacker stands inside
 
     @property
     def fate(self) -> str:
@@ -146,33 +137,36 @@ class Tally:
 
     def strike(self, target: Target, hits: Sequence[Hit]) -> Rolls[None]:
         through = yield from self._shields(target, hits)
-        if len(target.parts) == 1:
-            for (hit, points), count in Counter(through).items():
-                yield from self._wound(target, target.body, hit, points, count)
-            return
-        alive = [part for part in target.parts if not self.health(part).fate]
-        whole = sum(part.profile.capacity for part in alive)
-        if len(through) > whole > 0:
-            times = len(through) // whole
-            yield Note("epic.damage.massed", f"{times * whole} of {len(through)} hits are spread by damage capacity")
-            for part in alive:
-                share = times * part.profile.capacity
-                for (hit, points), count in Counter(through[:share]).items():
-                    yield from self._wound(target, part, hit, points, count)
-                through = through[share:]
-        for hit, points in through:
-            if self.alive(target):
-                part = yield from self.locate(target)
+        shares = [through] if len(target.parts) == 1 else (yield from self._allocate(target, through))
+        for part, share in zip(target.parts, shares, strict=True):
+            for (hit, points), count in Counter(share).items():
+                yield from self._wound(target, part, hit, points, count)
+
+    def _allocate(self, target: Target, hits: list[tuple[Hit, int]]) -> Rolls[list[list[tuple[Hit, int]]]]:
+        """Each section's hits. All are placed before any is saved, so a section may take more than would destroy it."""
+        capacities = [0 if self.health(part).fate else part.profile.capacity for part in target.parts]
+        shares, whole = [list[tuple[Hit, int]]() for _ in capacities], sum(capacities)
+        if not whole:
+            return shares
+        if len(hits) > whole:
+            times = len(hits) // whole
+            yield Note("epic.damage.massed", f"{times * whole} of {len(hits)} hits are spread by damage capacity")
+            for share, capacity in zip(shares, capacities, strict=True):
+                share += hits[: times * capacity]
+                hits = hits[times * capacity :]
+        for (hit, points), count in Counter(hits).items():
+            for index in (yield from Pool("Section hit", LOCATION, ALLOCATION, _ALLOCATION_NAMES, count)):
+                part = target.parts[index] if capacities[index] else (yield from self.locate(target))
+                shares[target.parts.index(part)].append((hit, points))
                 if hit.killer:
-                    yield Note("epic.damage.titan-killer", f"All of the Titan killer's damage falls on {part.name}")
-                yield from self._wound(target, part, hit, points, 1)
+                    yield Note("epic.damage.titan-killer", f"The Titan killer puts {points} damage on {part.name}")
+        return shares
 
     def locate(self, target: Target) -> Rolls[Part]:
         if len(target.parts) == 1:
             return target.body
         entries = tuple(None if self.health(target.parts[index]).fate else index for index in ALLOCATION)
-        names = tuple(SECTIONS[index] for index in ALLOCATION)
-        index: int = yield from Rerolling("Section hit", "epic.damage.allocation", entries, names=names).settled()
+        index: int = yield from Rerolling("Section hit", LOCATION, entries, names=_ALLOCATION_NAMES).settled()
         return target.parts[index]
 
     def _killer_damage(self, hit: Hit, rule: str) -> Rolls[int]:
@@ -187,7 +181,7 @@ class Tally:
             points = 1
             if hit.killer and body.profile.engine:
                 points = yield from self._killer_damage(hit, "epic.damage.titan-killer" if emperor else ENGINES)
-            stopped = 0 if hit.ignores_shields else min(shields, points)
+            stopped = 0 if hit.ignores_shields or body.id in hit.touches else min(shields, points)
             shields -= stopped
             if points > stopped:
                 through.append((hit, points - stopped))
@@ -264,12 +258,14 @@ class Tally:
             kind = yield from Lookup("Critical effect", ENGINES, CRITICALS)
             rule = f"epic.critical.{kind}"
             if kind == "link" and kind in faults:
-                yield Note(rule, "The link is already cut, so the reactor suffers")
+                yield Note(rule, "That link is already damaged, so the reactor suffers")
                 kind, rule = "reactor", "epic.critical.reactor"
             elif kind == "targeting" and "sensorium" in part.profile.abilities and "sensorium" not in faults:
                 kind = "sensorium"
-        yield Note(rule, f"{part.name}: {FAULT_NAMES[kind].lower()}", "damage")
-        if kind == "structure" or (kind == "control" and kind in faults):
+        name, effect = describe(kind, part is not target.body)
+        again = kind == "control" and kind in faults
+        yield Note(rule, f"{part.name}: {name.lower()}{' again' if again else f' ({effect})'}", "damage")
+        if kind == "structure" or again:
             extra = yield from Total("Extra damage", rule, _D3)
             yield from self.damage(target, part, extra, marks=marks, rule=rule)
         elif kind != "network" or kind not in faults:

@@ -16,6 +16,7 @@ from game.rules.epic.shooting import barrages
 from game.rules.epic.units import counted
 
 COVER = Modifier("Cover", -1, SHOOTING)
+SENSORIUM, LYSANDER = "epic.sensorium", "epic.warmonger.lysander"
 
 
 class Salvo(Struct, frozen=True):
@@ -58,6 +59,11 @@ class Barrage(Struct, frozen=True):
     def row(self, points: int) -> BarrageRow:
         return next((row for row in self.table if points <= row.points), self.table[-1])
 
+    def modifiers_on(self, formation: str) -> tuple[Modifier, ...]:
+        """A Sensorium or a Lysander helps against one formation only."""
+        marked = formation == self.aimed_at
+        return tuple(each for each in self.modifiers if marked or each.rule not in (SENSORIUM, LYSANDER))
+
     def groups(self, row: BarrageRow) -> dict[tuple[str, int, bool], list[tuple[Target, int]]]:
         """Those under the templates, with their attacks, by formation, hit value and cover."""
         groups: dict[tuple[str, int, bool], list[tuple[Target, int]]] = {}
@@ -80,7 +86,7 @@ class Barrage(Struct, frozen=True):
         cues = tuple(Cue("blast", (centre,), barrages.TEMPLATE.radius) for centre in self.centres[: row.templates + 1])
         yield Note(barrages.RULE, f"{self.label}: {points}BP, {counted(len(cues), 'template')}", cues=cues)
         for (formation, need, covered), under in self.groups(row).items():
-            modifiers, count = self.modifiers + (COVER,) * covered, sum(attacks for _, attacks in under)
+            modifiers, count = self.modifiers_on(formation) + (COVER,) * covered, sum(attacks for _, attacks in under)
             label, targets = (
                 f"Barrage on {under[0][0].body.name.rstrip('0123456789 ')}, hits on",
                 [each for each, _ in under],

@@ -214,7 +214,7 @@ def _barrage_lines(world: World, barrage: Barrage) -> Iterator[Line]:
             f"   {counted(sum(count for _, count in under), 'attack')} on {name_of(world, formation)}"
             + ", cover -1" * covered
         )
-        yield Line(label, need_text(modified(need + covered, barrage.modifiers)), barrages.RULE)
+        yield Line(label, need_text(modified(need + covered, barrage.modifiers_on(formation))), barrages.RULE)
 
 
 def _barrage_marks(world: World, barrage: Barrage, side: int) -> Iterator[Overlay]:

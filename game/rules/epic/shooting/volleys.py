@@ -25,7 +25,7 @@ from game.rules.epic.orders import has_marched, to_hit
 from game.rules.epic.profiles import Weapon
 from game.rules.epic.shooting import barrages
 from game.rules.epic.shooting.guns import Gun, aim, armament, missiles_of
-from game.rules.epic.shooting.salvos import COVER, Barrage, Fire, Salvo
+from game.rules.epic.shooting.salvos import COVER, LYSANDER, SENSORIUM, Barrage, Fire, Salvo
 from game.rules.epic.terrain import sight
 from game.rules.epic.units import (
     base,
@@ -53,7 +53,6 @@ from game.rules.epic.units import (
 )
 
 CROSSFIRE_RANGE = 45
-SENSORIUM, LYSANDER = "epic.sensorium", "epic.warmonger.lysander"
 
 
 class Aim(Struct, frozen=True):
