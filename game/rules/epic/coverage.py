@@ -22,6 +22,7 @@ from game.geometry.templates import Template
 from game.rules.common.hitting import modified, need_text
 from game.rules.epic.components import Fields, Formation, Health, Magazine, Morale, Wreck
 from game.rules.epic.damage.hits import SHOOTING, Tally, Target, Toll
+from game.rules.epic.deployment import ClearTable
 from game.rules.epic.morale import breaking_point, most_shields
 from game.rules.epic.movement.contact import ASSAULT_RANGE
 from game.rules.epic.movement.room import in_the_way, radius_of
@@ -234,6 +235,9 @@ class EpicCoverage(Coverage):
         grounded = not flies(world, formation_of(world, piece))
         barrier = in_the_way(world, piece, base(world, piece), solid_bases(world)) if grounded else None
         return f"{name_of(world, piece)} cannot stand in {barrier.name}" if barrier and barrier.id else ""
+
+    def make_ready(self, world: World) -> None:
+        ClearTable().mark_handled(world)
 
 
 def _numbers(most: int) -> tuple[Option, ...]:

@@ -12,6 +12,7 @@ from game.rules.epic import odds, sheets, terrain, views
 from game.rules.epic.actions import Actions
 from game.rules.epic.activation import Activations
 from game.rules.epic.coverage import EpicCoverage
+from game.rules.epic.deployment import DEPLOY, OBJECTIVES, ClearTable, Deployment
 from game.rules.epic.end_phase import Criticals, Disengaging, Rallying, Shields
 from game.rules.epic.movement.moving import Withdrawals
 from game.rules.epic.muster import army_problems, muster, position_problems
@@ -22,7 +23,7 @@ from game.rules.epic.victory import Annihilation, Victory
 
 TURNS = Turns(
     rule="epic.base.turn",
-    opening=(Phase("arming", "Before the battle", (Arming(),)),),
+    opening=(Phase("arming", "Before the battle", (ClearTable(), Deployment(), Arming())),),
     phases=(
         Phase("strategy", "Strategy", (StrategyRoll(), Declarations())),
         Phase("action", "Action", (Actions(), Activations())),
@@ -42,6 +43,7 @@ class Epic(RuleSet):
     mission_schema = Mission
     profiles_schema = Codex
     terrain_heights = terrain.HEIGHTS
+    switches = (OBJECTIVES, DEPLOY)
     coverage = EpicCoverage()
     tactics = TACTICS
 

@@ -105,7 +105,7 @@ class Annihilation(System):
             for side in SIDES
             if on_ground(world, side) or any(flies(world, each) for each in formations(world, side))
         ]
-        if len(left) == 2:
+        if len(left) == 2 or not world.the(Clock).round:
             return None
         return (
             _finish(world, left[0], "the enemy is wiped out")
