@@ -12,6 +12,7 @@ from game.geometry.plane import Point
 Mood = Literal["plain", "shield", "damage", "kill"]
 # What is drawn under a piece: a solid base, a thin ring and no shadow (in space), or nothing (a structure).
 Stand = Literal["base", "ring", "none"]
+Storey = Literal["ground", "inside", "top"]  # inside a structure, or on top of it
 
 
 class Sprite(Struct, frozen=True):
@@ -42,6 +43,7 @@ class PieceView(Struct, frozen=True, kw_only=True):
     burning: bool = False
     wreck: bool = False
     stand: Stand = "base"
+    storey: Storey = "ground"
     badges: tuple[str, ...] = ()  # a word or two each: "Overwatch", "Broken"
 
 

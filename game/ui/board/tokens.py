@@ -15,7 +15,7 @@ from msgspec import Struct
 from pygame import Rect, Surface
 
 from game.engine.components import Footprint
-from game.engine.views import PieceView, Sprite, Stand
+from game.engine.views import PieceView, Sprite, Stand, Storey
 from game.geometry.plane import Point, offset, step
 from game.geometry.templates import Template
 from game.ui import theme
@@ -50,6 +50,7 @@ class Look(Struct, frozen=True, cache_hash=True):
     burning: bool
     wreck: bool
     stand: Stand
+    storey: Storey
 
     @classmethod
     def of(cls, piece: PieceView) -> "Look":
@@ -64,6 +65,7 @@ class Look(Struct, frozen=True, cache_hash=True):
             piece.burning,
             piece.wreck,
             piece.stand,
+            piece.storey,
         )
 
     @property
@@ -241,6 +243,7 @@ def _upright(look: Look, level: float) -> Surface:
 def _base(look: Look, level: float) -> Surface:
     def painted() -> Surface:
         sketch = Sketch()
+        _sketch_storey(sketch, look)
         if look.stand == "ring":
             _sketch_ring(sketch, look)
         elif look.wreck:
@@ -251,8 +254,17 @@ def _base(look: Look, level: float) -> Surface:
             _sketch_fields(sketch, look)
         return _trimmed(_painted(sketch, _half(look, level), level))
 
-    key = look.side, look.footprint, look.shields, look.shimmer, look.wreck, look.stand, _half(look, level), level
-    return _pictures.get(key, painted)
+    key = look.side, look.footprint, look.shields, look.shimmer, look.wreck, look.stand, look.storey
+    return _pictures.get((key, _half(look, level), level), painted)
+
+
+def _sketch_storey(sketch: Sketch, look: Look) -> None:
+    """A model inside a structure is seen down a dark square shaft, and one on top stands on a bright disc."""
+    if look.storey == "inside":
+        shaft = shapely.box(*(1.04 * side * look.radius for side in (-1, -1, 1, 1)))
+        sketch.fill(shaft, BLACK, 0.92)
+    elif look.storey == "top":
+        sketch.fill(_plan(look.footprint).buffer(0.2 * min(1, look.radius) + 0.02), WHITE)
 
 
 def _sketch_base(sketch: Sketch, look: Look) -> None:
@@ -324,6 +336,8 @@ def _figure(look: Look, level: float) -> Surface:
             soot.fill(WHITE)
             soot.blit(_painted(_soot(look), half, level), (0, 0))
             picture.blit(soot, (0, 0), special_flags=pygame.BLEND_RGB_MULT)
+        if look.storey == "inside":
+            picture.fill((140, 140, 150), special_flags=pygame.BLEND_RGB_MULT)
         if look.burning:
             picture.blit(_painted(_fire(look), half, level), (0, 0))
         return _trimmed(picture)
