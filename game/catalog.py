@@ -16,7 +16,7 @@ from game.coverage import FreeTable, is_table, read_table
 from game.engine.battle import Battle
 from game.engine.ruleset import RuleSet
 from game.engine.setup import Setup
-from game.rules import epic, fleet, titans
+from game.rules import epic, fleet, siege, titans
 from game.saves import Game
 from game.saves.files import game_from, is_json
 
@@ -34,7 +34,7 @@ __all__ = [
     "with_options",
 ]
 
-_RULESETS: tuple[RuleSet, ...] = (titans.RULESET, epic.RULESET, fleet.RULESET)
+_RULESETS: tuple[RuleSet, ...] = (titans.RULESET, epic.RULESET, siege.RULESET, fleet.RULESET)
 
 
 def rulesets() -> dict[str, RuleSet]:

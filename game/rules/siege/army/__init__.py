@@ -1,0 +1,1 @@
+"""Armies: their entries, their limits and their pieces."""

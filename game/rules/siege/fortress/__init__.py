@@ -1,0 +1,1 @@
+"""The fortress: its sections, their garrisons, its gates and its fall."""

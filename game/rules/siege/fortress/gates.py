@@ -1,0 +1,119 @@
+"""Gates: opened and closed by the defender, forced by the attacker, and able to defend themselves."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from game.engine.components import name_of
+from game.engine.decisions import Choose, Option, Refusal
+from game.engine.events import Cue, Note
+from game.engine.turns import EachOnce, Procedure
+from game.engine.world import World
+from game.geometry.shapes import Shape
+from game.rules.siege.components import ATTACKER, DEFENDER, Defended, Post, Section, Worked, Zooming
+from game.rules.siege.damage.harm import apply
+from game.rules.siege.damage.toll import Toll, hit_by
+from game.rules.siege.damage.wounds import D3
+from game.rules.siege.fortress.layout import doorway, gates, is_within
+from game.rules.siege.models import CONTACT, Body, active_side, codex, everyone, is_locked, units
+from game.rules.siege.shooting.salvos import Salvo, scatter
+
+OPERATE, FORCE, DEFENCE = "siege.gate.operate", "siege.gate.force", "siege.gate.defence"
+FORCERS, HELD_WITHIN = 5, 6
+_MILLIMETRE = 1 / 25.4
+
+
+def cannot_work(world: World, key: str) -> Refusal | None:
+    gate, name = world.get(key, Section), name_of(world, key)
+    if world.has(key, Worked):
+        return Refusal(OPERATE, f"{name} cannot be both opened and closed in one turn.")
+    near = [it.bases[piece] for it in _afoot(world, ATTACKER) for piece in it.within(gate.shape, HELD_WITHIN)]
+    if gate.forced and any(is_within(world, base.at) for base in near):
+        return Refusal("siege.gate.held", f'{name} was forced, and enemies are inside within {HELD_WITHIN}" of it.')
+    if gate.open and any(it.within(doorway(gate), -0.01) for it in everyone(world)):
+        return Refusal(OPERATE, f"{name} cannot close on the models under its arch.")
+    return None
+
+
+def gate_options(world: World) -> list[Option]:
+    return [
+        Option(key, f"{'Close' if gate.open else 'Open'} {name_of(world, key)}", "", (key,), cannot_work(world, key))
+        for key, gate in gates(world).items()
+    ]
+
+
+def work_gate(world: World, key: str) -> Procedure:
+    gate = world.get(key, Section)
+    world.set(key, replace(gate, open=not gate.open, forced=False), Worked())
+    yield Note(OPERATE, f"{name_of(world, key)} {'closes' if gate.open else 'opens'}", "action")
+
+
+def _afoot(world: World, side: int) -> list[Body]:
+    return [it for it in units(world, side) if not (world.has(it.group, Post) or world.has(it.group, Zooming))]
+
+
+def _weight(base: Shape) -> int:
+    across = 2 * base.radius / _MILLIMETRE
+    return 6 if base.corners or across > 61 else 3 if across > 41 else 2 if across > 33 else 1
+
+
+def pushing(world: World, key: str, side: int) -> int:
+    """The models of a side that touch a gate, weighted by the size of their bases."""
+    shape = world.get(key, Section).shape
+    free = [it for it in _afoot(world, side) if side == DEFENDER or not is_locked(world, it.group)]
+    touching = [it.bases[piece] for it in free for piece in it.within(shape, CONTACT)]
+    return sum(_weight(base) for base in touching if side == ATTACKER or is_within(world, base.at))
+
+
+class ForceGates(EachOnce):
+    name = "force-gates"
+
+    def due(self, world: World) -> Iterable[str]:
+        closed = [key for key, gate in gates(world).items() if not gate.open and active_side(world) == ATTACKER]
+        return [key for key in closed if pushing(world, key, ATTACKER)]
+
+    def run(self, world: World, entity: str) -> Procedure:
+        ours, theirs, name = pushing(world, entity, ATTACKER), pushing(world, entity, DEFENDER), name_of(world, entity)
+        if ours >= FORCERS and ours > theirs:
+            world.set(entity, replace(world.get(entity, Section), open=True, forced=True))
+            yield Note(FORCE, f"{name} is forced open, by {ours} against {theirs}", "action")
+        else:
+            yield Note(FORCE, f"{name} holds: {ours} push against {theirs}, and it takes {max(FORCERS, theirs + 1)}")
+
+
+def _at_gate(world: World, key: str) -> list[Body]:
+    return [it for it in _afoot(world, ATTACKER) if it.within(world.get(key, Section).shape, CONTACT)]
+
+
+def defend_gate(world: World, key: str) -> Procedure:
+    """Once in a player's turn, at an enemy that touches the gate or stands under it."""
+    if world.has(key, Defended) or not (enemies := _at_gate(world, key)):
+        return
+    world.set(key, Defended())
+    gate, name, weapon = world.get(key, Section), name_of(world, key), codex(world).weapons["gate-defence"]
+    options = [Option(it.group, f"Fire at {name_of(world, it.group)}", pieces=tuple(it.bases)) for it in enemies]
+    prompt, hold = f"will {name} defend itself?", Option("hold", "Hold fire")
+    answer = yield from Choose(DEFENDER, prompt, options, rule=DEFENCE, exits=[hold])
+    target = next((it for it in enemies if it.group == answer.option), None)
+    if target is None:
+        return
+    aim = target.bases[target.nearest(gate.shape.at)].at
+    yield Note(DEFENCE, f"{name} fires on {name_of(world, target.group)}", "action", side=DEFENDER)
+    at = yield from scatter(aim, D3, DEFENCE)
+    yield Note(DEFENCE, "The shot bursts at the gate", cues=(Cue("blast", (at,), weapon.blast / 2),), side=DEFENDER)
+    hit = replace(hit_by(weapon, aim), rule=DEFENCE)
+    salvo = Salvo(world=world, firer=key, weapon=weapon, hit=hit, shots=1, skill=0, aim=aim, from_above=True)
+    toll = Toll()
+    for body, pieces in salvo.under(Shape(at, weapon.blast / 2), None, aim):
+        toll = yield from salvo.strike_unit(toll, body, len(pieces), hit)
+    yield from apply(world, toll, DEFENCE, by_building=True)
+
+
+class GateDefence(EachOnce):
+    name = "gate-defence"
+
+    def due(self, world: World) -> Iterable[str]:
+        return [key for key in gates(world) if not world.has(key, Defended) and _at_gate(world, key)]
+
+    def run(self, world: World, entity: str) -> Procedure:
+        return defend_gate(world, entity)

@@ -1,0 +1,170 @@
+"""Tank shock, rams and the breaching drill."""
+
+import math
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from game.engine.components import Footprint, Placement, base_of, name_of
+from game.engine.decisions import Choose, Option, Refusal, Steps
+from game.engine.events import Note
+from game.engine.overlays import Trail
+from game.engine.turns import EachOnce, Procedure
+from game.engine.world import World
+from game.geometry.plane import Point, bearing, between, distance, step
+from game.geometry.shapes import rectangle
+from game.rules.siege.assault.blows import best_blow
+from game.rules.siege.components import Grinding, Moved, Post, Zooming
+from game.rules.siege.damage.armour import FRONT, armour_of
+from game.rules.siege.damage.harm import OUTRIGHT, deduct, inflict
+from game.rules.siege.damage.toll import Hit, Toll, victim_of
+from game.rules.siege.models import (
+    CONTACT,
+    Body,
+    active_side,
+    bodies,
+    damage_of,
+    everyone,
+    inches,
+    is_locked,
+    statuses,
+    wounds_left,
+)
+from game.rules.siege.morale import fall_back, holds_nerve
+from game.rules.siege.movement.courses import VEHICLES, Course
+from game.rules.siege.movement.room import fixtures, step_aside, walk_to
+
+RAM, CONTACT_RULE, GRIND = "siege.ram", "siege.breacher.contact", "siege.breacher.grind"
+DRILL_STRENGTH = 10
+_STRIDE = 0.1
+
+
+def _is_soft(body: Body) -> bool:
+    return body.kind == "infantry" and "monstrous" not in body.model.rules
+
+
+def ram_course(world: World, body: Body, goal: Point, most: float) -> Course | Refusal:
+    """Straight on, through enemy troops, until anything else is touched."""
+    start, size = body.at, world.get(body.group, Footprint)
+    heading, length = bearing(start, goal), distance(start, goal)
+    if not _STRIDE <= length <= most + 1e-3:
+        return Refusal(VEHICLES, f"A tank shock or ram is a straight move of up to {inches(most)}.")
+    lane = rectangle(between(start, goal, 0.5), length + size.length, size.width, heading)
+    stops = [(it.id, it.shape) for it in fixtures(world) if it.shape.overlaps(lane)]
+    for other in everyone(world):
+        yields = other.side != body.side and _is_soft(other) and not is_locked(world, other.group)
+        if not (other.group == body.group or yields or world.has(other.group, Post)):
+            stops += [(other.group, other.bases[piece]) for piece in other.within(lane, 0)]
+    gone, struck = None, ""
+    for stride in range(int(length / _STRIDE + 1e-6) + 1):
+        base = size.placed(step(start, heading, stride * _STRIDE), heading)
+        struck = next((key for key, shape in stops if shape.overlaps(base)), "")
+        if struck or not base.inside(world.setup.scenario.table.size):
+            break
+        gone = stride * _STRIDE
+    if gone is None:
+        return Refusal(VEHICLES, "There is no room to turn that way.", (Trail("fault", (start, goal)),))
+    target = bodies(world).get(struck)
+    hostile = target is not None and target.side != body.side and not world.has(struck, Zooming)
+    drill = "breaching-drill" in body.model.rules
+    hard = target is not None and (not _is_soft(target) if drill else target.kind != "infantry")
+    return Course({body.group: (start, step(start, heading, gone))}, heading, struck if hostile and hard else "")
+
+
+def ram(world: World, body: Body, course: Course) -> Procedure:
+    tank, name, drill = body.group, name_of(world, body.group), "breaching-drill" in body.model.rules
+    (start, end), heading = course.walks[tank], course.facing or 0
+    size = world.get(tank, Footprint)
+    lane = rectangle(between(start, end, 0.5), distance(start, end) + size.length, size.width, heading)
+    ahead = [it for it in everyone(world) if it.side != body.side and _is_soft(it) and not world.has(it.group, Post)]
+    shocked = sorted((it for it in ahead if it.within(lane, 0)), key=lambda it: distance(it.at, start))
+    for unit in shocked:
+        if drill:
+            yield Note(CONTACT_RULE, f"{name_of(world, unit.group)} steps aside from {name}")
+        elif (yield from _shock(world, tank, unit)):
+            return
+    cues = walk_to(world, course.walks, heading)
+    crushed = [piece for unit in shocked for piece in step_aside(world, unit.group, base_of(world, tank))]
+    yield Note(
+        CONTACT_RULE if drill else VEHICLES, f"{name} drives straight on for {inches(course.length)}", "action", cues
+    )
+    yield from deduct(world, crushed, OUTRIGHT, VEHICLES)
+    if course.strikes and not drill:
+        world.set(tank, Moved(course.length, "rammed"))
+        rule = RAM if bodies(world)[course.strikes].kind == "section" else VEHICLES
+        yield Note(rule, f"{name} rams {name_of(world, course.strikes)}", "action")
+        blows = [
+            (course.strikes, _ram_hit(world, tank, course.strikes, rule)),
+            (tank, _ram_hit(world, course.strikes, tank, rule)),
+        ]
+        for piece, hit in blows:
+            yield from inflict(world, [piece], hit, 1)
+
+
+def _ram_hit(world: World, piece: str, other: str, rule: str) -> Hit:
+    victim = victim_of(world, piece)
+    armour = armour_of(victim, Hit("", 0, source=base_of(world, other).at), Toll())
+    massive = victim.model.kind in ("titan", "building", "section") or "heavy" in victim.model.rules
+    strength = min(10, math.ceil(armour / 2) + ("tank" in victim.model.rules) + 2 * massive)
+    return Hit("Ram", strength, source=victim.base.at, rules=("melee",), rule=rule)
+
+
+def _shock(world: World, tank: str, unit: Body) -> Steps[bool]:
+    """Whether the unit stops the tank."""
+    name = name_of(world, unit.group)
+    yield Note(VEHICLES, f"{name_of(world, tank)} tank shocks {name}", "action")
+    if not (yield from holds_nerve(world, unit)):
+        yield from fall_back(world, unit.group)
+        return False
+    victim = victim_of(world, tank)
+    blows = {piece: best_blow(world, piece, victim, ranged=True) for piece in unit.bases}
+    hero = max(blows, key=lambda piece: blows[piece].hit.strength + 4 * ("armourbane" in blows[piece].hit.rules))
+    hit = replace(blows[hero].hit, face=FRONT)
+    options = [
+        Option("dodge", "Let it pass"),
+        Option("glory", "Death or glory", f"{hit.name}, Strength {hit.strength}"),
+    ]
+    prompt = f"will a model of {name} stand in the tank's way?"
+    if (yield from Choose(unit.side, prompt, options, "death-or-glory", rule=VEHICLES)).option == "dodge":
+        return False
+    yield from inflict(world, [tank], hit, 1)
+    if not wounds_left(world, tank) or damage_of(world, tank).immobile or "stunned" in statuses(world, tank):
+        yield Note(VEHICLES, f"{name_of(world, tank)} is stopped")
+        return True
+    yield from deduct(world, [hero], OUTRIGHT, VEHICLES)
+    return False
+
+
+def _touched(world: World, drill: Body) -> list[str]:
+    hard = [it for it in bodies(world).values() if it.side != drill.side and not _is_soft(it)]
+    level = [it for it in hard if not (world.has(it.group, Post) or world.has(it.group, Zooming))]
+    return [it.group for it in level if it.within(drill.bases[drill.first], CONTACT)]
+
+
+def drill_into_contact(world: World, group: str, aimed_at: str) -> Procedure:
+    if not wounds_left(world, group) or world.has(group, Grinding):
+        return
+    drill = bodies(world)[group]
+    if touched := _touched(world, drill):
+        target = aimed_at if aimed_at in touched else touched[0]
+        world.set(group, Grinding(target))
+        yield Note(CONTACT_RULE, f"{name_of(world, group)} bites into {name_of(world, target)}", "action")
+        hit = Hit("Grinding drill", DRILL_STRENGTH, source=drill.at, rules=("melee", "siege-drill"), rule=CONTACT_RULE)
+        yield from inflict(world, bodies(world)[target].bases, hit, 1)
+
+
+class Grind(EachOnce):
+    name = "grind"
+
+    def due(self, world: World) -> Iterable[str]:
+        return [drill for drill in world.having(Grinding, Placement) if bodies(world)[drill].side == active_side(world)]
+
+    def run(self, world: World, entity: str) -> Procedure:
+        grinding = world.get(entity, Grinding)
+        if grinding.target not in _touched(world, bodies(world)[entity]):
+            world.drop(entity, Grinding)
+            return
+        world.set(entity, Grinding(grinding.target, grinding.turns + 1))
+        yield Note(GRIND, f"{name_of(world, entity)} grinds on into {name_of(world, grinding.target)}", "action")
+        target = bodies(world)[grinding.target]
+        yield from deduct(world, [target.nearest(base_of(world, entity).at)], 2 if grinding.turns else 1, GRIND)

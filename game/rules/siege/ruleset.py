@@ -1,0 +1,83 @@
+"""The rule set as the engine sees it: the turn, in the rulebook's order, and the way to everything else."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from game.engine.ruleset import OddsQuery, OddsReport, RuleSet
+from game.engine.setup import Problem, Setup
+from game.engine.turns import Phase, Turns
+from game.engine.views import Card, PieceView, RosterEntry
+from game.engine.world import World
+from game.rules.siege import odds, sheets, terrain, views
+from game.rules.siege.army.entries import Entry, Mission
+from game.rules.siege.army.limits import army_problems
+from game.rules.siege.army.muster import build_fortress, muster
+from game.rules.siege.army.positions import position_problems
+from game.rules.siege.assault.charges import Charges
+from game.rules.siege.assault.fights import Consolidation, Fights
+from game.rules.siege.components import ATTACKER, DEFENDER, Section
+from game.rules.siege.coverage import SiegeCoverage
+from game.rules.siege.damage.casualties import Casualties
+from game.rules.siege.deployment import AttackerDeploys, DefenderDeploys, FirstTurn
+from game.rules.siege.fortress.gates import ForceGates, GateDefence
+from game.rules.siege.morale import MoraleTests, Regroup
+from game.rules.siege.movement.phase import HoldCourse, Movement
+from game.rules.siege.movement.ramming import Grind
+from game.rules.siege.movement.reserves import Reserves
+from game.rules.siege.profiles import Codex
+from game.rules.siege.scoring import EndOfRound, Warlords
+from game.rules.siege.shooting.phase import Interceptors, Shooting, Silenced
+from game.rules.siege.switches import SWITCHES
+from game.rules.siege.tactics import TACTICS
+from game.rules.siege.upkeep import MendGenerator, RestoreShields, Sabotage
+
+TURNS = Turns(
+    rule="siege.length",
+    opening=(Phase("deployment", "Deployment", (DefenderDeploys(DEFENDER), AttackerDeploys(ATTACKER), FirstTurn())),),
+    phases=(
+        Phase("start", "Start of turn", (Sabotage(), Grind(), Regroup(), Reserves(), MoraleTests())),
+        Phase(
+            "movement",
+            "Movement",
+            (Movement(), HoldCourse(), GateDefence(), ForceGates(), MendGenerator(), Interceptors(), MoraleTests()),
+        ),
+        Phase("shooting", "Shooting", (Silenced(), Shooting(), MoraleTests())),
+        Phase("assault", "Assault", (Charges(), Fights(), Consolidation(), RestoreShields())),
+    ),
+    closing=(Phase("end", "End of turn", (EndOfRound(),)),),
+    interrupts=(Warlords(), Casualties()),
+)
+
+
+class Siege(RuleSet):
+    id = "siege"
+    title = "The Siege"
+    length_unit = "in"
+    turns = TURNS
+    unit_schema = Entry
+    mission_schema = Mission
+    profiles_schema = Codex
+    terrain_heights = terrain.HEIGHTS
+    switches = SWITCHES
+    coverage = SiegeCoverage()
+    tactics = TACTICS
+
+    def muster(self, world: World, side: int, units: Sequence[Any]) -> None:
+        if not world.having(Section):
+            build_fortress(world)
+        muster(world, side, units)
+
+    def problems(self, setup: Setup) -> Iterable[Problem]:
+        return army_problems(setup) or list(position_problems(self.opening(setup)))
+
+    def pieces(self, world: World) -> Sequence[PieceView]:
+        return views.pieces(world)
+
+    def roster(self, world: World, side: int) -> Sequence[RosterEntry]:
+        return views.roster(world, side)
+
+    def card(self, world: World, group: str) -> Card:
+        return sheets.card(world, group)
+
+    def odds(self, profiles: Any, query: OddsQuery) -> OddsReport:
+        return odds.odds(profiles, query)

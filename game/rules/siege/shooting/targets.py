@@ -1,0 +1,180 @@
+"""What may be shot: range, sight, and the shelter of the walls."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from game.engine.components import group_of, name_of
+from game.engine.decisions import Refusal
+from game.engine.overlays import Outline, Trail
+from game.engine.world import World
+from game.geometry.arcs import Verdict
+from game.geometry.plane import Point, between, crossing, distance, distance_to_segment, nearest_on_segment, offset
+from game.geometry.shapes import Shape
+from game.geometry.sight import Obstacle
+from game.rules.siege.components import Post, Section, Zooming
+from game.rules.siege.damage.toll import SHOOTING
+from game.rules.siege.fortress.garrisons import besiegers
+from game.rules.siege.fortress.layout import in_fortress, is_within, standing, walls
+from game.rules.siege.models import Body, inches, is_locked, units
+from game.rules.siege.profiles import Weapon
+from game.rules.siege.shooting.barrels import Barrel, eye_level
+from game.rules.siege.terrain import solids
+
+SHELTER = "siege.shelter"
+_SKY = 1000
+_TRIED = 6  # of a hidden unit's models, spread from nearest to furthest
+
+
+class Sighting(Struct, frozen=True):
+    """The nearest model that a gun can fire at. `piece` is empty for a spot on the ground."""
+
+    piece: str
+    at: Point
+    range: float
+
+
+def obstacles(world: World) -> list[Obstacle]:
+    buildings = [it for side in (0, 1) for it in units(world, side) if it.kind == "building"]
+    blocks = [Obstacle(it.group, name_of(world, it.group), it.bases[it.first], it.model.height) for it in buildings]
+    return [*walls(world), *solids(world), *blocks]
+
+
+def is_indirect(weapon: Weapon) -> bool:
+    return "bombard" in weapon.rules or "barrage" in weapon.rules
+
+
+def impact_on(section: Section, source: Point, wish: Point | None = None) -> Point:
+    """Where a shot from `source` towards a point of the section meets its face, a hair short of the stone."""
+    if wish is None or not section.shape.contains(wish):
+        ends = [offset(section.shape.at, section.facing, (0, side * (section.length / 2 - 2))) for side in (-1, 1)]
+        wish = nearest_on_segment(wish or source, *ends)
+        outer, inner = (offset(wish, section.facing, (side * (section.thickness / 2 - 0.01), 0)) for side in (1, -1))
+        wish = min(outer, inner, key=lambda point: distance(point, source))
+    shares = [share for a, b in section.shape.edges() if (share := crossing(source, wish, a, b)) is not None]
+    return between(source, wish, min(shares) - 0.03 / distance(source, wish)) if shares else wish
+
+
+class Survey:
+    """One unit's view of one target: a unit, a point `at` a section, or with no `target` a spot on the ground."""
+
+    def __init__(self, world: World, stand: Body, target: Body | None, at: Point | None = None) -> None:
+        self.world, self.stand, self.target = world, stand, target
+        self.name = name_of(world, target.group) if target else "That spot"
+        self.post = world.find(target.group, Post) if target else None
+        self.flying = target is not None and world.has(target.group, Zooming)
+        self.section = world.find(target.group, Section) if target else None
+        self.at = impact_on(self.section, stand.at, at) if self.section else at
+        self.marks: dict[str, tuple[Shape, float]]
+        if target and not self.section:
+            nearest_first = sorted(target.bases, key=lambda piece: distance(target.bases[piece].at, stand.at))
+            self.marks = {piece: (target.bases[piece], eye_level(world, target, piece)) for piece in nearest_first}
+        else:
+            assert self.at is not None
+            height = self.section.height / 2 if self.section else 0.1
+            self.marks = {target.first if target else "": (Shape(self.at, 0), height)}
+        centre, spread = (target.at, target.radius) if target else (self.at or stand.at, 0)
+        margin = max(stand.radius + (6 if world.has(stand.group, Post) or besiegers(world) else 0), spread)
+        self.near = [
+            it
+            for it in obstacles(world)
+            if distance_to_segment(it.shape.at, stand.at, centre) <= it.shape.radius + margin
+        ]
+        self.ramparts = [replace(it, height=_SKY) if it.id in standing(world) else it for it in self.near]
+
+    def sight(self, gun: Barrel) -> Sighting | Refusal:
+        if gun.rivals:
+            ours = [piece for piece in gun.rivals if piece in self.marks]
+            if not ours:
+                return Refusal("siege.keyholes.duel", "Models that share a keyhole can shoot only at each other.")
+            return Sighting(ours[0], self.marks[ours[0]][0].at, 1)
+        if refusal := self._forbidden(gun):
+            return refusal
+        pieces = self._exposed(gun)
+        if not pieces:
+            return Refusal(
+                "siege.keyholes.safe", f"{self.name} is at the keyholes, and safe from this side of the wall."
+            )
+        pieces.sort(key=lambda piece: distance(self.marks[piece][0].at, gun.zone.pivot))
+        fault = None
+        for piece in pieces[:: 1 + len(pieces) // (_TRIED + 1)]:
+            verdict = self._judge(gun, piece)
+            if verdict.fault is None:
+                return self._spared(gun, piece) or Sighting(piece, self.marks[piece][0].at, verdict.range)
+            fault = fault or (piece, verdict)
+            if verdict.fault == "too far":
+                break
+        assert fault is not None
+        return self._explain(gun, *fault)
+
+    def reachable(self, guns: Sequence[Barrel]) -> list[str]:
+        """The models that these guns' wounds can fall on, nearest first."""
+        if guns[0].rivals:
+            return [piece for piece in self.marks if any(piece in gun.rivals for gun in guns)]
+        return [piece for piece in self._exposed(guns[0]) if any(not self._judge(gun, piece).fault for gun in guns)]
+
+    def _from_within(self, gun: Barrel) -> bool:
+        if gun.via == "siege.keyholes.fire":
+            return False
+        return is_within(self.world, gun.zone.pivot) or self.world.has(self.stand.group, Post)
+
+    def _exposed(self, gun: Barrel) -> list[str]:
+        if self.post and self.post.level == "inside":
+            inside = self._from_within(gun) and not is_indirect(gun.weapon) and gun.via != "siege.keyholes.attackers"
+            return list(self.marks) if inside else []
+        hugging = besiegers(self.world) if in_fortress(self.world, self.stand) else {}
+        return [piece for piece in self.marks if piece not in hugging]
+
+    def _forbidden(self, gun: Barrel) -> Refusal | None:
+        weapon = gun.weapon
+        if self.target is None and "free-aim" not in weapon.rules:
+            return Refusal("siege.artillery.aim", f"The {weapon.name} must be aimed at an enemy.")
+        if self.flying and weapon.is_area:
+            return Refusal("siege.base.flyers", "Blasts and templates cannot hit a zooming flyer.")
+        return None
+
+    def _is_sheltered(self, gun: Barrel, piece: str) -> bool:
+        behind = is_within(self.world, self.marks[piece][0].at) and not (self.post or self.flying or self.section)
+        return behind and not self._from_within(gun)
+
+    def _judge(self, gun: Barrel, piece: str) -> Verdict:
+        blocks = () if is_indirect(gun.weapon) else self.ramparts if self._is_sheltered(gun, piece) else self.near
+        return gun.zone.judge(*self.marks[piece], blocks)
+
+    def _spared(self, gun: Barrel, piece: str) -> Refusal | None:
+        reach, base = gun.weapon.dead_ground, self.marks[piece][0]
+        if not reach or self.section or self.post or not is_within(self.world, base.at):
+            return None
+        if close := next((wall for wall in walls(self.world) if base.within(wall.shape, reach)), None):
+            text = f"Light artillery cannot fire at anything within {inches(reach)} behind a wall."
+            return Refusal("siege.artillery.light", text, (Outline("fault", close.shape),))
+        return None
+
+    def _explain(self, gun: Barrel, piece: str, verdict: Verdict) -> Refusal:
+        weapon, zone = gun.weapon, gun.zone
+        line, rule = Trail("fault", (zone.pivot, verdict.seen)), weapon.rule or SHOOTING
+        if verdict.fault == "too far":
+            return Refusal(
+                rule, f"{self.name} is {inches(verdict.range)} away; the range is {inches(zone.long)}.", (line,)
+            )
+        if verdict.fault == "too close":
+            text = f"{self.name} is {inches(verdict.range)} away; the minimum range is {inches(zone.minimum)}."
+            return Refusal(rule, text, (line,))
+        if verdict.blocker is None:
+            return Refusal(
+                gun.via or rule, f"{self.name} is outside the arc of fire.", (Trail("fault", zone.arc_edges()),)
+            )
+        marks = (line, Outline("fault", verdict.blocker.shape))
+        if self._is_sheltered(gun, piece) and verdict.blocker.id in standing(self.world):
+            return Refusal(SHELTER, f"{self.name} is sheltered by {verdict.blocker.name}.", marks)
+        return Refusal(SHOOTING, f"{self.name} is hidden by {verdict.blocker.name}.", marks)
+
+
+def cannot_target(world: World, stand: Body, target: Body) -> Refusal | None:
+    name = name_of(world, group_of(world, target.first))
+    if target.side == stand.side:
+        return Refusal(SHOOTING, f"{name} is on your own side.")
+    if target.kind != "titan" and is_locked(world, target.group):
+        return Refusal("siege.base.assault", f"{name} is locked in combat, and cannot be shot at.")
+    return None

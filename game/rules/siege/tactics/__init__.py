@@ -1,0 +1,5 @@
+"""How the bots play this rule set."""
+
+from game.engine.ruleset import Bot
+
+TACTICS: dict[str, Bot] = {}
