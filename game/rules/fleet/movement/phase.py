@@ -85,6 +85,11 @@ class Steer(Path):
             exits=exits,
         )
 
+    def check(self, answer: Answer) -> Refusal | None:
+        """An order that is not among the exits is refused for its own reason."""
+        order = _order_in(answer)
+        return (cannot_order(self.world, self.subject, order) if order else None) or super().check(answer)
+
     def plot(self, waypoints: Sequence[Point], facing: float | None, settings: Settings) -> Route:
         return route_of(self.helm.plot(waypoints, facing))
 
@@ -171,12 +176,15 @@ class Steer(Path):
                 yield Line("Leaves the table", f"after {inches(incident.after)}", EDGE_RULE)
 
     def preview(self, answer: Answer) -> Preview:
-        if not (isinstance(answer, Pick) and answer.option in MOVEMENT_ORDERS):
+        if not (order := _order_in(answer)):
             return super().preview(answer)
-        order = next(order for order in MOVEMENT_ORDERS if order == answer.option)
         test = command_test(self.world, self.subject, order)
         lines = tuple(Line(each.label, f"{each.value:+}", each.rule) for each in test.modifiers)
         return Preview(title=TERMS[order].name, lines=lines, total=Line("On 2D6", f"{test.need} or less", ORDERS_RULE))
+
+
+def _order_in(answer: Answer) -> Order:
+    return next((order for order in MOVEMENT_ORDERS if answer == Pick(order)), "")
 
 
 def _warning(world: World, ship: str, course: Course) -> str:
@@ -240,7 +248,7 @@ class Movement(Activations):
                 course = decision.course(answer)
                 assert isinstance(course, Course)
                 yield from sail(world, group, course)
-            elif order := next((order for order in MOVEMENT_ORDERS if order == answer.option), None):
+            elif order := _order_in(answer):
                 yield from give_order(world, group, order)
                 continue
             elif answer.option == STEADY:

@@ -1,0 +1,128 @@
+import pytest
+
+from game.engine.answers import Spot
+from game.engine.overlays import Area
+from game.rules.fleet.components import Torpedoes
+from tests.rules.scene import ORANGE
+
+pytestmark = pytest.mark.rule("fleet.base.torpedoes")
+
+
+@pytest.fixture
+def lunar(table):
+    return table.blue("lunar", (10, 24))
+
+
+def test_a_salvo_flies_12_inches_in_both_players_ordnance_phases_and_off_the_table(table, lunar):
+    salvo = table.launch(lunar, (20, 24))
+
+    table.reach("ordnance")
+    assert table.at(salvo) == pytest.approx((22, 24))
+    tracks = [mark.geometry.bounds for mark in table.ruleset.marks(table.world) if isinstance(mark, Area)]
+    assert tracks == [pytest.approx((22, 23.5, 34, 24.5)), pytest.approx((22, 23.5, 46, 24.5))]
+    table.reach("ordnance", ORANGE)
+    assert table.at(salvo) == pytest.approx((34, 24))
+    for _ in range(2):
+        table.reach("ordnance", ORANGE)
+    assert table.salvoes == ()
+
+
+def test_launching_is_within_the_arc_and_again_only_after_reload_ordnance(table, lunar):
+    table.orange("murder", (10, 14))
+    assert "loaded" in table.refusal(table.order, lunar, "reload").text
+    assert "within their arc" in table.refusal(table.launch, lunar, (15, 30)).text
+    table.launch(lunar, (15, 29))
+
+    table.reach("shooting")
+    assert "Reload" in table.refusal(table.launch, lunar, (20, 24)).text
+    table.dice(leadership=[1, 1])
+    table.order(lunar, "reload")
+    table.move(lunar, (14, 24))
+
+    assert table.get(table.launch(lunar, (20, 24)), Torpedoes).strength == 6
+
+
+@pytest.mark.parametrize(("order", "strength"), [("brace", 3), ("all-ahead-full", 6), ("burn-retros", 6)])
+def test_of_the_orders_only_bracing_halves_a_salvo(table, lunar, order, strength):
+    table.adjust(lunar, order=order)
+    assert table.get(table.launch(lunar, (20, 24)), Torpedoes).strength == strength
+
+
+def test_turrets_fire_first_hits_pass_shields_and_the_rest_fly_on_at_friends_too(table, lunar):
+    enemy, friend = table.orange("murder", (15, 24)), table.blue("lunar", (19, 25.1), facing=90)
+    table.dice(turrets=[4, 3, 1, 1], to_hit=[5, 6, 4, 1, 1, 5, 1, 1])
+
+    salvo = table.launch(lunar, (20, 24))
+    table.reach("ordnance")
+
+    assert (table.hits(enemy), table.hits(friend), table.markers) == (6, 7, ())
+    assert (table.thrown(), table.get(salvo, Torpedoes).strength) == ([5, 3], 2)
+
+
+def test_a_salvo_is_an_inch_wide_and_meets_the_armour_that_it_strikes(table, lunar):
+    table.orange("murder", (14, 25.2))
+    table.orange("lunar", (18, 24))
+    table.dice(turrets=[1, 1], to_hit=[5] * 6)
+
+    table.launch(lunar, (20, 24))
+    table.reach("ordnance")
+
+    assert [event.text for event in table.rolls("to hit")] == ["Torpedoes: to hit 6"]
+
+
+def test_a_salvo_that_stops_on_a_base_does_not_attack_it_twice(table, lunar):
+    table.orange("murder", (22, 24))
+    table.dice(turrets=[1, 1], to_hit=[1] * 6)
+
+    table.launch(lunar, (20, 24))
+    table.reach("end", ORANGE)
+
+    assert table.thrown() == [6]
+
+
+def test_a_ship_that_sails_into_a_salvo_is_attacked(table, lunar):
+    enemy = table.orange("murder", (22, 19), facing=90)
+    table.launch(lunar, (20, 24))
+    table.dice(turrets=[1, 1], to_hit=[5, 1, 1, 1, 1, 1])
+
+    table.move(enemy, (22, 28))
+
+    assert (table.hits(enemy), table.at(enemy)) == (7, (22, 28))
+
+
+def test_salvoes_that_meet_are_both_lost(table, lunar):
+    enemy = table.orange("lunar", (30, 24))
+    table.launch(lunar, (20, 24))
+    table.launch(enemy, (20, 24))
+
+    table.reach("ordnance", ORANGE)
+
+    assert (table.salvoes, table.hits(enemy), table.hits(lunar)) == ((), 8, 8)
+
+
+@pytest.mark.parametrize(("face", "left"), [(5, 1), (6, 0)])
+def test_blast_markers_set_a_salvo_off_on_one_roll_of_6(table, lunar, face, left):
+    table.marker((14, 24), (17, 24))
+    table.dice(set_torpedoes_off=face)
+
+    table.launch(lunar, (20, 24))
+    table.reach("ordnance")
+
+    assert len(table.salvoes) == left
+
+
+@pytest.mark.parametrize(("faces", "left"), [([5, 5], 1), ([1, 6], 0)])
+def test_guns_fire_at_a_salvo_in_column_e_and_one_6_destroys_it(table, lunar, faces, left):
+    enemy = table.orange("murder", (22, 14))
+    salvo = table.launch(lunar, (20, 24))
+    table.dice(to_hit=faces)
+
+    table.fire(enemy, salvo)
+
+    assert len(table.salvoes) == left
+
+
+def test_a_launch_through_a_friend_warns_first(table, lunar):
+    table.blue("sword", (16, 24))
+    preview = table.select(lunar, "shooting").preview(Spot((20, 24), settings=table.settings(lunar, "Torpedoes")))
+    assert "your own Sword" in preview.warning
