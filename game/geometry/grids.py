@@ -106,12 +106,23 @@ def blockers(
             run = order[starts[first] : starts[last + 1]]
         else:
             run = np.concatenate((order[starts[first] :], order[: starts[last + 1]]))
-        if run.size and obstacle.shape.distance_to(eye) > TOLERANCE:
-            run = run[_below_top(obstacle, eye, eye_height, dx[run], dy[run], target_height)]
-            found[run[~inside(obstacle.shape, xs[run], ys[run])]] = index
-        if isinstance(obstacle, Thicket) and obstacle.smothers(eye_height, target_height):
-            found[_depths(obstacle.shape, eye, dx, dy) > obstacle.depth + TOLERANCE] = index
+        if run.size:
+            found[run[_hides(obstacle, eye, eye_height, xs[run], ys[run], target_height)]] = index
     return found
+
+
+def _hides(obstacle: Obstacle, eye: Point, eye_height: float, xs: Floats, ys: Floats, height: float) -> Truths:
+    """`obstacle.hides` for each point. A kind with rules of sight that are not known here is asked point by point."""
+    if type(obstacle).hides not in (Obstacle.hides, Thicket.hides):
+        points = zip(xs.tolist(), ys.tolist(), strict=True)
+        return np.array([obstacle.hides(eye, eye_height, point, height) for point in points], np.bool_)
+    dx, dy, hidden = xs - eye[0], ys - eye[1], np.zeros(xs.shape, np.bool_)
+    if obstacle.shape.distance_to(eye) > TOLERANCE:
+        hidden = _below_top(obstacle, eye, eye_height, dx, dy, height)
+        hidden[hidden] = ~inside(obstacle.shape, xs[hidden], ys[hidden])
+    if isinstance(obstacle, Thicket) and obstacle.smothers(eye_height, height):
+        hidden |= _depths(obstacle.shape, eye, dx, dy) > obstacle.depth + TOLERANCE
+    return hidden
 
 
 def _depths(shape: Shape, eye: Point, dx: Floats, dy: Floats) -> Floats:

@@ -1,6 +1,7 @@
 """The coverage table must show what the referee does, and work whole, under any rules."""
 
 import random
+from typing import NamedTuple
 
 import pytest
 import shapely
@@ -18,23 +19,32 @@ from game.coverage import (
     weapons_map,
     write_table,
 )
-from game.coverage.fire import OVERLAY_TOLERANCE
+from game.coverage.fire import OVERLAY_TOLERANCE, blocking
 from game.coverage.work import inch
 from game.dice.streams import SeededDice
 from game.engine.answers import Pick, Spot
 from game.engine.battle import Battle
 from game.engine.components import Footprint, Placement, Terrain, base_of, group_of, pieces_of, side_of
-from game.engine.coverage import Aim
-from game.engine.decisions import Place, Refusal
+from game.engine.coverage import Aim, Attack
+from game.engine.decisions import Place
 from game.engine.history import Answered, Rolled
 from game.engine.overlays import Area
 from game.engine.world import World
 from game.geometry.plane import bearing, step
+from game.geometry.shapes import Shape
 from game.saves import read_save, write_save
 from tests.conformance.games import RULES, RULESETS, SETUPS, games, positions, some
 
 TABLES, POINTS = 3, 12  # for each shooting decision
 SPECK = 0.001  # the width of a target that stands for a point
+
+
+class Trial(NamedTuple):
+    point: tuple
+    named: bool  # a dial says which guns fire
+    allowed: bool  # by the real shooting decision
+    shown: set  # the guns whose overlay holds the point
+    able: set  # the guns for which the referee would plan a shot
 
 
 class SameDice:
@@ -70,11 +80,12 @@ class Gallery:
         table.move(firers[0], at)
         table.turn(firers[0], stream.uniform(0, 360))
         ruleset.coverage.twist(world, firers[0], stream.uniform(-90, 90))
-        for _ in range(10):
+        for _ in range(10 if table.terrain_kinds() else 0):
             spot = step(at, stream.uniform(0, 360), unit * stream.uniform(4, 24))
             size = unit * stream.uniform(1, 8), unit * stream.uniform(1, 8)
             terrain = table.place_terrain(stream.choice(table.terrain_kinds()), spot, size, stream.uniform(0, 360))
             table.set_height(terrain, unit * stream.choice((0.5, 2, 6, 15)))
+        world.drop(self.target, Placement)
         world.set(self.target, Footprint(SPECK, unit * stream.choice((0.8, 3, 9, 18))))
         return world
 
@@ -102,47 +113,81 @@ def galleries(scenario):
                 yield gallery
 
 
-def weapons_on_offer(coverage, world, decision):
-    """The guns that each setting of a weapon dial fires; with no such dial, all of them."""
+def pick_weapons(coverage, world, decision, stream):
+    """A setting of the weapon dial, and the guns that it names. With no such dial, no setting and all the guns."""
     guns = [gun for piece in pieces_of(world, decision.subject) for gun in coverage.guns(world, piece)]
     for dial in decision.dials:
-        offers = [(option, [gun for gun in guns if gun.id == option.id]) for option in dial.options]
-        if any(named for _, named in offers):
-            return [({dial.id: option.id}, named) for option, named in offers if named and not option.refusal]
-    return [({}, [gun for gun in guns if not gun.idle and gun.group in ("", decision.subject)])]
+        if named := [it.id for it in dial.options if not it.refusal and any(gun.id == it.id for gun in guns)]:
+            chosen = stream.choice(named)
+            return {dial.id: chosen}, [gun for gun in guns if gun.id == chosen]
+    return {}, guns
+
+
+def overlay_of(ruleset, world, gun, height):
+    marks = arcs(ruleset, world, gun.piece, height, gun.id)
+    return shapely.union_all([mark.geometry for mark in marks if isinstance(mark, Area) and mark.ink == "arc"])
+
+
+def mounts(guns):
+    return {(gun.piece, gun.mount or gun.id) for gun in guns}
+
+
+def trials(gallery, stream):
+    """For each random point on one random table: whether the decision allows the shot, and which guns show it."""
+    ruleset, target, world = gallery.battle.ruleset, gallery.target, gallery.random_table(stream)
+    settings, guns = pick_weapons(ruleset.coverage, world, gallery.battle.decision, stream)
+    overlays = {gun: overlay_of(ruleset, world, gun, world.get(target, Footprint).height) for gun in guns}
+    edges = [overlay.boundary for overlay in overlays.values() if not overlay.is_empty]
+    firers = [base_of(world, piece) for piece in pieces_of(world, gallery.battle.decision.subject)]
+    for zone in [stream.choice(guns).zone for _ in range(POINTS)]:
+        way = zone.facing + zone.width * stream.uniform(-0.65, 0.65)
+        point = step(zone.pivot, way, zone.span(zone.long) * 1.15 * stream.random() ** 1.5)
+        on_edge = shapely.dwithin(edges, shapely.Point(point), OVERLAY_TOLERANCE).any()
+        off_table = not Shape(point, inch(ruleset)).inside(world.setup.scenario.table.size)
+        if on_edge or off_table or any(base.distance_to(point) < inch(ruleset) for base in firers):
+            continue
+        world.set(target, Placement(point))
+        decision = gallery.decision_on(world)
+        allowed = decision is not None and decision.check(Spot(piece=target, settings=settings)) is None
+        shown = {gun for gun in guns if shapely.contains_xy(overlays[gun], *point)}
+        able = {gun for gun in guns if isinstance(ruleset.coverage.attack(world, [gun], Aim(target)), Attack)}
+        yield Trial(point, bool(settings), allowed, shown, able)
 
 
 def test_a_point_is_inside_a_weapons_overlay_exactly_when_the_referee_lets_it_be_shot(scenario):
-    """Points within OVERLAY_TOLERANCE of the overlay's edge are not judged, nor those within an inch of the firer."""
-    stream, verdicts, hopeless = random.Random(scenario), [], 0
+    """Points within OVERLAY_TOLERANCE of an overlay's edge are not judged, nor those beside the firer or the rim."""
+    stream, verdicts, shots, hopeless = random.Random(scenario), set(), 0, 0
     for gallery in some(list(galleries(scenario)), 2):
-        ruleset, target = gallery.battle.ruleset, gallery.target
         for _ in range(TABLES):
-            world = gallery.random_table(stream)
-            settings, guns = stream.choice(weapons_on_offer(ruleset.coverage, world, gallery.battle.decision))
-            height, zone = world.get(target, Footprint).height, guns[0].zone
-            world.drop(target, Placement)
-            marks = [mark for gun in guns for mark in arcs(ruleset, world, gun.piece, height, gun.id)]
-            overlay = shapely.union_all([it.geometry for it in marks if isinstance(it, Area) and it.ink == "arc"])
-            for _ in range(POINTS):
-                way = zone.facing + zone.width * stream.uniform(-0.65, 0.65)
-                point = step(zone.pivot, way, zone.span(zone.long) * 1.15 * stream.random() ** 1.5)
-                on_edge = not overlay.is_empty and overlay.boundary.dwithin(shapely.Point(point), OVERLAY_TOLERANCE)
-                firers = pieces_of(world, gallery.battle.decision.subject)
-                if on_edge or any(base_of(world, piece).distance_to(point) < inch(ruleset) for piece in firers):
-                    continue
-                world.set(target, Placement(point))
-                decision = gallery.decision_on(world)
-                allowed = decision is not None and decision.check(Spot(piece=target, settings=settings)) is None
-                shown = overlay.contains(shapely.Point(point))
-                # A shot may be in arc and sight and still need an impossible roll. Then the odds must refuse it too.
-                if shown and not allowed and isinstance(ruleset.coverage.attack(world, guns, Aim(target)), Refusal):
-                    hopeless += 1
-                    continue
-                assert shown == allowed, f"{guns[0].name} at {point}, height {height}"
-                verdicts.append(allowed)
-    assert set(verdicts) == {True, False}
-    assert hopeless <= len(verdicts) / 10
+            found = list(trials(gallery, stream))
+            # Where no dial names the guns, the decision fires a fixed set of them: one section's, or none indirectly.
+            silent = {gun for it in found if not (it.named or it.allowed) for gun in it.able}
+            assert all(gun.group or gun.indirect or gun.idle for gun in silent)
+            suited = {gun for it in found for gun in it.able}
+            for it in found:
+                assert mounts(it.able) <= mounts(it.shown), it
+                assert it.allowed == bool(it.able - silent), it
+                verdicts.add(it.allowed)
+                # In arc and in sight, a gun may still be useless against the target, or need an impossible roll.
+                shots, hopeless = shots + len(it.able), hopeless + len(it.shown & suited - it.able)
+    assert verdicts == {True, False}
+    assert hopeless <= shots / 20
+
+
+def test_the_weapons_map_counts_what_each_guns_zone_allows(scenario):
+    ruleset, stream = RULESETS[SETUPS[scenario].scenario.ruleset], random.Random(scenario)
+    world, coverage = games(scenario)[0].battle.world, ruleset.coverage
+    pieces, cell = some(coverage.models(world), 4), 2 * inch(ruleset)
+    heat = finish(weapons_map(ruleset, world, 0, cell=cell, pieces=pieces))
+    guns = [
+        (gun, blocking(ruleset, world, gun)) for piece in pieces for gun in coverage.guns(world, piece) if not gun.idle
+    ]
+    for _ in range(150):
+        spot = Shape(
+            ((stream.randrange(heat.grid.columns) + 0.5) * cell, (stream.randrange(heat.grid.rows) + 0.5) * cell), 0
+        )
+        bearing_on = [gun for gun, obstacles in guns if not gun.zone.judge(spot, coverage.man_height, obstacles).fault]
+        assert heat.at(spot.at) == len(mounts(bearing_on)), spot.at
 
 
 @pytest.fixture(params=RULESETS)

@@ -8,11 +8,10 @@ import shapely
 from game.content.paths import assets_dir
 from game.dice.streams import SeededDice
 from game.engine.answers import Spot
-from game.engine.components import Footprint, Group, Placement, base_of, group_of, groups_of, pieces_of, side_of
+from game.engine.components import Footprint, Group, Placement, base_of, group_of, pieces_of, side_of
 from game.engine.decisions import Place
 from game.engine.overlays import Area
 from game.engine.setup import SIDES
-from game.geometry.shapes import Shape
 from tests.conformance.games import RULES, games, positions, some, where
 
 TRIALS = 100
@@ -123,21 +122,3 @@ def test_a_target_that_may_be_shot_is_inside_the_overlay(scenario):
                 bases = [base_of(battle.world, it).polygon for it in pieces_of(battle.world, piece.group)]
                 assert any(shapely.dwithin(areas, base, 0.02).any() for base in bases), f"{spot}, {where(battle)}"
     assert judged
-
-
-def test_a_point_is_inside_a_weapons_overlay_exactly_when_it_may_be_shot(scenario):
-    judged = set()
-    for game in games(scenario):
-        battle = game.at(game.battle.answers // 2)
-        world, coverage = battle.world, battle.ruleset.coverage
-        pieces = [piece for side in SIDES for group in groups_of(world, side) for piece in pieces_of(world, group)]
-        for gun in some([gun for piece in pieces for gun in coverage.guns(world, piece)], 6):
-            obstacles = coverage.obstacles(world, gun.piece)
-            for target in some(pieces, 8):
-                at, height = world.get(target, Placement).at, world.get(target, Footprint).height
-                visible, point = gun.zone.visible(height, obstacles), shapely.Point(at)
-                if visible.is_empty or visible.boundary.distance(point) > 0.02:
-                    allowed = gun.zone.judge(Shape(at, 0), height, obstacles).fault is None
-                    judged.add(allowed)
-                    assert visible.contains(point) == allowed, f"{gun.name} at {target}, {where(battle)}"
-    assert judged == {True, False}

@@ -13,11 +13,23 @@ from game.geometry.grids import Grid, blockers, may_shoot
 from game.geometry.plane import offset, step
 from game.geometry.shapes import Shape, polygon, rectangle, regular
 from game.geometry.sight import Obstacle, first_blocker
+from game.geometry.thickets import Thicket
 
 HORSESHOE = ((-4, -4), (4, -4), (4, 4), (2, 4), (2, -2), (-2, -2), (-2, 4), (-4, 4))
 
 
-def random_scene(stream):
+def woods(*common):
+    return Thicket(*common, depth=1.5)
+
+
+class Lattice(Obstacle, frozen=True):
+    """A kind that the kernel has never heard of."""
+
+    def hides(self, eye, eye_height, target, target_height):
+        return Obstacle.hides(self, eye, eye_height, target, target_height) and int(target[0]) % 2 == 0
+
+
+def random_scene(stream, kinds=(Obstacle, Obstacle, woods, Lattice)):
     at = stream.uniform(15, 25), stream.uniform(15, 25)
     facing = stream.uniform(0, 360)
     base = stream.choice((Shape(at, stream.uniform(0.5, 3)), rectangle(at, 5, 3, facing)))
@@ -29,7 +41,7 @@ def random_scene(stream):
         spot, way = step(at, stream.uniform(0, 360), stream.uniform(0, 18)), stream.uniform(0, 360)
         horseshoe = polygon([offset(spot, way, corner) for corner in HORSESHOE])
         shape = stream.choice((rectangle(spot, 9, 0.6, way), regular(spot, 2.5, 12), horseshoe))
-        obstacles.append(Obstacle(str(number), "rock", shape, stream.choice((0.9, 3, 4, 7, 15))))
+        obstacles.append(stream.choice(kinds)(str(number), "rock", shape, stream.choice((0.9, 3, 4, 7, 15))))
     points = [step(pivot, facing + width * stream.uniform(-0.7, 0.7), stream.uniform(0, 34)) for _ in range(120)]
     return zone, obstacles, points, stream.choice((0, 1, 4, 9, 18))
 
@@ -60,7 +72,7 @@ def test_the_drawn_arc_is_the_kernels_but_for_the_tolerance():
     stream = random.Random(3)
     _, xs, ys = Grid.over((50, 50), 0.7).around((25, 25), 25)
     for _ in range(150):
-        zone, obstacles, _, height = random_scene(stream)
+        zone, obstacles, _, height = random_scene(stream, (Obstacle,))
         drawn = zone.visible(height, obstacles)
         differ = shapely.contains_xy(drawn, xs, ys) != may_shoot(zone, xs, ys, height, obstacles)
         assert shapely.dwithin(drawn.boundary, shapely.points(xs[differ], ys[differ]), OVERLAY_TOLERANCE).all()
