@@ -1,6 +1,7 @@
-"""Make docs/images/battle.png: bots play until Blue has a template to aim, and the window is asked to aim it."""
+"""Make the pictures in docs/images by working the window: `python tools/screenshots.py [NAME ...]`."""
 
 import argparse
+import io
 import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,14 +12,18 @@ from game import catalog
 from game.bots.players import HUMAN, decide
 from game.engine.answers import Spot
 from game.engine.battle import Battle
-from game.engine.components import Clock, Placement
+from game.engine.components import Clock, Name, Placement
 from game.engine.decisions import Place
 from game.engine.views import Forecast
+from game.geometry.plane import Point
 from game.ui.app import App
 from game.ui.battle.screen import BattleScreen
 from game.ui.screens.picker import usual_bot
+from game.ui.table.screen import TableScreen
 
-PICTURE = Path(__file__).resolve().parents[1] / "docs" / "images" / "battle.png"
+FOLDER = Path(__file__).resolve().parents[1] / "docs" / "images"
+SCENARIO, TURN = "titans-host", 2
+LARGEST = 600_000  # bytes
 SIZE = (1600, 900)
 SEEDS_TRIED = 20
 
@@ -54,38 +59,107 @@ def settle(app: App) -> None:
         app.frame(0.1)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--scenario", default="titans-host")
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--turn", type=int, default=2)
-    parser.add_argument("--output", type=Path, default=PICTURE)
-    arguments = parser.parse_args()
-
-    for seed in range(arguments.seed, arguments.seed + SEEDS_TRIED):
-        game = catalog.open_battle(arguments.scenario, seed)
-        if shot := find_shot(game.battle, arguments.turn):
+def battle() -> None:
+    """Bots play until Blue has a template to aim, and the window is asked to aim it."""
+    for seed in range(1, 1 + SEEDS_TRIED):
+        game = catalog.open_battle(SCENARIO, seed)
+        if shot := find_shot(game.battle, TURN):
             break
     else:
-        raise SystemExit(f"Blue aims no template in {SEEDS_TRIED} battles of {arguments.scenario}.")
+        raise SystemExit(f"Blue aims no template in {SEEDS_TRIED} battles of {SCENARIO}.")
+    app = App(game, (HUMAN, HUMAN))
+    settle(app)
+    screen = app.screen
+    assert isinstance(screen, BattleScreen) and screen.control.tool
+    screen.control.tool.settings.update(shot.settings)
+    at = shot.at or game.battle.world.get(shot.piece or "", Placement).at
+    app.handle(pygame.Event(pygame.MOUSEMOTION, pos=screen.viewer.camera.to_screen(at)))
+    settle(app)
+
+
+class Arranger:
+    """The coverage table, with the two Warlords walked into range of each other."""
+
+    def __init__(self) -> None:
+        table, self.app = catalog.open_table(SCENARIO), App()
+        named = {table.world.get(piece, Name).text: piece for piece in table.world.having(Name, Placement)}
+        self.own, self.enemy = (24.0, 37.0), (68.0, 30.0)
+        table.move(named["Wrath Eternal"], self.own)
+        table.twist(named["Wrath Eternal"], -15)
+        table.move(named["Oathbreaker"], self.enemy)
+        table.adjust(named["Oathbreaker"], "shields", "2")
+        self.app.open_table(table)
+        self.point((0, 0))
+
+    def point(self, at: Point | str) -> Point:
+        """At a spot on the table, or at a widget by its name."""
+        app = self.app
+        assert isinstance(app.screen, TableScreen)
+        if isinstance(at, str):
+            pixel: Point = app.ui.pixels(next(spot.box for spot in app.ui.hotspots if spot.name == at)).center
+        else:
+            pixel = app.screen.viewer.camera.to_screen(at)
+        app.handle(pygame.Event(pygame.MOUSEMOTION, pos=pixel))
+        settle(app)
+        return pixel
+
+    def click(self, *targets: Point | str) -> None:
+        for target in targets:
+            pixel = self.point(target)
+            for kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
+                self.app.handle(pygame.Event(kind, pos=pixel, button=pygame.BUTTON_LEFT))
+            settle(self.app)
+            self.app.frame(1)
+
+
+def arcs() -> None:
+    table = Arranger()
+    table.click(table.own, "Pin", "Odds")
+    table.point((5, 60))
+
+
+def threat() -> None:
+    table = Arranger()
+    table.click("Threat", "Pin", "Probe", (45, 47))
+
+
+def scatter() -> None:
+    table = Arranger()
+    table.click("Scatter", "Best aim")
+    table.point((5, 60))
+
+
+PICTURES = {"battle": battle, "table-arcs": arcs, "table-threat": threat, "table-scatter": scatter}
+
+
+def encoded(surface: pygame.Surface) -> bytes:
+    """The ground's grain makes a large PNG. Rounding off each colour's last bits hardly shows, and shrinks it."""
+    for mask in (0xFC, 0xF8):
+        pygame.surfarray.pixels3d(surface)[:] &= mask
+        file = io.BytesIO()
+        pygame.image.save(surface, file, "picture.png")
+        if file.tell() < LARGEST:
+            return file.getvalue()
+    raise SystemExit(f"A picture takes {file.tell():,} bytes, and may take {LARGEST:,}.")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"default: all of {', '.join(PICTURES)}")
+    parser.add_argument("--folder", type=Path, default=FOLDER)
+    arguments = parser.parse_args()
+    if unknown := set(arguments.names) - PICTURES.keys():
+        parser.error(f"there is no picture called {min(unknown)}")
     os.environ["SDL_VIDEODRIVER"] = "dummy"
     pygame.display.init()
     surface = pygame.display.set_mode(SIZE)
+    arguments.folder.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory() as home:
         os.environ["TITANFIELD_HOME"] = home  # the autosave must not become the player's Continue
-        app = App(game, (HUMAN, HUMAN))
-        settle(app)
-        screen = app.screen
-        assert isinstance(screen, BattleScreen) and screen.control.tool
-        screen.control.tool.settings.update(shot.settings)
-        at = shot.at or game.battle.world.get(shot.piece or "", Placement).at
-        app.handle(pygame.Event(pygame.MOUSEMOTION, pos=screen.viewer.camera.to_screen(at)))
-        settle(app)
-    # The ground's grain makes a large PNG. Rounding off each colour's last two bits does not show, and shrinks it.
-    pygame.surfarray.pixels3d(surface)[:] &= 0xFC
-    arguments.output.parent.mkdir(parents=True, exist_ok=True)
-    pygame.image.save(surface, arguments.output)
-    print(f"{arguments.output}: {arguments.output.stat().st_size // 1000} KB")
+        for name in arguments.names or PICTURES:
+            PICTURES[name]()
+            path = arguments.folder / f"{name}.png"
+            print(f"{path}: {path.write_bytes(encoded(surface)) // 1000} KB")
 
 
 if __name__ == "__main__":

@@ -62,7 +62,7 @@ class BattleScreen(Layer):
         self.viewer.update(dt)
         self.gestures.follow_tool()
         control.update(dt)
-        self.studies.update()
+        self.studies.update(self.viewer.camera)
         playing = control.playback.playing
         if playing is not self._followed and playing and playing.cues and playing.cues[0].points:
             self._followed = playing

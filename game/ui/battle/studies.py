@@ -6,6 +6,7 @@ import pygame
 from pygame import FRect
 
 from game.ui.battle.control import Control
+from game.ui.board.camera import Camera
 from game.ui.coverage.exports import export_menu
 from game.ui.coverage.fire import Arcs
 from game.ui.coverage.lens import Lens
@@ -67,7 +68,8 @@ class Studies:
         if (lens := self.toolbox.active) and not isinstance(lens, Ruler):
             self._last = type(lens)
 
-    def update(self) -> None:
+    def update(self, camera: Camera) -> None:
+        self.toolbox.study.zoom = camera.scale / self.control.app.ui.scale
         self.follow()
         self.toolbox.work(_SLICE_WHILE_ANIMATING if self.control.playback.backlog else _SLICE)
 

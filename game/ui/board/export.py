@@ -1,8 +1,9 @@
 """The board as a picture file, with its legend and scale bar. It needs no display."""
 
-import io
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Literal
 
 import pygame
@@ -25,6 +26,8 @@ from game.ui.theme import BACKDROP
 OverlayName = Literal["arcs", "threat", "coverage"]
 _OVERLAYS: dict[OverlayName, type[Lens]] = {"arcs": Arcs, "threat": Threat, "coverage": Army}
 _MARGIN = 12
+_FIRST_FRAME = (0, 0, 240, 160)
+_SLICE = 0.01  # seconds
 
 
 def render_png(
@@ -35,20 +38,38 @@ def render_png(
     toolbox.study.look(side=world.the(Clock).side)
     toolbox.take(_OVERLAYS[overlay] if overlay else None)
     toolbox.finish()
-    write_png(path, toolbox.over(scene_of(ruleset, world)), toolbox.study, toolbox.legends, size)
+    for _ in writing_png(
+        path, toolbox.over(scene_of(ruleset, world)), toolbox.study, toolbox.legends, size, in_slices=False
+    ):
+        pass
 
 
-def write_png(path: Path, scene: Scene, study: Study, legends: Sequence[Legend], size: tuple[int, int]) -> None:
+def writing_png(
+    path: Path, scene: Scene, study: Study, legends: Sequence[Legend], size: tuple[int, int], in_slices: bool = True
+) -> Iterator[None]:
+    """Yields often, so that a window can go on drawing."""
     surface = pygame.Surface(size, depth=32)
     surface.fill(BACKDROP)
     ui, setup = Painter(surface), study.world.setup
     boxes = laid_out(ui, legends, ui.area.width - 2 * _MARGIN)
     board = FRect(0, 0, ui.area.width, ui.area.height - (boxes[-1].bottom + _MARGIN if boxes else 0))
-    camera = Camera(setup.scenario.table.size, ui.pixels(board))
-    BoardRenderer(setup, study.ruleset.length_unit).draw(surface, camera, scene, max(0.75, ui.scale))
+    renderer, table = BoardRenderer(setup, study.ruleset.length_unit), setup.scenario.table.size
+    if in_slices:  # a renderer paints its first frame in one go, and later ones a few tiles at a time
+        renderer.draw(surface, Camera(table, ui.pixels(board).clip(_FIRST_FRAME)), Scene(terrain=scene.terrain))
+    camera = Camera(table, ui.pixels(board))
+    for drawn in (Scene(terrain=scene.terrain), scene) if in_slices else (scene,):
+        refining = True
+        while refining:
+            yield
+            renderer.draw(surface, camera, drawn, max(0.75, ui.scale))
+            refining = renderer.refining
     left = board.centerx - max((box.right for box in boxes), default=0) / 2
     for legend, box in zip(legends, boxes, strict=True):
         draw_legend(ui, box.move(left, board.bottom), legend)
-    encoded = io.BytesIO()
-    pygame.image.save(surface, encoded, "board.png")
-    write_atomically(Path(path), encoded.getvalue())
+    with TemporaryDirectory() as folder, ThreadPoolExecutor(1) as packer:
+        draft = Path(folder) / "board.png"
+        packing = packer.submit(pygame.image.save, surface, draft)
+        while wait([packing], _SLICE).not_done:
+            yield
+        packing.result()
+        write_atomically(Path(path), draft.read_bytes())

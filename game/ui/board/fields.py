@@ -12,6 +12,7 @@ from itertools import pairwise
 
 import numpy as np
 import shapely
+from msgspec.structs import replace
 from pygame import Surface
 from shapely.geometry.base import BaseGeometry
 
@@ -52,6 +53,19 @@ class Battery:
         bands = [(zone, limit) for zone, limit in bands if zone.minimum < limit < zone.long]
         return cls(firing, (*bands, *((it.zone, it.zone.long) for it in guns if it.idle and not gun)), height)
 
+    def limits(self, size: Point) -> dict[tuple[float, int], Point]:
+        """Where to label each range, by its length and direction: on the table, and well off the line of fire."""
+        ranges = [(zone, limit) for zone, _ in self.firing for limit in (zone.minimum, zone.long) if limit]
+        found = {}
+        for zone, limit in (*ranges, *self.bands):
+            if rims := _rims(zone, limit) if limit > zone.minimum else _rims(replace(zone, minimum=0), limit):
+                rim = max(rims, key=len)
+                shown = rim[((rim > 0.04 * size[1]) & (rim < np.subtract(size, 0.04 * size[1]))).all(axis=1)]
+                if len(shown):
+                    x, y = shown[len(shown) * 7 // 8].tolist()
+                    found[limit, round(zone.facing) * (zone.width < 180)] = x, y
+        return found
+
     def outline(self) -> BaseGeometry:
         """All the ground that any of them can fire on."""
         return shapely.union_all([zone.visible(self.height, obstacles) for zone, obstacles in self.firing])
@@ -60,7 +74,7 @@ class Battery:
 @dataclass(frozen=True, eq=False)
 class Fields:
     battery: Battery
-    hurried: bool = False  # then it has no outline, which takes longer than all the rest
+    hurried: bool = False  # then it goes without its outlines, which take longer than all the rest
 
     @cached_property
     def rings(self) -> list[Ring]:
@@ -87,11 +101,11 @@ class Fields:
     def lines(self) -> tuple[list[Pixels], list[Pixels], list[Pixels]]:
         """The outline, the weapons' longest ranges and their range bands."""
         battery = self.battery
-        return (
-            [ring for ring, _, _ in _rings([battery.outline()])] if not self.hurried else [],
-            [rim for zone, _ in battery.firing for rim in _rims(zone, zone.long)],
-            [rim for zone, limit in battery.bands for rim in _rims(zone, limit)],
-        )
+        bands = [rim for zone, limit in battery.bands for rim in _rims(zone, limit)]
+        if self.hurried:
+            return [], [], bands
+        ranges = [rim for zone, _ in battery.firing for rim in _rims(zone, zone.long)]
+        return [ring for ring, _, _ in _rings([battery.outline()])], ranges, bands
 
 
 def draw_fields(surface: Surface, camera: Camera, fields: Fields, ui_scale: float) -> None:
@@ -169,9 +183,15 @@ def _rims(zone: FireZone, limit: float) -> list[Pixels]:
             breaks = np.flatnonzero(np.diff(far)) + 1
             rims += [run for run, on in zip(np.split(ring, breaks), np.split(far, breaks), strict=True) if on[0]]
         return rims
-    width = min(zone.width, 360)
+    off_centre = complex(round(base.at[0] - zone.pivot[0], 6), round(base.at[1] - zone.pivot[1], 6))
+    return [_curve(off_centre, base.radius + limit, zone.facing, min(zone.width, 360)) + zone.pivot]
+
+
+@lru_cache(maxsize=128)
+def _curve(centre: complex, radius: float, facing: float, width: float) -> Pixels:
+    """The part of a circle round the origin that lies within an arc from there."""
     steps = math.ceil(width / _RIM_STEP) or 1
-    rays = np.exp(1j * np.radians(zone.facing + width * (np.arange(steps + 1) / steps - 0.5)))
-    centre = complex(base.at[0] - zone.pivot[0], base.at[1] - zone.pivot[1]) / rays
-    rim = complex(*zone.pivot) + rays * (centre.real + np.sqrt((base.radius + limit) ** 2 - centre.imag**2))
-    return [rim.view(np.float64).reshape(-1, 2)]
+    rays = np.exp(1j * np.radians(facing + width * (np.arange(steps + 1) / steps - 0.5)))
+    seen = centre / rays
+    curve: Pixels = (rays * (seen.real + np.sqrt(radius**2 - seen.imag**2))).view(np.float64).reshape(-1, 2)
+    return curve

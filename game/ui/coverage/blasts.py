@@ -1,20 +1,20 @@
 """The tools that lay a template, and show where a shot's template may come down."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from game import coverage
-from game.coverage.work import percent
-from game.engine.components import base_of, side_of
+from game.engine.components import base_of, group_of, side_of
 from game.engine.coverage import Aim, Gun
 from game.engine.decisions import Option, Refusal
-from game.engine.overlays import Outline, Overlay, Trail
+from game.engine.overlays import Ink, Outline, Overlay, Tag, Trail
 from game.engine.views import Line
-from game.geometry.plane import bearing
+from game.geometry.plane import bearing, middle
 from game.geometry.templates import Template
+from game.ui.battle.sheets import percent
 from game.ui.battle.tools import Drag, Pointer
 from game.ui.board.heat import Heat, amount_steps
 from game.ui.coverage.controls import chooser, named_row, segments, stepper
@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     from game.ui.app import App
 
 _TURN_STEP = 15
+_LABEL_GAP = 18
+_CLOSE_UP = 36  # layout units to a length of 1: from here each model has room for its own chance
 
 
 class Templates(SpotLens):
@@ -177,13 +179,12 @@ class Scatter(SpotLens):
             job.ask((gun.piece, gun.id), world, lambda copy: coverage.scatter(ruleset, copy, gun, aim), aim)
         else:
             job.drop()
-        shown = job.result, self._best, self.of_centre
+        shown = job.result, self._best, self.of_centre, self.study.zoom > _CLOSE_UP
         if not self._shown or any(now is not was for now, was in zip(shown, self._shown, strict=True)):
             self._shown = shown
             self._draw(job.result, gun, aim)
 
     def _draw(self, found: coverage.Scatter | Refusal | None, gun: Gun | None, aim: Aim | None) -> None:
-        best = self._best
         marks: tuple[Overlay, ...] = found.overlays if found else ()
         self.heat = self.legend = None
         if isinstance(found, coverage.Scatter) and gun and aim:
@@ -191,18 +192,39 @@ class Scatter(SpotLens):
             marks = tuple(
                 Outline("threat", it.shape) if isinstance(it, Outline) and it.ink == "fault" else it for it in marks
             )
+            marks = (*(it for it in marks if not isinstance(it, Tag)), *self._chances(found, gun))
             chances = found.density if self.of_centre else found.cover
             # One certain spot would wash out all the rest of the scale, so the bands are fitted to the strays.
             lit = chances.values[chances.values > 0]
             strays = lit[lit < 0.6 * lit.max(initial=0)]
             top = float(strays.max() if strays.size else lit.max(initial=0))
-            self.heat = heat = Heat(chances.values, chances.grid.cell, "landing", amount_steps(1.2 * top))
-            bands = zip(heat.colours, heat.labels(lambda it: f"{100 * it:.2g}%"), strict=True)
+            self.heat = heat = Heat(chances.values, chances.grid.cell, "landing", amount_steps(min(1, 1.2 * top)))
+            bands = zip(heat.colours, heat.labels(lambda it: f"{round(100 * it, 3):g}%"), strict=True)
             what = "that its centre lands in each cell" if self.of_centre else "that it covers each spot"
             self.legend = Legend(f"{gun.name}: chance {what}", tuple(bands))
-            if not isinstance(best, coverage.BestAim):
-                marks += (Trail("sight", (gun.zone.pivot, aim.at or base_of(self.study.world, aim.piece).at)),)
-        self.marks = (*best.overlays, *marks) if isinstance(best, coverage.BestAim) else marks
+            marks += (Trail("sight", (gun.zone.pivot, aim.at or base_of(self.study.world, aim.piece).at)),)
+        self.marks = marks
+
+    def _units(self, found: coverage.Scatter) -> list[dict[str, float]]:
+        """The chances to be hit, of each unit's models."""
+        units: dict[str, dict[str, float]] = {}
+        for piece, chance in found.hits.items():
+            if piece in self.study.models:
+                units.setdefault(group_of(self.study.world, piece), {})[piece] = chance
+        return list(units.values())
+
+    def _chances(self, found: coverage.Scatter, gun: Gun) -> Iterator[Tag]:
+        """A squad's labels would bury it, so from afar it has one for all."""
+        world, zoom = self.study.world, self.study.zoom
+        for unit in self._units(found):
+            bases = {piece: base_of(world, piece) for piece in unit}
+            ink: Ink = "fault" if side_of(world, min(unit)) == side_of(world, gun.piece) else "scatter"
+            if len(unit) > 1 and zoom > _CLOSE_UP:
+                yield from (Tag(ink, bases[piece].at, _short(chance)) for piece, chance in unit.items())
+                continue
+            top = min(base.bounds()[1] for base in bases.values()) - _LABEL_GAP / zoom
+            words = f"{sum(unit.values()):.1f} models hit" if len(unit) > 1 else _short(sum(unit.values()))
+            yield Tag(ink, (middle([base.at for base in bases.values()])[0], top), words)
 
     def panel(self, app: "App", column: Column) -> None:
         if not self.piece:
@@ -232,9 +254,17 @@ class Scatter(SpotLens):
             draw_refusal(app, column, found)
         elif found:
             column.caption(f"One shot at {self.name_of(aim.piece)}")
-            draw_lines(app, column, found.lines or (Line("It hits nobody.", percent(1)),))
+            draw_lines(app, column, found.lines or (Line("It hits nobody."),))
+            for unit in self._units(found):
+                if len(unit) > 1:
+                    each = ", ".join(map(_short, unit.values()))
+                    column.paragraph(f"{self.name_of(min(unit))}, model by model: {each}", SMALL)
             if not found.exact:
                 column.paragraph("Scatter directions are sampled.", SMALL)
+
+
+def _short(chance: float) -> str:
+    return percent(chance, exact=True)
 
 
 def _capitalised(words: str) -> str:

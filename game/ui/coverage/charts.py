@@ -22,7 +22,7 @@ _MOODS: dict[Mood, tuple[Colour, Colour]] = {
     "kill": (DANGER, (170, 40, 60)),
 }
 _FIGURES = (("Shields", SHIELD), ("Damage", GOLD), ("Kill", DANGER))
-_FIGURE_WIDTH = 56
+_FIGURE_WIDTH = 58
 
 
 def _colours(bars: Sequence[Bar]) -> list[Colour]:
@@ -90,7 +90,7 @@ def draw_volley(
         if outcome.chance:
             row = column.take(21)
             ui.text(outcome.label, FRect(row.topleft, (row.width * 0.43, row.height)), LABEL)
-            track = FRect(row.left + row.width * 0.44, row.centery - 5, row.width * 0.56 - 80, 10)
+            track = FRect(row.left + row.width * 0.44, row.centery - 5, row.width * 0.56 - 86, 10)
             meter(ui, track, outcome.chance / tallest, colour, None)
             ui.text(percent(outcome.chance, odds.exact), row, FIGURE, "right")
     column.divider(5)

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 LABEL, FIGURE = Style(13.5), Style(13.5, bold=True)
+_LONG_NAME = Style(11.5, MUTED)
 _ROW, _GAP, _NAME_WIDTH, _ITEM = 28, 5, 92, 28
 
 
@@ -33,7 +34,13 @@ def named_row(column: Column, name: str) -> FRect:
     row = column.take(_ROW)
     column.gap(_GAP)
     indent = _NAME_WIDTH if name else 0
-    column.ui.text(name, FRect(row.topleft, (_NAME_WIDTH - 4, row.height)), SMALL)
+    ui, room = column.ui, _NAME_WIDTH - 4
+    if ui.measure(name, SMALL) <= room + 1:
+        ui.text(name, FRect(row.topleft, (room, row.height)), SMALL)
+    else:
+        first, *rest = ui.wrap(name, _LONG_NAME, room)
+        for place, line in enumerate((first, " ".join(rest))):
+            ui.text(line, FRect(row.left, row.top + (place if rest else 0.5) * _ROW / 2, room, _ROW / 2), _LONG_NAME)
     return FRect(row.left + indent, row.top, row.width - indent, row.height)
 
 

@@ -1,6 +1,6 @@
 """The dialog that writes a picture of the board, or templates and arcs to print."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,19 +9,53 @@ from game import coverage
 from game.content.paths import user_dir
 from game.content.text import write_atomically
 from game.coverage.work import inch
-from game.ui.board.export import write_png
+from game.ui.board.export import writing_png
 from game.ui.board.scene import scene_of
 from game.ui.coverage.blasts import Templates
 from game.ui.coverage.fire import Arcs
 from game.ui.coverage.toolbox import Toolbox
-from game.ui.screens.dialogs import Choice, ListMenu
+from game.ui.screens.dialogs import Choice, ListMenu, Message
 from game.ui.screens.saves import NameDialog
 
 if TYPE_CHECKING:
     from game.ui.app import App
 
 PICTURE = (2400, 1600)
+_SLICE = 0.02  # seconds
 _GAUGE = 3  # inches of an arc that fit a sheet with the base
+
+
+class _Drawing(Message):
+    """It stays up while slow tools finish and the picture is painted."""
+
+    def __init__(self, app: "App", toolbox: Toolbox, path: Path) -> None:
+        super().__init__(app, "Drawing the picture…", str(path), (Choice("Cancel"),))
+        self._steps = self._drawn(toolbox, path)
+
+    @property
+    def busy(self) -> bool:
+        return True
+
+    def update(self, dt: float) -> None:
+        self.app.toast("")
+        try:
+            next(self._steps)
+        except StopIteration:
+            self.app.close(self)
+            self.app.toast(f"Saved as {self.words}")
+        except Exception:
+            self.app.close(self)
+            raise
+
+    @staticmethod
+    def _drawn(toolbox: Toolbox, path: Path) -> Iterator[None]:
+        while toolbox.busy:
+            toolbox.work(_SLICE)
+            toolbox.refresh()
+            yield
+        study = toolbox.study
+        scene = toolbox.over(scene_of(study.ruleset, study.world))
+        yield from writing_png(path, scene, study, toolbox.legends, PICTURE)
 
 
 def export_menu(app: "App", toolbox: Toolbox) -> ListMenu:
@@ -30,7 +64,7 @@ def export_menu(app: "App", toolbox: Toolbox) -> ListMenu:
     ruleset, world, title = study.ruleset, study.world, study.world.setup.scenario.title
 
     def picture(path: Path) -> None:
-        write_png(path, toolbox.over(scene_of(ruleset, world)), study, toolbox.legends, PICTURE)
+        app.open(_Drawing(app, toolbox, path))
 
     def drawing(svg: Callable[[], str]) -> Callable[[Path], None]:
         return lambda path: write_atomically(path, svg().encode())

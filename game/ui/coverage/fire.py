@@ -5,9 +5,11 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from game import coverage
+from game.coverage.work import inch
+from game.engine.components import base_of, side_of
 from game.engine.decisions import Option
-from game.engine.overlays import Area, Overlay, Tag
-from game.engine.setup import SIDE_NAMES
+from game.engine.overlays import Area, Ink, Outline, Overlay, Tag, Trail
+from game.engine.setup import SIDE_NAMES, SIDES
 from game.engine.views import Line
 from game.geometry.shapes import Shape
 from game.ui.board.fields import Battery, Fields
@@ -16,11 +18,13 @@ from game.ui.coverage.legend import Inks, Legend
 from game.ui.coverage.lens import Lens, SpotLens, draw_lines
 from game.ui.kit.type import QUIET, SMALL
 from game.ui.kit.widgets import Column, plate
-from game.ui.theme import MUTED, TEXT
+from game.ui.theme import GOLD, MUTED, TEXT
 
 if TYPE_CHECKING:
     from game.ui.app import App
 
+_FIRE: tuple[Ink, Ink] = ("route", "threat")
+_LABEL_ROOM = 34  # layout units: a label nearer than this would hide the piece and its reach
 NO_PIECES = "There is no piece on the table yet."
 
 
@@ -38,7 +42,7 @@ class Arcs(Lens):
     @property
     def title(self) -> str:
         what = next(gun.name for gun in self.unit_guns() if gun.id == self.wanted) if self.gun else "Arcs"
-        return self.piece and f"{what} of {self.name_of(self.piece)}, at a target {self.study.length(self.height)} high"
+        return self.piece and f"{what} of {self.name_of(self.piece)}{self.at_height}"
 
     @property
     def state(self) -> Hashable:
@@ -54,18 +58,16 @@ class Arcs(Lens):
         if battery is None or not (battery.firing or battery.bands):
             self.fields, self.legend, self.marks = None, None, ()
             return
-        inks: Inks = ("arc", "Can fire" if gun else "Can fire; brighter, more weapons"), ("dead", "Dead ground")
+        inks: Inks = ("arc", "Can fire" if gun else "Can fire (brighter: more weapons)"), ("dead", "Dead ground")
         band: Inks = (("band", "Range band"),) if battery.bands else ()
         self.legend = Legend(self.title, inks=inks + band)
         if self.fields and self.fields.battery == battery and (study.hurried or not self.fields.hurried):
             return
         self.fields, self.marks = Fields(battery, study.hurried), ()
         if not study.hurried:
-            size, marks = (
-                study.world.setup.scenario.table.size,
-                coverage.arcs(study.ruleset, study.world, piece, self.height, gun),
-            )
-            self.marks = tuple(mark for mark in marks if isinstance(mark, Tag) and Shape(mark.at, 0).inside(size))
+            least = {zone.minimum for zone, _ in battery.firing}
+            limits = battery.limits(study.world.setup.scenario.table.size).items()
+            self.marks = tuple(Tag("band", at, "min " * (it in least) + study.length(it)) for (it, _), at in limits)
 
     def panel(self, app: "App", column: Column) -> None:
         if not self.piece:
@@ -123,13 +125,18 @@ class Reach(Lens):
         else:
             job.ask(piece, study.world, lambda world: coverage.reach(study.ruleset, world, piece))
         found = self._found
-        self.marks = self.remembered("marks", (piece, job.results, bool(found), self._only), lambda: self._marks(found))
+        self.marks = self.remembered(
+            "marks", (piece, job.results, bool(found), self._only, study.zoom), lambda: self._marks(found)
+        )
         inks: Inks = ("reach", "Its centre can end here"), ("band", "Charge or stomp")
         self.legend = Legend(self.title, inks=inks[: 1 + bool(found and found.touches)]) if self.marks else None
 
     def _marks(self, found: coverage.Reach | None) -> tuple[Overlay, ...]:
-        if found is None or not (only := self._only):
-            return found.overlays if found else ()
+        if found is None:
+            return ()
+        if not (only := self._only):
+            base, room = base_of(self.study.world, self.piece), _LABEL_ROOM / self.study.zoom
+            return tuple(it for it in found.overlays if not isinstance(it, Tag) or base.distance_to(it.at) > room)
         area = Area("reach", found.ends[only]) if only in found.ends else Area("band", found.touches[only])
         return area, *(mark for mark in found.overlays if isinstance(mark, Tag) and mark.text == only)
 
@@ -144,6 +151,8 @@ class Reach(Lens):
             chooser(app, named_row(column, "Show"), "Show", lambda: options, self._only or "Every move", pick)
             column.gap(4)
             draw_lines(app, column, found.lines)
+            if found.final and found.ends and not found.overlays:
+                column.paragraph("It is hemmed in, or stands on ground that it may not cross.", SMALL.tinted(GOLD))
 
 
 class Probe(SpotLens):
@@ -157,7 +166,7 @@ class Probe(SpotLens):
         if self.at is None:
             return ""
         whose = "Fire" if self.side is None else f"{SIDE_NAMES[self.side]}'s fire"
-        return f"{whose} at one spot, at a target {self.study.length(self.height)} high"
+        return f"{whose} at one spot{self.at_height}"
 
     def refresh(self) -> None:
         study, at, height, side = self.study, self.at, self.height, self.side
@@ -167,9 +176,23 @@ class Probe(SpotLens):
             report = partial(coverage.who_can_shoot, study.ruleset, at=at, target_height=height, side=side)
             self.job("probe").ask((height, side), study.world, lambda world: iter([report(world)]), at)
         found: coverage.SpotReport | None = self.job("probe").result
-        self.marks = found.overlays if found else ()
-        inks: Inks = ("threat", "Can shoot"), ("fault", "Blocks a shot")
-        self.legend = Legend(self.title, inks=inks) if found else None
+        self.marks = self.remembered("marks", (self.job("probe").results, bool(found)), lambda: self._marks(found))
+        shooters: Inks = tuple((_FIRE[each], f"{SIDE_NAMES[each]} can shoot") for each in SIDES if side in (None, each))
+        self.legend = Legend(self.title, inks=(*shooters, ("partial", "In the way"))) if found else None
+
+    def _marks(self, found: coverage.SpotReport | None) -> tuple[Overlay, ...]:
+        """Lines of fire take their side's colour, and what blocks one is only ringed, so that it stays in view."""
+        if found is None or self.at is None:
+            return ()
+        world, present = self.study.world, self.study.models
+        sides = {it.gun.zone.pivot: side_of(world, it.gun.piece) for it in found.sightlines if it.gun.piece in present}
+
+        def recoloured(mark: Overlay) -> Overlay:
+            if isinstance(mark, Trail) and mark.ink == "threat":
+                return Trail(_FIRE[sides.get(mark.points[0], 1)], mark.points)
+            return Outline("partial", mark.shape) if isinstance(mark, Outline) else mark
+
+        return *map(recoloured, found.overlays), Outline("template", Shape(self.at, inch(self.study.ruleset)))
 
     def panel(self, app: "App", column: Column) -> None:
         sides: list[tuple[int | None, str]] = [(None, "Both"), *enumerate(SIDE_NAMES)]

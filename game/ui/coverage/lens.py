@@ -32,6 +32,7 @@ T = TypeVar("T")
 _REFUSAL = Style(13.5, (255, 150, 140))
 _CENTIMETRES = 2.54
 _TALLEST = 100
+_LONGEST_FIGURE = 16  # characters: a longer value is a phrase
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,7 @@ class Study:
         self.ruleset, self.world = ruleset, world
         self.focus = Focus()
         self.unit = ruleset.length_unit  # that the ruler reads in
+        self.zoom = 10.0  # layout units to a length of 1, which decides how many labels there is room for
         self.hurried = False  # something is being dragged, so finishing touches can wait
         self._models: tuple[Hashable, frozenset[str]] = None, frozenset()
 
@@ -146,6 +148,11 @@ class Lens:
         return self.study.ruleset.coverage.man_height if self.focus.height is None else self.focus.height
 
     @property
+    def at_height(self) -> str:
+        """For a title. Empty under rules with no terrain, where height cannot matter."""
+        return f", for a target {self.study.length(self.height)} high" if self.study.ruleset.terrain_heights else ""
+
+    @property
     def title(self) -> str:
         """What it shows, for the list of pins. Empty while that is nothing."""
         raise NotImplementedError
@@ -227,6 +234,8 @@ class Lens:
 
     def height_rows(self, app: "App", column: Column) -> None:
         study, coverage = self.study, self.study.ruleset.coverage
+        if not self.at_height:
+            return
         stride = 0.5 if study.ruleset.length_unit == "in" else 1
 
         def change(way: int) -> None:
@@ -282,10 +291,10 @@ class SpotLens(Lens):
 
 
 def draw_lines(app: "App", column: Column, lines: Sequence[Line]) -> None:
-    for line in lines:
+    figures = all(len(line.value) <= _LONGEST_FIGURE for line in lines)
+    for line in dict.fromkeys(lines):
         opener = partial(app.show_rule, line.rule) if line.rule else None
-        figure = len(line.value) <= len("about 100%")
-        column.pair(line.label, line.value, LABEL if line.value else SMALL, FIGURE if figure else SMALL, opener)
+        column.pair(line.label, line.value, LABEL if line.value else SMALL, FIGURE if figures else SMALL, opener)
         column.gap(3)
 
 

@@ -22,7 +22,7 @@ from game.ui.theme import Colour
 if TYPE_CHECKING:
     from game.ui.app import App
 
-_FINE_CELL = 0.2  # inches: a map that is left alone goes on to sharpen its edges
+_FINE_CELL = 0.25  # inches: a map that is left alone goes on to sharpen its edges
 
 
 class HeatLens(Lens):
@@ -57,7 +57,7 @@ class HeatLens(Lens):
         when = ", after its next move" if self.after_move else ""
         if victim := self.victim:
             return f"{SIDE_NAMES[self.side]}'s expected damage to {self.name_of(victim)}{when}"
-        return f"{SIDE_NAMES[self.side]}'s weapons that bear on a target {self.study.length(self.height)} high{when}"
+        return f"{SIDE_NAMES[self.side]}'s weapons that bear{when}{self.at_height}"
 
     @property
     def state(self) -> Hashable:
@@ -108,7 +108,7 @@ class HeatLens(Lens):
         if value is None or self._shown is None:
             return ""
         if self.victim:
-            return f"about {value:.1f} {self._shown.unit}" if value else "no damage"
+            return f"about {value:.1f}" if value else "no damage"
         return f"{value:g} {SIDE_NAMES[self.side]} weapon{'' if value == 1 else 's'}"
 
     def panel(self, app: "App", column: Column) -> None:
@@ -131,7 +131,7 @@ class HeatLens(Lens):
             share, most = self._facts
             for label, value in (
                 ("Table under fire", f"{share:.0%}"),
-                ("Heaviest", f"{most:.1f} {found.unit}" if victim else f"{most:g} {found.unit}"),
+                ("Heaviest", f"about {most:.1f} {found.unit}" if victim else f"{most:g} {found.unit}"),
                 ("At the cursor", self.reading(self._at)),
             ):
                 column.pair(label, value, LABEL, FIGURE)

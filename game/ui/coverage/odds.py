@@ -72,7 +72,7 @@ class Odds(Lens):
 
         job.ask((piece, target, mode, guns and (guns[0].id, guns[1].id)), study.world, work, order)
         refused = job.result.overlays if isinstance(job.result, Refusal) else ()
-        self.marks = (*self.remembered("marks", (piece, target), self._line_of_fire), *refused)
+        self.marks = refused or self.remembered("marks", (piece, target), self._line_of_fire)
 
     @property
     def _situation(self) -> Hashable:
@@ -81,7 +81,7 @@ class Odds(Lens):
     def _line_of_fire(self) -> tuple[Overlay, ...]:
         own, enemy = (base_of(self.study.world, piece) for piece in (self.piece, self.target))
         ends = own.nearest_edge(enemy.at), enemy.nearest_edge(own.at)
-        gap = self.study.length(max(0, own.gap(enemy)))
+        gap = f"gap {self.study.length(max(0, own.gap(enemy)))}"
         return Trail("sight", ends), Outline("hit", enemy), Tag("sight", between(*ends, 0.5), gap)
 
     def _earlier(self, order: tuple[int, ...], place: int) -> None:

@@ -51,6 +51,10 @@ class Gestures:
             self.follow()
             self._release(event.button)
 
+    def stir(self) -> None:
+        """Act as if the cursor had just arrived where it is."""
+        self._moved = not self.dragging or self._moved
+
     def follow(self) -> None:
         if not self._moved:
             return

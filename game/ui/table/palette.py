@@ -48,9 +48,10 @@ class Palette:
     def draw(self, app: "App", box: FRect, hand: Hand) -> None:
         ui = app.ui
         head = Column(ui, FRect(box.left + 12, box.top + 12, box.width - 24, 0))
-        segments(
-            ui, named_row(head, ""), ((self._pieces_shelf, "Pieces"), (TERRAIN, "Terrain")), self.shelf, self._show
-        )
+        if self.shelves[TERRAIN]:
+            segments(
+                ui, named_row(head, ""), ((self._pieces_shelf, "Pieces"), (TERRAIN, "Terrain")), self.shelf, self._show
+            )
         if self.shelf != TERRAIN:
             row = named_row(head, "")
             kinds, sides = FRect(row.topleft, (row.width - 124, row.height)), row.copy()

@@ -109,6 +109,7 @@ class TableScreen(Layer):
     def update(self, dt: float) -> None:
         self.viewer.update(dt)
         self.gestures.follow()
+        self.toolbox.study.zoom = self.viewer.camera.scale / self.app.ui.scale
         self.toolbox.study.hurried = self.hand.holding and not self.hand.item
         self.toolbox.work(_SLICE_UNDER_THE_HAND if self.hand.holding else _SLICE)
 
@@ -145,6 +146,7 @@ class TableScreen(Layer):
     def key(self, event: pygame.Event) -> None:
         app, hand, toolbox = self.app, self.hand, self.toolbox
         shift = bool(event.mod & pygame.KMOD_SHIFT)
+        self.gestures.stir()
         if commanded(event):
             self.gestures.cancel()
             if event.key in (pygame.K_z, pygame.K_y):
@@ -264,12 +266,14 @@ class TableScreen(Layer):
         hand, viewer, scene, terrain = self.hand, self.viewer, self.scene, self.hand.terrain
         over = None if self.gestures.dragging or hand.item else self.gestures.over
         marks = self._faults[1] if self._faults[0] == self.table.world.version else ()
-        pieces, lifted = hand.pieces, terrain if hand.holding else None
+        selected, pieces, lifted = hand.selected, hand.pieces, terrain if hand.holding else None
         if hand.selected and not pieces:
             marks += (Outline("sight", self.table.shape(hand.selected)),)
         scene = replace(
             scene,
             overlays=marks,
+            # The handles would lie on its name, which its settings show anyway.
+            pieces=tuple(replace(view, label="") if view.id == selected else view for view in scene.pieces),
             selected=pieces,
             hovered=frozenset([over.piece] if over and over.piece else ()),
             held=pieces if hand.holding else frozenset(),
