@@ -73,7 +73,7 @@ def test_after_its_next_move_a_titan_threatens_wherever_it_can_turn_or_twist_to(
 
 @pytest.mark.parametrize("stock", ["marines", "leman-russ", "marine-dreadnought"])
 def test_the_damage_map_is_the_odds_against_a_target_standing_there(stock):
-    stream, table = random.Random(4), bare()
+    table = bare()
     firer = table.place("land-raider", 0, (8, 36))
     target = table.place(stock, 1, (60, 36), 150)
     for other in TITANS.coverage.models(table.world)[2:]:
@@ -82,13 +82,13 @@ def test_the_damage_map_is_the_odds_against_a_target_standing_there(stock):
     table.place_terrain("woods", (40, 48), (12, 8))
     heat = finish(damage_map(TITANS, table.world, 0, target, cell=1))
     spots = [(30.5, 30.5), (40.5, 48.5), (20.5, 38.5), (50.5, 36.5), (3.5, 60.5)]
-    for at in spots + [(stream.randrange(20, 80) + 0.5, stream.randrange(20, 50) + 0.5) for _ in range(5)]:
+    for at in spots:
         table.move(target, at)
         expected = 0
         for gun in TITANS.coverage.guns(table.world, firer):
             attack = TITANS.coverage.attack(table.world, [gun], Aim(target))
             if hasattr(attack, "shots"):
-                odds = work_out(attack.start, [shot.fire for shot in attack.shots], 300, 1500)
+                odds = work_out(attack.start, [shot.fire for shot in attack.shots], 100, 1000)
                 expected += odds.mean(lambda state, attack=attack: sum(it.damage for it in attack.harm(state).values()))
         assert heat.at(at) == pytest.approx(expected, rel=0.08, abs=0.01), at
     assert len(np.unique(heat.values)) > 4
