@@ -59,7 +59,7 @@ def _field(setup: Setup, mission: Mission) -> Iterator[Problem]:
     if not mission.small and scenario.rounds < TURNS:
         yield Problem(("rounds",), f"a siege lasts at least {TURNS} turns, unless it is `small`", "siege.length")
     if (left > 0 and right < width) or right - left > DEEPEST_FORTRESS:
-        cause = f"the defender's zone is the fortress: it must touch a short table edge, and be {DEEPEST_FORTRESS}\" deep at most"
+        cause = f'this zone is the fortress: it must touch a short table edge and be {DEEPEST_FORTRESS}" deep at most'
         yield Problem(("armies", DEFENDER, "zone"), cause, "siege.table")
     if not any(work.kind == "gate" for work in mission.fortress):
         yield Problem(("mission", "fortress"), "a fortress needs at least one gate", "siege.fortress.armour")
