@@ -73,18 +73,25 @@ def yet_to_act(world: World, side: int) -> list[str]:
     return [formation for formation in formations(world, side) if can_act(world, formation)]
 
 
+def _readiness(world: World, formation: str) -> str:
+    if declared := world.find(formation, Declared):
+        return f"Declared: {ORDERS[declared.order].label}"
+    if carried_by(world, formation):
+        return "On its pad"
+    if world.has(formation, Overwatch):
+        return "On overwatch"
+    return "Off the table" if flies(world, formation) else ""
+
+
 class ChooseFormation(Choose):
     """Its options' ids are formations."""
 
     def __init__(self, world: World, side: int, retaining: bool) -> None:
         self.retaining = retaining
-        options = []
-        for formation in yet_to_act(world, side):
-            declared = world.find(formation, Declared)
-            detail = (
-                f"Declared: {ORDERS[declared.order].label}" if declared else "Off the table" * flies(world, formation)
-            )
-            options.append(Option(formation, title(world, formation), detail, bodies(world, formation)))
+        options = [
+            Option(each, title(world, each), _readiness(world, each), bodies(world, each))
+            for each in yet_to_act(world, side)
+        ]
         prompt = "retain the initiative, or hand over" if retaining else "choose a formation to act"
         hint = "A retained action is tested at -1." if retaining else ""
         exits = [Option(HAND_OVER, "Hand over")] * retaining

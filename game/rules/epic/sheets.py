@@ -12,19 +12,22 @@ from game.rules.epic.damage.hits import ABILITIES, ENGINES, SHOOTING
 from game.rules.epic.morale import RULE as MORALE
 from game.rules.epic.morale import breaking_point
 from game.rules.epic.orders import ORDERS, TURN, label_of
-from game.rules.epic.profiles import Profile, Weapon
+from game.rules.epic.profiles import SECTIONS, Profile, Weapon
 from game.rules.epic.shooting.guns import guns_of
 from game.rules.epic.terrain import UNLIMITED
 from game.rules.epic.units import (
     codex,
     counted,
+    faults_of,
     first_unit,
     flies,
     force_of,
+    having,
     listing_of,
     living,
     morale_of,
     order_of,
+    parts_of,
     profile_of,
     riders,
     section_name,
@@ -73,7 +76,7 @@ def card(world: World, group: str) -> Card:
         original=any(profile.origin == "original" for profile in profiles.values()),
         stats=tuple(_stats(world, formation, lead)),
         gauges=tuple(_emperor_gauges(world, formation) if sections else _gauges(world, formation)),
-        weapons=tuple(_weapons(world, units, listing.rule or SHOOTING)),
+        weapons=tuple(_by_section(world, formation) if sections else _weapons(world, units, listing.rule or SHOOTING)),
         notes=tuple(_notes(world, formation, [lead] if sections else list(profiles.values()))),
     )
 
@@ -117,15 +120,12 @@ def _emperor_gauges(world: World, chassis: str) -> Iterator[Gauge]:
     up = world.get(first_unit(world, chassis), Health).shields
     yield Gauge("Void shields, shared", _pips(up, most), f"{up} of {most}", mood="shield")
     for each in sections:
-        health, capacity = (
-            world.get(first_unit(world, each), Health),
-            profile_of(world, first_unit(world, each)).capacity,
-        )
-        markers, notes = morale_of(world, each).markers, list(_fault_lines(health, True, each != chassis))
-        if markers and not health.fate:
-            notes.insert(0, Line("Blast markers", _markers(world, each), "epic.markers"))
-        label = f"{section_name(world, each)} {capacity - health.damage}/{capacity}"
-        yield Gauge(label, _pips(capacity - health.damage, capacity), order_text(world, each), tuple(notes))
+        unit, morale = first_unit(world, each), morale_of(world, each)
+        health, capacity = world.get(unit, Health), profile_of(world, unit).capacity
+        left, notes = capacity - health.damage, tuple(_fault_lines(health, True, each != chassis))
+        label = f"{section_name(world, each)} {left}/{capacity}"
+        label += "" if health.fate or morale.broken else f", {morale.markers} BM"
+        yield Gauge(label, _pips(left, capacity), order_text(world, each), notes)
 
 
 def _gauges(world: World, formation: str) -> Iterator[Gauge]:
@@ -143,6 +143,16 @@ def _gauges(world: World, formation: str) -> Iterator[Gauge]:
             kinds.setdefault(profile.name, []).append(not health.fate)
     for name, alive in kinds.items():
         yield Gauge(name, _pips(sum(alive), len(alive)), f"{sum(alive)} of {len(alive)}")
+
+
+def _by_section(world: World, chassis: str) -> Iterator[Line]:
+    rule = listing_of(world, chassis).rule
+    for section in parts_of(world, chassis):
+        lines = list(_weapons(world, [first_unit(world, section)], rule))
+        if having(world, section, "sensorium") and "sensorium" not in faults_of(world, section):
+            lines.append(Line("Sensorium", "+1 at one formation", "epic.sensorium"))
+        yield Line(section_name(world, section).upper(), "" if lines else "no missiles", rule)
+        yield from lines
 
 
 def _weapons(world: World, units: list[str], rule: str) -> Iterator[Line]:
@@ -179,3 +189,7 @@ def _notes(world: World, formation: str, profiles: list[Profile]) -> Iterator[Li
             )
         if text := ", ".join(filter(None, words)):
             yield Line(profile.name if len(profiles) > 1 else "Abilities", text, ABILITIES)
+    sheets = [profile_of(world, first_unit(world, each)) for each in sections_of(world, formation)]
+    if len({"thick-rear" in sheet.abilities for sheet in sheets}) > 1:
+        thick = (name for name, sheet in zip(SECTIONS, sheets, strict=True) if "thick-rear" in sheet.abilities)
+        yield Line("Thick rear armour", f"{', '.join(thick)} only", ABILITIES)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import replace
 
 from game.dice.expressions import parse
-from game.dice.rolls import Modifier, Total
+from game.dice.rolls import Total
 from game.engine.answers import Picks, Shares
 from game.engine.components import Clock, groups_of, name_of, side_of
 from game.engine.decisions import Allocate, Choose, Option, Select, Steps
@@ -96,11 +96,12 @@ class StrategyRoll(EachOnce):
             for side in SIDES:
                 # An army's rating is that of the force which heads its list.
                 rating = force_of(world, groups_of(world, side)[0]).strategy
-                modifiers = (Modifier("Strategy rating", rating, TURN),)
-                scores.append(
-                    (yield from Total(f"{SIDE_NAMES[side]}'s strategy", TURN, parse(f"D6+{rating}"), modifiers))
-                )
-            winner = int(scores[1] > scores[0]) if scores[0] != scores[1] else last.loser if last else None
+                scores.append((yield from Total(f"{SIDE_NAMES[side]}'s strategy", TURN, parse(f"D6+{rating}"))))
+            if scores[0] != scores[1]:
+                winner = int(scores[1] > scores[0])
+            else:
+                winner = last.loser if last else None
+                yield Note(TURN, "A tie goes to last turn's loser" if last else "A tie: roll again")
         options = [Option(FIRST, "Act first"), Option(SECOND, "Act second")]
         answer = yield from ChooseFirst(winner, "you won the strategy roll", options, "epic.first", rule=TURN)
         first = winner if answer.option == FIRST else 1 - winner
