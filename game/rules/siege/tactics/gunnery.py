@@ -1,0 +1,150 @@
+"""Choosing targets, for guns and for charges."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from game.bots.search import first_legal, ranked
+from game.engine.answers import Answer, Pick, Spot
+from game.engine.ruleset import Thinking
+from game.engine.world import World
+from game.geometry.plane import distance
+from game.rules.siege.assault.charges import Charge, within_reach
+from game.rules.siege.components import ATTACKER, Company, Grinding, Post, Zooming
+from game.rules.siege.damage.toll import hit_by, victim_of
+from game.rules.siege.fortress.layout import is_within
+from game.rules.siege.models import Body, bodies, passengers, wound_worth
+from game.rules.siege.profiles import NONE, Weapon
+from game.rules.siege.shooting.phase import HOLD, LIGHT, Shoot, in_range
+from game.rules.siege.shooting.salvos import need_to_hit
+from game.rules.siege.shooting.targets import cannot_target, is_indirect
+from game.rules.siege.tactics.firepower import mean_harm, melee_worth, typical, wounds_of
+from game.rules.siege.tactics.plans import focus, is_breached, relay, turns_left, ways_in
+
+VICTORY_POINT = 70
+_TRIED = 7
+_BLAST_HITS = 0.55
+
+
+def priority(world: World, target: Body) -> float:
+    """How much more than its cost a target matters to the siege."""
+    if target.kind == "section":
+        return (1.5 if is_breached(world) else 6) if target.group == focus(world) else 0.4
+    weight = 1 + 2 * (distance(target.at, relay(world)) < 10) * (1 + (turns_left(world) <= 1))
+    if target.side != ATTACKER:
+        return weight
+    if "breaching-drill" in target.model.rules:
+        return (12 if world.has(target.group, Grinding) else 6) / (1 + 3 * is_breached(world))
+    riders = (
+        sum(world.get(group, Company).points for group in passengers(world, target.group))
+        if target.model.capacity
+        else 0
+    )
+    carrying = min(2, riders / max(1, world.get(target.group, Company).points))
+    return weight + is_within(world, target.at) + carrying / 2 + max(0, 1 - distance(target.at, relay(world)) / 60)
+
+
+def _may_see(world: World, stand: Body, target: Body, indirect: bool) -> bool:
+    """A quick test, to spare the referee the hopeless cases."""
+    post = world.find(target.group, Post)
+    within = is_within(world, stand.at) or world.has(stand.group, Post)
+    if post and post.level == "inside":
+        return within or stand.near(target.at, 6)
+    sheltered = (
+        target.kind != "section" and not post and is_within(world, target.at) and not world.has(target.group, Zooming)
+    )
+    peeping = any(it.kind == "section" and it.near(stand.at, stand.radius) for it in bodies(world).values())
+    return not sheltered or within or indirect or peeping or 0 in ways_in(world).values()
+
+
+def _worth(world: World, stand: Body, guns: Counter[tuple[Weapon, int]], target: Body) -> float:
+    gap = max(0, distance(stand.at, target.at) - stand.radius - (1.5 if target.kind == "section" else target.radius))
+    sheltered = world.has(target.group, Post) and target.kind != "gun"
+    victim, harm = typical(victim_of(world, target.first), 3 if sheltered else NONE), 0.0
+    for (weapon, skill), count in guns.items():
+        if not weapon.minimum <= gap <= (8 if weapon.template else weapon.range):
+            continue
+        close, flying = gap <= weapon.range / 2, world.has(target.group, Zooming) and "skyfire" not in weapon.rules
+        hits = (7 - need_to_hit(1 if flying else skill)) / 6 * (1 + (close and weapon.type == "rapid-fire"))
+        if weapon.is_area:
+            hits = 0 if victim.zooming else _BLAST_HITS * min(len(target.bases), weapon.blast or 6)
+        harm += count * weapon.shots * hits * mean_harm(hit_by(weapon, (0, 0), close), victim)
+    share = min(1, harm / wounds_of(world, target)) if wounds_of(world, target) else 0
+    return share * (
+        wounds_of(world, target) * wound_worth(world, target.first) * priority(world, target) + VICTORY_POINT * share
+    )
+
+
+def shoot(world: World, decision: Shoot, shrewd: bool) -> Thinking:
+    stand, ready = decision.stand, decision.ready
+    # A Titan picks a target for one gun at a time.
+    settings = {"weapon": str(ready[0].index)} if shrewd and stand.kind == "titan" and ready else {}
+    chosen = {
+        (gun.piece, gun.index if stand.kind != "infantry" else 0): gun for gun in reversed(decision.guns(settings))
+    }
+    guns = Counter((gun.weapon, 1 if gun.snap else gun.skill) for gun in chosen.values())
+    indirect, reach = any(is_indirect(weapon) for weapon, _ in guns), max((gun.zone.long for gun in ready), default=0)
+    seen = [
+        it
+        for it in in_range(world, stand, reach)
+        if _may_see(world, stand, it, indirect) and not cannot_target(world, stand, it)
+    ]
+    worths = {}
+    for target in seen:
+        worths[target.group] = _worth(world, stand, guns, target)
+        yield
+    useful = [it for it in seen if worths[it.group] > 0]
+    if shrewd:
+        targets = yield from ranked(useful, lambda it: worths[it.group])
+    else:
+        targets = sorted(useful, key=lambda it: (it.group != focus(world), distance(it.at, stand.at)))
+    if shrewd and _offers(decision, LIGHT):
+        settings = (
+            {"weapon": LIGHT} if any(stand.gap(it) < 7 and it.kind != "section" for it in prey(world, stand)) else {}
+        )
+    nearest = sorted(targets[_TRIED:], key=lambda it: distance(it.at, stand.at))[:3]
+    return (yield from first_legal(decision, _shots(decision, [*targets[:_TRIED], *nearest], settings, shrewd)))
+
+
+def _offers(decision: Shoot, choice: str) -> bool:
+    return any(option.id == choice and option.refusal is None for dial in decision.dials for option in dial.options)
+
+
+def _shots(decision: Shoot, targets: list[Body], settings: dict[str, str], shrewd: bool) -> Iterator[Answer]:
+    for target in targets:
+        if (
+            shrewd
+            and len(target.bases) >= 8
+            and target.model.toughness <= 4 < target.model.save
+            and _offers(decision, "barrage")
+        ):
+            yield Spot(piece=target.first, settings={"weapon": "barrage"})
+        yield Spot(piece=target.first, settings=settings)
+    if settings and decision.stand.kind == "titan":
+        yield from (Spot(piece=target.first) for target in targets)
+    yield Pick(HOLD)
+
+
+def charge_worth(world: World, body: Body, target: Body) -> float:
+    gain, loss = melee_worth(world, body, target) * priority(world, target), melee_worth(world, target, body)
+    holding = distance(body.at, relay(world)) < 5 and distance(target.at, relay(world)) > 6
+    if holding and world.get(body.group, Company).troops:
+        return 0
+    if target.kind == "section" and (
+        is_within(world, body.at) or (0 in ways_in(world).values() and body.kind == "infantry")
+    ):
+        return 0
+    return 1.3 * gain - loss - 3
+
+
+def prey(world: World, body: Body) -> list[Body]:
+    return [it for it in within_reach(world, body) if charge_worth(world, body, it) > 0]
+
+
+def charge(world: World, decision: Charge, shrewd: bool) -> Thinking:
+    body = bodies(world)[decision.subject]
+
+    def worth(target: str) -> float:
+        return decision.chance(target) * (charge_worth(world, body, bodies(world)[target]) if shrewd else 1)
+
+    best = yield from ranked(decision.lines, worth)
+    return Pick(best[0] if best and worth(best[0]) > 0 and decision.chance(best[0]) > 0.15 else HOLD)

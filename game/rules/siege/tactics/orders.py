@@ -1,0 +1,248 @@
+"""Where each unit wants to go this turn. A unit with no order stays put."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from game.engine.world import World
+from game.geometry.plane import Point, bearing, distance, step, turn
+from game.rules.siege.components import ATTACKER, DEFENDER, Aboard, Company, Generator, Grinding, Moved, Post, Section
+from game.rules.siege.fortress.garrisons import cannot_hold, posted
+from game.rules.siege.fortress.gates import pushing
+from game.rules.siege.fortress.layout import face, gates, is_within, standing
+from game.rules.siege.models import CONTACT, Body, bodies, damage_of, passengers, units, wounds_left
+from game.rules.siege.movement.manning import LEVELS
+from game.rules.siege.movement.marching import leaps
+from game.rules.siege.shooting.barrels import guns_of
+from game.rules.siege.tactics.firepower import melee_worth
+from game.rules.siege.tactics.plans import (
+    focus,
+    intruders,
+    is_breached,
+    is_through,
+    on_the_ground,
+    relay,
+    threshold,
+    turns_left,
+    way_in,
+    ways_in,
+)
+
+Pace = Literal["steady", "brisk", "hurry", "ram"]
+
+
+class Order(Struct, frozen=True):
+    """Go by these points, unless the decision offers the `button`. A steady vehicle keeps slow enough to shoot."""
+
+    points: tuple[Point, ...]
+    pace: Pace = "brisk"
+    button: str = ""
+
+
+def order_of(world: World, group: str, shrewd: bool) -> Order | None:
+    if aboard := world.find(group, Aboard):
+        carrier = bodies(world)[aboard.transport]
+        return Order((relay(world),)) if _should_unload(world, carrier) else None
+    body = bodies(world)[group]
+    if body.kind == "flyer":
+        return _fly(world, body)
+    return _attack(world, body, shrewd) if body.side == ATTACKER else _defend(world, body, shrewd)
+
+
+def _should_unload(world: World, carrier: Body) -> bool:
+    if carrier.kind == "building":
+        return False
+    if carrier.model.is_fixed or damage_of(world, carrier.group).immobile or carrier.side == DEFENDER:
+        return carrier.kind != "flyer" or distance(carrier.at, relay(world)) < 18
+    if is_within(world, carrier.at) or turns_left(world) <= 1:
+        return True
+    if carrier.kind == "flyer":
+        return False
+    key = way_in(world, carrier)
+    section = world.get(key, Section)
+    if not carrier.within(section.shape, 4):
+        return False
+    # At a closed gate the tank pushes alone, unless it needs more hands.
+    outnumbered = section.kind == "gate" and not world.has(carrier.group, Moved) and pushing(world, key, ATTACKER) > 0
+    return section.fallen or section.open or outnumbered
+
+
+def _fly(world: World, body: Body) -> Order | None:
+    if passengers(world, body.group):
+        return Order((relay(world),), "hurry")
+    enemies = units(world, 1 - body.side)
+    if not enemies or ("hover" in body.model.rules and is_within(world, body.at)):
+        return None
+    return Order((min((it.at for it in enemies), key=lambda at: abs(distance(at, body.at) - 30)),))
+
+
+def _is_gun_team(world: World, body: Body) -> bool:
+    heavy = [any(weapon.type == "heavy" for _, _, weapon in guns_of(world, piece)) for piece in body.bases]
+    return body.kind == "infantry" and 2 * sum(heavy) > len(heavy)
+
+
+def _holds_relay(world: World, body: Body) -> bool:
+    return distance(body.at, relay(world)) <= 2.5
+
+
+def _attack(world: World, body: Body, shrewd: bool) -> Order | None:
+    if "breaching-drill" in body.model.rules:
+        return _drill(world, body)
+    if (
+        world.has(body.group, Post)
+        or is_through(world, body)
+        or (leaps(world, body.group) and _may_leap(world, body, shrewd))
+    ):
+        return _storm(world, body, shrewd)
+    if _is_gun_team(world, body):
+        reach = max(weapon.range for piece in body.bases for _, _, weapon in guns_of(world, piece))
+        if any(it.near(body.at, reach - 3) for it in bodies(world).values() if it.side == DEFENDER):
+            return None
+    key = way_in(world, body)
+    section, loaded = world.get(key, Section), bool(passengers(world, body.group))
+    door, is_open = threshold(section, body), section.fallen or section.open
+    outside = step(door, section.facing, section.thickness / 2 + max(1.5, body.model.width / 2 + 0.3))
+    if body.kind == "vehicle" and not loaded:
+        return _support(world, body, section)
+    close = any(
+        it.near(body.at, body.radius + 13) and _is_exposed(world, it, is_open) for it in on_the_ground(world, DEFENDER)
+    )
+    armed = body.kind == "titan" or (body.kind == "walker" and section.shape.distance_to(body.at) < 14)
+    pace: Pace = "brisk" if close or armed else "hurry"
+    if is_open or leaps(world, body.group):
+        inside = step(door, section.facing + 180, section.thickness / 2 + body.radius / 2 + 1)
+        aligned = abs(turn(section.facing + 180, bearing(body.at, inside))) < 35 or is_within(world, body.at)
+        return Order((*[outside] * (not aligned), inside, relay(world)) if is_open else (outside,), pace)
+    if body.kind == "vehicle" and section.kind != "gate":
+        return Order((step(outside, section.facing, 4),), pace) if not body.within(section.shape, 5) else None
+    touching = len(body.within(section.shape, CONTACT))
+    if touching and (len(body.bases) == 1 or touching >= 5):
+        return None
+    return Order((door,), pace, f"close {key}")
+
+
+def _is_exposed(world: World, enemy: Body, breached: bool) -> bool:
+    return breached or not is_within(world, enemy.at)
+
+
+def _may_leap(world: World, body: Body, shrewd: bool) -> bool:
+    """Jump troops that go over the wall alone die alone, so they wait for a way to open, but not for ever."""
+    return not shrewd or 0 in ways_in(world).values() or bool(intruders(world)) or turns_left(world) <= 3
+
+
+def _support(world: World, body: Body, entry: Section) -> Order | None:
+    """A tank with no passengers brings its guns into range, and keeps out of the troops' way."""
+    target = standing(world).get(focus(world), entry)
+    guns = [weapon for _, _, weapon in guns_of(world, body.group)]
+    best = max(guns, key=lambda weapon: weapon.strength, default=None)
+    if "skimmer" in body.model.rules and (intruders(world) or turns_left(world) <= 1):
+        return Order((relay(world),))
+    if entry.open or entry.fallen:
+        if body.within(entry.shape, 2):
+            return Order((face(entry, False, 5), relay(world)))
+        if best and best.strength >= 8 and not body.within(entry.shape, 14):
+            return Order((face(entry, True, 12),), "steady")
+    if best is None or best.strength < 8:
+        return None
+    gap = target.shape.distance_to(body.at)
+    if gap <= min(best.range, 36) - 2:
+        return None
+    return Order((face(target, True, 8),), "steady" if gap <= best.range + 7 else "brisk")
+
+
+def _drill(world: World, body: Body) -> Order | None:
+    if world.has(body.group, Grinding) or not standing(world):
+        return None
+    taken = {grinding.target for _, grinding in world.each(Grinding)}
+
+    def effort(key: str) -> float:
+        shape = standing(world)[key].shape
+        return (
+            shape.distance_to(body.at)
+            + distance(shape.at, relay(world)) / 4
+            + 2 * wounds_left(world, key)
+            + 6 * (key in taken)
+        )
+
+    # Troops need the gateway, so a drill keeps out of it.
+    section = standing(world)[min(standing(world), key=lambda key: effort(key) + 15 * (key in gates(world)))]
+    return Order((threshold(section, body),), "ram" if body.within(section.shape, 11) else "brisk")
+
+
+def _storm(world: World, body: Body, shrewd: bool) -> Order | None:
+    for _, generator in world.each(Generator) if shrewd and turns_left(world) >= 2 else ():
+        nearest = min(intruders(world), key=lambda it: distance(it.at, generator.shape.at), default=None)
+        handy = distance(body.at, generator.shape.at) < distance(body.at, relay(world))
+        if not generator.cut and nearest is body and handy:
+            return None if body.within(generator.shape, CONTACT) else Order((generator.shape.at,))
+    if _holds_relay(world, body):
+        return None
+    enemies = [it for it in on_the_ground(world, DEFENDER) if it.near(body.at, body.radius + 15)]
+    last_dash = not turns_left(world) and distance(body.at, relay(world)) > 9
+    return Order((relay(world),), "brisk" if (enemies and not last_dash) or body.kind == "titan" else "hurry")
+
+
+def _keepers(world: World, wanted: int) -> list[str]:
+    """The defender's troops that are to hold the relay."""
+    troops = [it for it in units(world, DEFENDER) if world.get(it.group, Company).troops]
+    troops.sort(key=lambda it: distance(it.at, relay(world)) + 6 * world.has(it.group, Post))
+    return [it.group for it in troops[:wanted]]
+
+
+def _defend(world: World, body: Body, shrewd: bool) -> Order | None:
+    inside, group = intruders(world), body.group
+    gaps = [section.shape for _, section in world.each(Section) if section.fallen or section.open]
+    pressed = bool(inside) or any(it.within(gap, 10) for gap in gaps for it in on_the_ground(world, ATTACKER))
+    if body.kind == "infantry" and not world.has(group, Post):
+        for _, generator in world.each(Generator):
+            if (
+                generator.cut
+                and shrewd
+                and distance(body.at, generator.shape.at) < 12
+                and group not in _keepers(world, 1)
+            ):
+                return None if body.within(generator.shape, CONTACT) else Order((generator.shape.at,))
+    if group in _keepers(world, 1 + pressed * (len(inside) + 1 if shrewd else 1)):
+        far = distance(body.at, relay(world)) > 14 and not any(it.near(body.at, 18) for it in inside)
+        if distance(body.at, relay(world)) <= (2.5 if group in _keepers(world, 1) else 6):
+            return None
+        return Order((_by_the_gate(world, body) or relay(world),), "hurry" if far else "brisk")
+    if world.has(group, Post) or not is_within(world, body.at) or body.kind == "titan":
+        return None
+    if body.kind == "vehicle":
+        return _bar_gate(world, body) if shrewd else None
+    if pressed:
+        prey = [it for it in inside if melee_worth(world, body, it) > melee_worth(world, it, body)]
+        goal = min(prey, key=lambda it: distance(it.at, body.at)).at if prey else relay(world)
+        return Order((goal,)) if prey or (distance(body.at, goal) > 9 and not _is_gun_team(world, body)) else None
+    return _man_a_wall(world, body) if not is_breached(world) else None
+
+
+def _by_the_gate(world: World, body: Body) -> Point | None:
+    return None if is_within(world, body.at) else next((gate.shape.at for gate in gates(world).values()), None)
+
+
+def _bar_gate(world: World, body: Body) -> Order | None:
+    """A tank parked against a gate counts as six models holding it."""
+    for key, gate in gates(world).items():
+        unheld = not gate.open and not pushing(world, key, DEFENDER)
+        if unheld and body.within(gate.shape, 12) and "skimmer" not in body.model.rules:
+            return Order((gate.shape.at,), "steady")
+    return None
+
+
+def _man_a_wall(world: World, body: Body) -> Order | None:
+    if (
+        not any(weapon.range >= 24 for piece in body.bases for _, _, weapon in guns_of(world, piece))
+        or body.model.places > 1
+    ):
+        return None
+    near = [key for key, section in standing(world).items() if body.near(section.shape.at, 14)]
+    posts = [Post(key, level) for key in near for level in LEVELS if not posted(world, key, level)]
+    posts.sort(key=lambda post: distance(standing(world)[post.section].shape.at, body.at))
+    post = next((it for it in posts if not cannot_hold(world, body.group, it.section, it.level)), None)
+    return (
+        Order((face(standing(world)[post.section], False, 2),), button=f"man {post.section} {post.level}")
+        if post
+        else None
+    )

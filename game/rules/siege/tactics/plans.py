@@ -1,0 +1,102 @@
+"""The state of the siege as a commander reads it: where to break in, and who holds what."""
+
+from game.engine.components import Placement
+from game.engine.world import World, derived
+from game.geometry.plane import Point, distance, middle, nearest_on_segment, offset
+from game.rules.siege.components import ATTACKER, DEFENDER, Damage, Figure, Grinding, Post, Section, Zooming
+from game.rules.siege.fortress.gates import pushing
+from game.rules.siege.fortress.layout import GATE_POST, doorway, is_within, standing
+from game.rules.siege.models import Body, damage_of, everyone, round_now, units, wounds_left
+from game.rules.siege.scoring import relay_of
+
+# What breaking in costs, as inches of march.
+_PER_HULL_POINT = 4
+_FORCING = 5
+_HELD_GATE = 22
+
+
+def relay(world: World) -> Point:
+    return relay_of(world).area.at
+
+
+def turns_left(world: World) -> int:
+    """After this one, and not counting those that the dice may add."""
+    return max(0, world.setup.scenario.rounds - round_now(world))
+
+
+@derived(Placement, Section, Damage, Grinding)
+def focus(world: World) -> str:
+    """The section that the attacker's guns concentrate on: weak, unshielded, and on the way to the relay."""
+    host = middle([it.at for it in units(world, ATTACKER)] or [relay(world)])
+
+    def effort(key: str) -> float:
+        shape, damage = standing(world)[key].shape, damage_of(world, key)
+        strength = wounds_left(world, key) - damage.lost + (world.get(key, Figure).shields - damage.shields_down) / 2
+        return distance(host, shape.at) / 2 + distance(shape.at, relay(world)) + _PER_HULL_POINT * strength
+
+    return min(standing(world), key=effort, default="")
+
+
+def is_breached(world: World) -> bool:
+    return any(section.fallen for _, section in world.each(Section))
+
+
+@derived(Placement, Section, Damage, Grinding)
+def ways_in(world: World) -> dict[str, float]:
+    """The sections that are open or may soon be, each with the delay to expect there."""
+    ground = {grinding.target for _, grinding in world.each(Grinding)}
+    ways = {}
+    for key, section in world.each(Section):
+        if section.fallen:
+            ways[key] = 0.0
+        elif section.open:
+            arch = doorway(section)
+            stuck = (it for it in everyone(world) if it.kind != "infantry" and it.within(arch, 1))
+            plugged = any(it.side == DEFENDER or damage_of(world, it.first).immobile for it in stuck)
+            ways[key] = _HELD_GATE * plugged
+        elif section.kind == "gate":
+            ways[key] = min(_HELD_GATE if pushing(world, key, DEFENDER) >= 6 else _FORCING, 6 * wounds_left(world, key))
+        elif key in ground or key == focus(world):
+            ways[key] = (3 if key in ground else 6) * wounds_left(world, key) + 2
+    return ways
+
+
+def threshold(section: Section, body: Body) -> Point:
+    """The nearest point of a section's middle line at which the unit would fit through."""
+    half = section.length / 2 - (GATE_POST if section.kind == "gate" and not section.fallen else 0)
+    spare = max(0.0, half - max(2.5, body.model.width / 2 + 0.6))
+    return nearest_on_segment(
+        body.at, *(offset(section.shape.at, section.facing, (0, side * spare)) for side in (-1, 1))
+    )
+
+
+def way_in(world: World, body: Body) -> str:
+    def length(key: str) -> float:
+        section = world.get(key, Section)
+        door = threshold(section, body)
+        too_wide = body.kind == "titan" and (section.kind == "tower" or (section.kind == "gate" and section.open))
+        march = distance(body.at, door)
+        # A delay matters less to a unit that has far to go before it meets it.
+        delay = max(ways_in(world)[key] / 3, ways_in(world)[key] - march / 3)
+        return (
+            march
+            + distance(door, relay(world))
+            + delay
+            + 40 * (too_wide and (section.kind == "tower" or not section.fallen))
+        )
+
+    return min(ways_in(world), key=length)
+
+
+def is_through(world: World, body: Body) -> bool:
+    """Whether the unit is in the courtyard, rather than outside or still in a gap."""
+    in_gap = any(section.shape.contains(body.at) for _, section in world.each(Section))
+    return is_within(world, body.at) and not in_gap
+
+
+def on_the_ground(world: World, side: int) -> list[Body]:
+    return [it for it in units(world, side) if not (world.has(it.group, Post) or world.has(it.group, Zooming))]
+
+
+def intruders(world: World) -> list[Body]:
+    return [it for it in on_the_ground(world, ATTACKER) if is_within(world, it.at)]
