@@ -61,4 +61,4 @@ def test_it_knows_every_command():
 
 @pytest.mark.parametrize(("given", "parallel"), [("-q -m rule", True), ("-n 0", False), ("-n4", False), ("-s", False)])
 def test_tests_use_all_cores_unless_told_otherwise(given, parallel):
-    assert run.pytest_arguments(given.split()) == ["-n", "auto"] * parallel + given.split()
+    assert run.pytest_arguments(given.split()) == ["-n", "auto", "--dist", "loadgroup"] * parallel + given.split()
