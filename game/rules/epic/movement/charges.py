@@ -1,6 +1,6 @@
 """The charge move, with the odds of the assault that follows it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from msgspec.structs import replace
@@ -11,23 +11,23 @@ from game.engine.decisions import Dial, Option, Refusal
 from game.engine.overlays import Outline, Trail
 from game.engine.views import Chart, Forecast, Line, Preview
 from game.engine.world import World
-from game.geometry.plane import TOLERANCE, Point, bearing, distance, step
+from game.geometry.plane import TOLERANCE, Point, distance, path_length
 from game.geometry.shapes import Shape
-from game.rules.epic.assault.fight import RULE, Melee, chart_of, melee_of
+from game.rules.epic.assault.fight import chart_of
+from game.rules.epic.assault.melee import RULE, Melee, melee_of
 from game.rules.epic.components import Aboard
+from game.rules.epic.morale import NO, YES
 from game.rules.epic.movement import transports
-from game.rules.epic.movement.contact import (
-    ASSAULT_RANGE,
-    barge,
-    counter_charge,
-    into_contact,
-    keep_coherent,
-    likes_contact,
-)
+from game.rules.epic.movement.closing import CLOSE, FIREFIGHT, SUITED, Closing
+from game.rules.epic.movement.contact import ASSAULT_RANGE, counter_charge
 from game.rules.epic.movement.moves import STAY, Move, Plan
 from game.rules.epic.movement.room import radius_of
-from game.rules.epic.movement.walks import Column, Walks, ends_of
+from game.rules.epic.movement.transports import TROOPS
+from game.rules.epic.movement.walks import RULE as MOVEMENT
+from game.rules.epic.movement.walks import Walks, ends_of
+from game.rules.epic.orders import in_enemy_zone, is_immobile
 from game.rules.epic.units import (
+    CONTACT,
     apart,
     base,
     bases,
@@ -36,14 +36,13 @@ from game.rules.epic.units import (
     enemies,
     enemy_units,
     formation_of,
-    gap,
     nearest,
     parts_of,
     profile_of,
     standing,
 )
 
-STYLE, SUITED, CLOSE, FIREFIGHT = "style", "suited", "close", "firefight"
+STYLE, BARGE = "style", "barge"
 MINGLED, ALONE, TOGETHER = "mingled", "alone", "together"
 INTERMINGLED = 5
 _ON_ENEMY = 1.5
@@ -67,16 +66,28 @@ class Charge(Move):
             Option(FIREFIGHT, "Firefight", "FF values, within 15cm"),
         )
         self.dials += (Dial(STYLE, "Close to", styles),)
+        if len(self.units) == 1 and profile_of(world, self.units[0]).engine:
+            self.dials += (Dial(BARGE, "Barge", (Option(YES, "Push in"), Option(NO, "Stop at the first"))),)
         if not defenders and any(self._mingled_with(foe) for foe in self.in_reach()):
             both = Option(ALONE, "The target alone"), Option(TOGETHER, "Intermingled too", "All within 5cm of it")
             self.dials += (Dial(MINGLED, "Assault", both),)
+        self.exits = tuple(self._ways_out())
 
     def speed(self, unit: str) -> float:
         profile = profile_of(self.world, unit)
         return profile.speed * (2 if "infiltrator" in profile.abilities else 1)
 
     def other_ways(self, is_action: bool) -> Iterator[Option]:
-        yield Option(STAY, "Stay here", "Assault from here, if within 15cm")
+        """Its own depend on dials that are not yet made."""
+        yield from ()
+
+    def _ways_out(self) -> Iterator[Option]:
+        world, foes = self.world, enemy_units(self.world, self.subject).values()
+        touching = any(nearest(shape, foes) <= CONTACT for shape in bases(world, self.subject))
+        trapped = not touching and not is_immobile(world, self.subject) and in_enemy_zone(world, self.subject)
+        must_go = trapped and any(self.refuse(idea) is None for idea in self.ideas())
+        refusal = Refusal(MOVEMENT, "It must charge into contact, or leave the zone of control.") if must_go else None
+        yield Option(STAY, "Stay here", "Assault from here, if within 15cm", refusal=refusal)
 
     def in_reach(self) -> list[str]:
         reach = max(self.speeds.values()) + ASSAULT_RANGE + 8
@@ -116,63 +127,52 @@ class Charge(Move):
 
     def _plan(self, answer: Route) -> Plan | Refusal:
         world, foe = self.world, self.pointed_at(answer.points)
-        if foe is None:
-            return super()._plan(answer)
-        if self.defenders and foe not in self.defenders:
+        if foe and self.defenders and foe not in self.defenders:
             return Refusal(RULE, f"A joint assault has one target: {name_of(world, self.defenders[0])}.")
-        foes = [unit for each in self.defenders or self._with_mingled(foe, answer) for unit in bodies(world, each)]
-        plan = self._close(foes, answer)
-        if isinstance(plan, Plan) and not self.assaulted(answer, plan.ends):
+        before, seats, _ = self._start(answer.settings)
+        if foe:
+            targets = self.defenders or self._with_mingled(foe, answer)
+            plan: Plan | Refusal = Plan((before,), seats)
+        else:
+            plan = super()._plan(replace(answer, nudges={}))
+            targets = self.assaulted(answer, plan.ends) if isinstance(plan, Plan) else ()
+        if isinstance(plan, Refusal) or not targets or not (foe or answer.nudges):
+            return super()._plan(answer) if answer.nudges else plan
+        plan = self._close(plan, [unit for each in targets for unit in bodies(world, each)], answer, bool(foe))
+        if foe and isinstance(plan, Plan) and not self.assaulted(answer, plan.ends):
             away = cm(apart(world, self.subject, foe))
             text = f"{self.name} cannot get within 15cm of {name_of(world, foe)}, {away} away."
             return Refusal(RULE, text, (Trail("fault", (self.centre, answer.points[-1])),))
         return plan
 
-    def _close(self, foes: Sequence[str], answer: Route) -> Plan | Refusal:
-        """The formation comes up to the enemy's zones of control. Then those that want contact go for it."""
-        world, style, shapes = self.world, self.setting(answer.settings, STYLE), [base(self.world, foe) for foe in foes]
-        front = min(self.units, key=lambda unit: nearest(base(world, unit), shapes))
-        start = base(world, front)
-        goal = min(shapes, key=lambda shape: gap(start, shape))
-        landing = self.setting(answer.settings, transports.TROOPS) not in ("", transports.KEEP, transports.MOUNT)
-        way = max(0, min(self.range({}), gap(start, goal) - (10 if landing else 5.5)))
-        shift = step((0, 0), bearing(start.at, goal.at), way)
-        starts = {unit: base(world, unit).at for unit in self.units}
-        walks = self.column.follow(starts, shift, self.speeds, (self.centre[0] + shift[0], self.centre[1] + shift[1]))
-        if self.lost(Plan((walks,))):
-            walks = {unit: (at,) for unit, at in starts.items()}
-        column, wanted = Column(world, self.units, max(self.speeds.values()), foes), Walks()
-        barged: Walks = {}
-        for unit in sorted(self.units, key=lambda unit: nearest(base(world, unit), shapes)):
-            ends = ends_of(walks | wanted)
-            trapped = nearest(Shape(ends[unit], radius_of(world, unit)), self.column.zones.values()) < -TOLERANCE
-            keen = trapped or style == CLOSE or (style == SUITED and likes_contact(world, unit, foes))
-            if (
-                keen
-                and self.speeds[unit]
-                and (walk := into_contact(column, unit, starts[unit], foes, self.speeds[unit], ends))
-            ):
-                if profile_of(world, unit).engine and len(self.units) == 1 and not landing:
-                    walk, barged = barge(column, unit, walk, foes, self.speeds[unit], ends)
-                wanted[unit] = walk
-        walks = keep_coherent(world, walks, wanted)
-        for unit, spot in answer.nudges.items():
-            if unit in walks:
-                walk = self.column.reach(unit, starts[unit], spot, self.speeds[unit])
-                if walk is None or not self.column.fits(unit, spot, ends_of(walks)):
-                    return Refusal(RULE, "That unit cannot get there, outside the enemy's zones of control.")
-                walks[unit] = walk
-        landed = self._land(Plan((walks,)), answer)
-        return replace(landed, barged=barged) if isinstance(landed, Plan) else landed
+    def _close(self, plan: Plan, foes: Sequence[str], answer: Route, automatic: bool) -> Plan | Refusal:
+        """The referee brings the formation in, unless it has come by a route of its own. Then the nudges are made."""
+        before, style = self._start(answer.settings)[0], self.setting(answer.settings, STYLE)
+        budgets = {unit: self.speeds[unit] - path_length(walk) for unit, walk in before.items()}
+        closing = Closing(self.column, self.units, ends_of(before), budgets, foes)
+        out = transports.leaving(self.world, self.subject, self.setting(answer.settings, TROOPS), plan.seats)
+        walks, barged = {unit: walk[len(before[unit]) - 1 :] for unit, walk in plan.legs[0].items()}, Walks()
+        if automatic:
+            eager = any(closing.is_keen(unit, self.centre, style) for unit in out)
+            walks = closing.make_contact(closing.approach(room_to_land=bool(out) and not eager), style)
+            if self.setting(answer.settings, BARGE) == YES and not out:
+                walks, barged = closing.barge(walks)
+        nudged = closing.nudge(walks, answer.nudges) if not barged else walks
+        if isinstance(nudged, Refusal):
+            return nudged
+        free = {unit: at for unit, at in answer.nudges.items() if unit in nudged or not closing.snap(unit, at)}
+        legs = ({unit: (*before[unit][:-1], *walk) for unit, walk in nudged.items()},)
+        landed = self._land(Plan(legs, plan.seats, barged=barged), replace(answer, nudges=free))
+        if isinstance(landed, Refusal) or not out:
+            return landed
+        spots = closing.leap(landed.ends, out, answer.nudges, style if automatic else FIREFIGHT)
+        return spots if isinstance(spots, Refusal) else replace(landed, landings=spots)
 
-    def _crowding(self, ends: dict[str, Point]) -> Refusal | None:
-        """Units in contact stand inside zones of control by right."""
-        foes = enemy_units(self.world, self.subject).values()
-        touching = {u for u, at in ends.items() if nearest(Shape(at, radius_of(self.world, u)), foes) <= _ON_ENEMY / 10}
-        for unit, at in ends.items():
-            if unit not in touching and not self.column.fits(unit, at, ends):
-                return super()._crowding({unit: at} | ends)
-        return None
+    def _crowding(self, ends: dict[str, Point], checked: Iterable[str] | None = None) -> Refusal | None:
+        refusal = super()._crowding(ends, checked)
+        if refusal and "zone of control" in refusal.text:
+            return replace(refusal, text=f"{refusal.text} Point at an enemy to charge it.")
+        return refusal
 
     @cached_property
     def _melees(self) -> dict[str, Melee]:
@@ -185,13 +185,14 @@ class Charge(Move):
             return None
         if (key := repr(answer)) not in self._melees:
             after = self.world.copy()
+            transports.mount(after, plan.seats)
             for unit, at in (plan.ends | ends_of(plan.barged)).items():
                 after.drop(unit, Aboard)
                 after.set(unit, Placement(at))
             party = tuple(dict.fromkeys((*self.party, *(formation_of(after, unit) for unit in plan.landings))))
             chargers = [unit for each in party for unit in bodies(after, each)]
             for defender in defenders:
-                for unit, walk in counter_charge(after, defender, chargers, everyone=False).items():
+                for unit, walk in counter_charge(after, defender, chargers).items():
                     after.set(unit, Placement(walk[-1]))
             self._melees[key] = melee_of(after, party, [part for each in defenders for part in parts_of(after, each)])
         return self._melees[key]

@@ -1,70 +1,105 @@
 """Closing to base contact, in a charge or a counter-charge."""
 
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Collection, Mapping, Sequence
+from itertools import islice, pairwise
 
 from game.engine.world import World
 from game.geometry.formations import Walk
-from game.geometry.plane import TOLERANCE, Point, bearing, distance, distance_to_segment, path_length, step
+from game.geometry.plane import TOLERANCE, Point, bearing, between, distance, distance_to_segment, step
 from game.geometry.shapes import Shape
-from game.rules.epic.movement.room import in_the_way, radius_of
+from game.rules.epic.components import Health
+from game.rules.epic.movement.room import radius_of
 from game.rules.epic.movement.walks import Column, Walks, ends_of, stragglers
 from game.rules.epic.orders import is_immobile
 from game.rules.epic.units import (
     CONTACT,
     base,
     enemy_units,
-    formation_of,
     gap,
-    living,
     nearest,
-    parts_of,
     profile_of,
-    sections_of,
     standing,
+    units_on,
 )
 
 ASSAULT_RANGE = 15
 _SIDES = (0, 30, -30, 60, -60, 90, -90, 130, -130, 180)
-_FOES_TRIED = 4
+_FOES_TRIED = 5
+_STRIDE = 0.5
+_BY_EYE = 1  # zones entered within this of each other are entered together
 
 
 def bulk(world: World, body: str) -> int:
-    """A model's starting damage capacity: for an Emperor, that of all its living sections."""
-    formation = formation_of(world, body)
-    units = (
-        [u for part in parts_of(world, formation) for u in living(world, part)]
-        if sections_of(world, formation)
-        else [body]
-    )
-    return sum(profile_of(world, unit).capacity for unit in units)
+    """A model's starting damage capacity: for an Emperor, that of all four sections."""
+    return sum(profile_of(world, unit).capacity for unit in units_on(world, body))
 
 
-def likes_contact(world: World, unit: str, foes: Sequence[str]) -> bool:
-    """Whether it gains more than the enemy by fighting hand to hand, which also gets inside shields."""
-    ours, theirs = profile_of(world, unit), profile_of(world, foes[0])
+def likes_contact(world: World, unit: str, foe: str) -> bool:
+    """Whether it gains more than this enemy by fighting hand to hand, which also gets inside shields."""
+    ours, theirs = profile_of(world, unit), profile_of(world, foe)
     if "skimmer" in ours.abilities or not ours.cc:
         return False
     edge = ((ours.ff or 7) - ours.cc) - ((theirs.ff or 7) - (theirs.cc or 7))
-    return ours.cc <= (ours.ff or 7) and (edge > 0 or (edge == 0 and ours.engine))
+    shields = world.get(foe, Health).shields - world.get(unit, Health).shields
+    return ours.cc <= (ours.ff or 7) and (edge > 0 or shields > 0 or (edge == 0 and ours.engine and shields == 0))
+
+
+def in_contact(world: World, foe: str, ends: Mapping[str, Point]) -> list[str]:
+    """Its enemies that touch it, once some of them stand at `ends`."""
+    places = {unit: at.at for unit, at in enemy_units(world, foe).items()} | dict(ends)
+    shape = base(world, foe)
+    reach = shape.radius + CONTACT
+    return [unit for unit, at in places.items() if distance(at, shape.at) <= reach + radius_of(world, unit)]
+
+
+def has_room(world: World, foe: str, unit: str, ends: Mapping[str, Point]) -> bool:
+    """Two may contact it for each point of its capacity."""
+    return sum(other != unit for other in in_contact(world, foe, ends)) < 2 * bulk(world, foe)
+
+
+def lapsed(world: World, unit: str, foes: Sequence[str], ends: Mapping[str, Point]) -> list[str]:
+    """The `foes` whose zones of control no longer hold this charger: those that others have tied down."""
+    if "infiltrator" in profile_of(world, unit).abilities:
+        return list(foes)
+    weights = {foe: sum(bulk(world, other) for other in in_contact(world, foe, ends) if other != unit) for foe in foes}
+    return [foe for foe, weight in weights.items() if weight and weight >= bulk(world, foe)]
+
+
+def drawn_to(walk: Walk, radius: float, held: Mapping[str, Shape]) -> list[str]:
+    """Whom a charger must contact, nearest first: those whose zones it enters first. None if it enters no zone."""
+    for start, end in pairwise(walk):
+        crossed = {foe: at for foe, at in held.items() if distance_to_segment(at.at, start, end) < at.radius + radius}
+        strides = math.ceil(distance(start, end) / _STRIDE) + 1
+        for point in (between(start, end, part / strides) for part in range(strides + 1)) if crossed else ():
+            gaps = {foe: distance(point, zone.at) - zone.radius - radius for foe, zone in crossed.items()}
+            if (least := min(gaps.values())) < -TOLERANCE:
+                return sorted((foe for foe in gaps if gaps[foe] <= least + _BY_EYE), key=gaps.__getitem__)
+    return []
 
 
 def into_contact(
-    column: Column, unit: str, start: Point, foes: Sequence[str], budget: float, ends: Mapping[str, Point]
+    column: Column,
+    unit: str,
+    start: Point,
+    foes: Sequence[str],
+    budget: float,
+    ends: Mapping[str, Point],
+    held: Mapping[str, Shape] | None = None,
+    side: Point | None = None,
 ) -> Walk | None:
-    """The way to the nearest enemy that has room for another attacker: two for each point of its capacity."""
+    """The way to the nearest enemy that has room, and that the zones still `held` allow, on the wanted `side` of it."""
     world, radius = column.world, radius_of(column.world, unit)
-    here = Shape(start, radius)
-    others = [Shape(at, radius_of(world, other)) for other, at in ends.items() if other != unit]
-    others += [at for other, at in enemy_units(world, foes[0]).items() if other not in ends]
-    near = sorted(
-        (foe for foe in foes if gap(here, base(world, foe)) <= budget), key=lambda foe: gap(here, base(world, foe))
-    )
-    open_to = (foe for foe in near if sum(gap(at, base(world, foe)) <= CONTACT for at in others) < 2 * bulk(world, foe))
-    for _, foe in zip(range(_FOES_TRIED), open_to, strict=False):
+    gaps = {foe: gap(Shape(start, radius), base(world, foe)) for foe in foes}
+    near = sorted((foe for foe in foes if gaps[foe] <= budget), key=gaps.__getitem__)
+    for foe in islice((foe for foe in near if has_room(world, foe, unit, ends)), _FOES_TRIED):
         shape = base(world, foe)
         for angle in _SIDES:
-            spot = step(shape.at, bearing(shape.at, start) + angle, shape.radius + radius + CONTACT / 2)
-            if column.fits(unit, spot, ends) and (walk := column.ground(unit, start).route(start, spot, budget)):
+            spot = step(shape.at, bearing(shape.at, side or start) + angle, shape.radius + radius + CONTACT / 2)
+            if distance(start, spot) > budget + TOLERANCE or not column.fits(unit, spot, ends):
+                continue
+            walk = column.ground(unit, start).route(start, spot, budget)
+            if walk and foe in (drawn_to(walk, radius, held or {}) or [foe]):
                 return walk
     return None
 
@@ -78,65 +113,22 @@ def keep_coherent(world: World, fallback: Walks, wanted: Walks) -> Walks:
     return fallback | kept
 
 
-def barge(
-    column: Column, unit: str, walk: Walk, foes: Sequence[str], budget: float, ends: Mapping[str, Point]
-) -> tuple[Walk, Walks]:
-    """A war engine that has reached contact pushes on, and gathers those in its way round its base."""
-    world, radius = column.world, radius_of(column.world, unit)
-    emperor, heading = bool(sections_of(world, formation_of(world, unit))), bearing(walk[-2], walk[-1])
-    left = min(budget - path_length(walk), 2 * radius)
-    for push in (left, left / 2) if left > 1 else ():
-        end = Shape(step(walk[-1], heading, push), radius)
-        swept = [
-            foe
-            for foe in foes
-            if distance_to_segment(base(world, foe).at, walk[-1], end.at) < radius + base(world, foe).radius
-        ]
-        fixed = any(
-            "immovable" in profile_of(world, foe).abilities or (profile_of(world, foe).engine and not emperor)
-            for foe in swept
-        )
-        blocked = in_the_way(world, unit, end, [*ends, *swept]) or nearest(end, column.zones.values()) < 0
-        friends = [Shape(at, radius_of(world, other)) for other, at in ends.items() if other != unit]
-        if (
-            fixed
-            or blocked
-            or nearest(end, friends) < 0
-            or sum(bulk(world, foe) for foe in swept) > 2 * bulk(world, unit)
-        ):
-            continue
-        pushed = _gather(world, swept, end, friends, [*ends, *swept])
-        if swept and len(pushed) == len(swept):
-            return (*walk, end.at), pushed
-    return walk, {}
-
-
-def _gather(world: World, foes: Sequence[str], engine: Shape, taken: list[Shape], moving: Sequence[str]) -> Walks:
-    pushed: Walks = {}
-    for foe in foes:
-        start = base(world, foe)
-        for angle in sorted(range(-170, 181, 10), key=abs):
-            away = engine.radius + start.radius + CONTACT / 2
-            shape = Shape(step(engine.at, bearing(engine.at, start.at) + angle, away), start.radius)
-            if nearest(shape, taken) >= 0 and not in_the_way(world, foe, shape, moving):
-                pushed[foe], taken = (start.at, shape.at), [*taken, shape]
-                break
-    return pushed
-
-
-def counter_charge(world: World, formation: str, foes: Sequence[str], everyone: bool) -> Walks:
-    """Units not in contact close on the nearest enemy: all of them, or those that gain by it."""
+def counter_charge(world: World, formation: str, foes: Sequence[str], chosen: Collection[str] | None = None) -> Walks:
+    """Units not in contact close on the nearest enemy: those `chosen`, or else those that gain by it."""
     units, shapes = standing(world, formation), [base(world, foe) for foe in foes]
     if not units or not foes or is_immobile(world, formation):
         return {}
-    column = Column(world, units, 10, enemy_units(world, formation))
+    column = Column(world, units, 10, foes)
     still: Walks = {unit: (base(world, unit).at,) for unit in units}
     wanted: Walks = {}
-    for unit in sorted(units, key=lambda unit: nearest(base(world, unit), shapes)):
+    everyone = chosen is not None
+    for unit in sorted(
+        units if chosen is None else chosen, key=lambda unit: (nearest(base(world, unit), shapes), unit)
+    ):
         here, ends = base(world, unit), ends_of(still | wanted)
         budget, away = 10 if profile_of(world, unit).speed >= 30 else 5, nearest(here, shapes)
         foe = min(foes, key=lambda foe: gap(here, base(world, foe)))
-        keen = everyone or likes_contact(world, unit, [foe])
+        keen = everyone or likes_contact(world, unit, foe)
         if away <= CONTACT or not (keen or ASSAULT_RANGE < away <= ASSAULT_RANGE + budget):
             continue
         walk = into_contact(column, unit, here.at, [foe], budget, ends) if keen else None

@@ -1,14 +1,15 @@
 """Moving a formation: one route covers all the moves that its order allows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 import shapely
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from game.engine.answers import Route, Settings
 from game.engine.components import name_of, side_of
-from game.engine.decisions import Option, Path, Refusal
+from game.engine.decisions import Dial, Option, Path, Refusal
 from game.engine.overlays import Area, Ghost, Outline, Overlay, Tag, Trail
 from game.engine.views import Line, Preview
 from game.engine.world import World
@@ -19,6 +20,7 @@ from game.rules.epic.movement import transports
 from game.rules.epic.movement.room import UNLOADING, in_the_way, radius_of
 from game.rules.epic.movement.transports import LIFT, MOUNT, TROOPS
 from game.rules.epic.movement.walks import (
+    CAUTIOUS,
     ROAD_BONUS,
     RULE,
     Column,
@@ -31,9 +33,21 @@ from game.rules.epic.movement.walks import (
     stragglers,
 )
 from game.rules.epic.orders import in_enemy_zone, is_immobile
-from game.rules.epic.units import base, cm, counted, enemy_units, gap, nearest, profile_of, standing, table_size
+from game.rules.epic.terrain import features
+from game.rules.epic.units import (
+    base,
+    cm,
+    counted,
+    enemy_units,
+    formation_of,
+    gap,
+    nearest,
+    profile_of,
+    standing,
+    table_size,
+)
 
-STAY = "stay"
+STAY, PACE, CAREFUL = "stay", "pace", "cautious"
 _SHORTER = (1, 0.9, 0.75, 0.55, 0.3)
 
 
@@ -62,15 +76,34 @@ class Move(Path):
         if is_immobile(world, formation):
             self.speeds = dict.fromkeys(self.units, 0)
         self.centre = middle([base(world, unit).at for unit in self.units])
-        self.nudgeable = len(self.units) > 1
+        self.nudgeable, self._by_road = (
+            len(self.units) > 1 or bool(transports.free_riders(world, formation)),
+            not stride,
+        )
         self._plans: dict[str, Plan | Refusal] = {}
         dials = [] if stride else transports.troops_dial(world, formation, moves)
+        if not stride and self.verb == "move" and self._risks_ahead():
+            paces = Option("full", "Full"), Option(CAREFUL, "Cautious", "5cm a move; re-roll dangerous terrain")
+            dials.append(Dial(PACE, "Pace", paces))
         prompt = f"{self.verb} {self.name}" + (f" ({moves} moves)" if moves > 1 else "")
         super().__init__(side_of(world, formation), prompt, rule=rule, subject=formation, dials=dials)
         self.exits = tuple(self.other_ways(stride is None))
 
     def speed(self, unit: str) -> float:
         return profile_of(self.world, unit).speed
+
+    def _risks_ahead(self) -> bool:
+        """Whether a unit with no re-roll of its own could reach dangerous terrain at a cautious pace."""
+        return any(
+            terrain.shape.distance_to(base(self.world, unit).at) <= CAUTIOUS * self.moves
+            for unit in self.units
+            if self.speeds[unit] and "walker" not in profile_of(self.world, unit).abilities
+            for terrain in features(self.world, profile_of(self.world, unit).kind, "dangerous").values()
+        )
+
+    def _paces(self, settings: Settings) -> dict[str, float]:
+        careful = self.setting(settings, PACE) == CAREFUL
+        return {unit: min(speed, CAUTIOUS) for unit, speed in self.speeds.items()} if careful else self.speeds
 
     def other_ways(self, is_action: bool) -> Iterator[Option]:
         trapped = is_action and in_enemy_zone(self.world, self.subject)
@@ -96,14 +129,14 @@ class Move(Path):
         return before, seats, min(before, key=lambda unit: distance(before[unit][-1], self.centre))
 
     def range(self, settings: Settings) -> float:
-        return self.moves * min(self.speeds[unit] for unit in self._start(settings)[0])
+        return self.moves * min(self._paces(settings)[unit] for unit in self._start(settings)[0])
 
-    def _split(self, way: Walk, before: Walks) -> tuple[list[Walk], float]:
+    def _split(self, way: Walk, before: Walks, settings: Settings) -> tuple[list[Walk], float]:
         """The lead unit's path in each move, and how much of it is left over."""
-        legs, rest = [], way
+        legs, rest, paces = [], way, self._paces(settings)
         for number in range(self.moves):
-            pace = min(self.speeds[unit] - path_length(walk) * (number == 0) for unit, walk in before.items())
-            by_road = shortened(rest, pace + ROAD_BONUS)
+            pace = max(0, min(paces[unit] - path_length(walk) * (number == 0) for unit, walk in before.items()))
+            by_road = shortened(rest, pace + ROAD_BONUS * (paces is self.speeds and self._by_road))
             leg = by_road if pace and on_road(self.world, by_road) else shortened(rest, pace)
             legs.append(leg)
             rest = (leg[-1], *rest[max(1, len(leg) - 1) :])
@@ -117,7 +150,7 @@ class Move(Path):
         shifted = ((x + start[0] - self.centre[0], y + start[1] - self.centre[1]) for x, y in waypoints)
         goals = [(min(max(x, edge), width - edge), min(max(y, edge), depth - edge)) for x, y in shifted]
         way = find_way(self.column.ground(lead, start), start, goals, 1.3 * path_length((start, *goals)) + 10)
-        length = path_length(way) - self._split(way, before)[1]
+        length = path_length(way) - self._split(way, before, settings)[1]
         routes = [Route(shortened(way, length * share)[1:], facing, dict(settings)) for share in _SHORTER]
         sound = (route for route in routes if isinstance(plan := self.plan(route), Plan) and not self.lost(plan))
         return next(sound, routes[0])
@@ -129,7 +162,7 @@ class Move(Path):
 
     def lost(self, plan: Plan) -> list[str]:
         """Those that a plan leaves out of coherency."""
-        last = {unit: at for unit, at in plan.ends.items() if unit in plan.legs[-1] or unit.startswith(self.subject)}
+        last = {unit: at for unit, at in plan.ends.items() if formation_of(self.world, unit) == self.subject}
         stops = [*map(ends_of, plan.legs[:-1]), last]
         return list(dict.fromkeys(unit for ends in stops for unit in stragglers(self.world, ends)))
 
@@ -138,7 +171,7 @@ class Move(Path):
         way, choice = (before[lead][-1], *answer.points), self.setting(answer.settings, TROOPS)
         if is_immobile(self.world, self.subject) and (path_length(way) > TOLERANCE or answer.facing is not None):
             return Refusal("epic.critical.link", f"{self.name} cannot move: its reactor link is cut.")
-        paths, over = self._split(way, before)
+        paths, over = self._split(way, before, answer.settings)
         if over:
             text = f"{self.name} can move {cm(path_length(way) - over)}, and that takes {cm(path_length(way))}."
             return Refusal(self.rule, text, (Tag("fault", way[-1], f"{cm(over)} too far"),))
@@ -148,9 +181,9 @@ class Move(Path):
         if barrier := ground.blocker(way):
             return Refusal(RULE, f"The way is blocked by {barrier.name}.", (Outline("fault", barrier.shape),))
         paths += [paths[-1][-1:]] * (choice == LIFT and len(paths) == 1)
-        legs: list[Walks] = []
+        legs, paces = list[Walks](), self._paces(answer.settings)
         for path in paths:
-            budgets = {unit: self.speeds[unit] - path_length(walk) for unit, walk in before.items()}
+            budgets = {unit: max(0, paces[unit] - path_length(walk)) for unit, walk in before.items()}
             shift = path[-1][0] - path[0][0], path[-1][1] - path[0][1]
             walks = self.column.follow(ends_of(before), shift, budgets, path[-1])
             if path is paths[-1] and (refusal := self._nudge(walks, answer, budgets)):
@@ -173,10 +206,10 @@ class Move(Path):
                 walks[unit] = walk
         return None
 
-    def _crowding(self, ends: dict[str, Point]) -> Refusal | None:
-        for unit, at in ends.items():
-            if not self.column.fits(unit, at, ends):
-                shape = Shape(at, radius_of(self.world, unit))
+    def _crowding(self, ends: dict[str, Point], checked: Iterable[str] | None = None) -> Refusal | None:
+        for unit in checked or ends:
+            if not self.column.fits(unit, ends[unit], ends):
+                shape = Shape(ends[unit], radius_of(self.world, unit))
                 zoned = nearest(shape, self.column.zones.values()) < 0
                 why = "would end in an enemy's zone of control" if zoned else "has no room to stand there"
                 return Refusal(RULE, f"{name_of(self.world, unit)} {why}.", (Outline("fault", shape),))
@@ -196,7 +229,7 @@ class Move(Path):
             far = gap(shape, Shape(ends[carrier], radius_of(self.world, carrier))) > UNLOADING + TOLERANCE
             if far or in_the_way(self.world, unit, shape, self.units):
                 return Refusal(RULE, "Troops get out to clear ground within 5cm.", (Outline("fault", shape),))
-        return (self._crowding(ends | spots) if spots else None) or Plan(plan.legs, plan.seats, spots)
+        return (self._crowding(ends | spots, spots) if spots else None) or replace(plan, landings=spots)
 
     def refuse(self, answer: Route) -> Refusal | None:
         plan = self.plan(answer)
@@ -260,9 +293,9 @@ class Withdrawal(Move):
 
     verb = "withdraw"
 
-    def __init__(self, world: World, formation: str, rule: str, fearless: bool) -> None:
+    def __init__(self, world: World, formation: str, rule: str, fearless: bool, moves: int = 2) -> None:
         self.fearless, self.lethal = fearless, 5 if fearless else 15
-        super().__init__(world, formation, 2, rule=rule)
+        super().__init__(world, formation, moves, rule=rule)
         self.dials, self.hint = (), f"Units that end a withdrawal within {self.lethal}cm of the enemy are lost."
 
     @cached_property

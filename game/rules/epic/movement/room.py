@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from game.engine.components import Footprint, name_of, solid_bases
-from game.engine.world import World
+from game.engine.world import World, derived
 from game.geometry.formations import nearest_room
 from game.geometry.plane import TOLERANCE, Point, bearing, step
 from game.geometry.routes import Barrier
@@ -15,6 +15,7 @@ UNLOADING = 5
 _AROUND = tuple(sorted(range(-165, 181, 15), key=abs))
 
 
+@derived(Footprint)
 def radius_of(world: World, unit: str) -> float:
     return world.get(unit, Footprint).width / 2
 

@@ -10,7 +10,7 @@ from game.engine.world import World
 from game.geometry.plane import Point, bearing, distance, path_length, step
 from game.geometry.shapes import Shape
 from game.rules.epic.components import Aboard, Order, Overwatch
-from game.rules.epic.movement.room import landing_spots, radius_of
+from game.rules.epic.movement.room import UNLOADING, in_the_way, landing_spots, radius_of, room_near
 from game.rules.epic.movement.walks import RULE, Column, Walks, facing_at
 from game.rules.epic.units import (
     base,
@@ -19,6 +19,7 @@ from game.rules.epic.units import (
     formation_of,
     formations,
     gap,
+    has_used,
     living,
     morale_of,
     order_of,
@@ -45,8 +46,9 @@ def on_foot(world: World, formation: str) -> list[str]:
 
 
 def free_riders(world: World, formation: str) -> list[str]:
-    """The formations in its holds that may get out: not those that got in this turn."""
-    return [each for part in parts_of(world, formation) for each in riders(world, part) if not order_of(world, each)]
+    """The formations in its holds that may get out: not those that got in, or fired with their section, this turn."""
+    aboard = (each for part in parts_of(world, formation) for each in riders(world, part))
+    return [each for each in aboard if not order_of(world, each) and not has_used(world, each, "fire")]
 
 
 def troops_dial(world: World, formation: str, moves: int) -> list[Dial]:
@@ -116,9 +118,12 @@ def mount(world: World, seats: Mapping[str, str]) -> None:
 def dismount(world: World, formation: str, spots: Mapping[str, Point]) -> Procedure:
     """Another formation that gets out has no action of its own, but joins this one's."""
     spots = {unit: at for unit, at in spots.items() if world.has(unit, Aboard)}
-    for unit, at in spots.items():
-        world.drop(unit, Aboard)
-        world.set(unit, Placement(at, facing_at(world, unit, at, None)))
+    for unit, planned in spots.items():
+        # Survivors of a transport wrecked on the way may have taken the spot.
+        taken = in_the_way(world, unit, Shape(planned, radius_of(world, unit)))
+        if at := room_near(world, unit, planned, 2 * UNLOADING) if taken else planned:
+            world.drop(unit, Aboard)
+            world.set(unit, Placement(at, facing_at(world, unit, at, None)))
     for each in dict.fromkeys(formation_of(world, unit) for unit in spots):
         if each == formation:
             yield Note(RULE, f"{name_of(world, each)} dismounts")

@@ -4,8 +4,10 @@ from collections.abc import Generator, Sequence
 
 from game.engine.answers import Route
 from game.engine.world import World
-from game.rules.epic.assault.fight import ATTACKER, outcomes
-from game.rules.epic.movement.charges import CLOSE, FIREFIGHT, STYLE, Charge
+from game.rules.epic.assault.fight import outcomes
+from game.rules.epic.assault.melee import ATTACKER
+from game.rules.epic.movement.charges import STYLE, Charge
+from game.rules.epic.movement.closing import CLOSE, FIREFIGHT
 from game.rules.epic.movement.moves import Plan
 from game.rules.epic.movement.transports import DISMOUNT, KEEP, LIFT, MOUNT, TROOPS
 from game.rules.epic.tactics.positions import terrain_risk
