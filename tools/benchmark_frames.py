@@ -29,6 +29,7 @@ from game.ui.table.screen import TableScreen
 
 SCREEN = (1920, 1080)
 FRAMES, BATCH = 120, 24
+SEEDS_TRIED = 10
 DRAG_BUDGET, BATTLE_BUDGET = 25, 15
 
 
@@ -122,17 +123,18 @@ def on_the_table(bench: Bench, scenario: str) -> None:
 
 def in_a_battle(bench: Bench, scenario: str, kind: type[Path | Place]) -> Placement:
     """Play on to a move, or a shot, of a piece as tall as any. Gives its place."""
-    game = catalog.open_battle(scenario, seed=1)
-    battle = game.battle
-    while decision := battle.decision:
-        world = battle.world
-        if isinstance(decision, kind) and getattr(decision, "mode", "target") == "target" and decision.subject:
-            piece = pieces_of(world, decision.subject)[0]
-            if world.get(piece, Footprint).height == world.get(tallest(world), Footprint).height:
-                bench.app.play(game, (HUMAN, HUMAN))
-                bench.settle()
-                return world.get(piece, Placement)
-        battle.answer(decide(battle, RANDOM))
+    for seed in range(SEEDS_TRIED):
+        game = catalog.open_battle(scenario, seed)
+        battle = game.battle
+        while decision := battle.decision:
+            world = battle.world
+            if isinstance(decision, kind) and getattr(decision, "mode", "target") == "target" and decision.subject:
+                piece = pieces_of(world, decision.subject)[0]
+                if world.get(piece, Footprint).height == world.get(tallest(world), Footprint).height:
+                    bench.app.play(game, (HUMAN, HUMAN))
+                    bench.settle()
+                    return world.get(piece, Placement)
+            battle.answer(decide(battle, RANDOM))
     raise SystemExit(f"No Titan comes to a {kind.__name__} decision in {scenario}.")
 
 

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 
 _TURN_STEP = 15
 _LABEL_GAP = 18
+_FEWEST_MODELS = 0.05  # fewer would read as 0.0
 _CLOSE_UP = 36  # layout units to a length of 1: from here each model has room for its own chance
 
 
@@ -176,7 +177,7 @@ class Scatter(SpotLens):
             self.job("best").drop()
         job, aim = self.job("scatter"), self.aim
         if gun and aim:
-            job.ask((gun.piece, gun.id), world, lambda copy: coverage.scatter(ruleset, copy, gun, aim), aim)
+            job.ask((gun.piece, gun.id, aim.piece), world, lambda copy: coverage.scatter(ruleset, copy, gun, aim), aim)
         else:
             job.drop()
         shown = job.result, self._best, self.of_centre, self.study.zoom > _CLOSE_UP
@@ -221,6 +222,8 @@ class Scatter(SpotLens):
             ink: Ink = "fault" if side_of(world, min(unit)) == side_of(world, gun.piece) else "scatter"
             if len(unit) > 1 and zoom > _CLOSE_UP:
                 yield from (Tag(ink, bases[piece].at, _short(chance)) for piece, chance in unit.items())
+                continue
+            if len(unit) > 1 and sum(unit.values()) < _FEWEST_MODELS:
                 continue
             top = min(base.bounds()[1] for base in bases.values()) - _LABEL_GAP / zoom
             words = f"{sum(unit.values()):.1f} models hit" if len(unit) > 1 else _short(sum(unit.values()))

@@ -74,6 +74,11 @@ class Study:
             value = value / inch(self.ruleset) * (1 if unit == "in" else _CENTIMETRES)
         return f"{round(value, 1):g}" + ('"' if unit == "in" else f" {unit}")
 
+    def name_of(self, piece: str) -> str:
+        """One of the rank and file goes by its unit's name."""
+        group = group_of(self.world, piece)
+        return name_of(self.world, group if len(pieces_of(self.world, group)) > 1 else piece)
+
     def largest(self, side: int) -> str:
         """Of those that are armed, if any are."""
         own = [piece for piece in sorted(self.models) if side_of(self.world, piece) == side]
@@ -86,7 +91,7 @@ class Study:
         firsts = {group_of(world, piece): piece for piece in sorted(self.models, reverse=True)}.values()
         listed = sorted(firsts, key=lambda piece: (side_of(world, piece), piece))
         sides = ((piece, side_of(world, piece)) for piece in listed)
-        return [Option(piece, name_of(world, piece), SIDE_NAMES[own]) for piece, own in sides if side in (None, own)]
+        return [Option(piece, self.name_of(piece), SIDE_NAMES[own]) for piece, own in sides if side in (None, own)]
 
 
 class Lens:
@@ -160,17 +165,22 @@ class Lens:
     @property
     def identity(self) -> Hashable:
         """Equal for two that show the same."""
-        return self.name, self.title
+        return self.name, self.title, self.piece
 
     @property
     def busy(self) -> bool:
         return any(job.busy for job in self.jobs.values())
 
     @property
+    def working(self) -> bool:
+        """Whether what it shows is yet to be trusted."""
+        return self.busy
+
+    @property
     def state(self) -> Hashable:
         """All that can change its panel with no click or key."""
         jobs = tuple((job.results, job.busy) for job in self.jobs.values())
-        return self.study.world, self.study.world.version, self.focus, self.identity, jobs
+        return self.study.world, self.study.world.version, self.focus, self.identity, self.working, jobs
 
     def refresh(self) -> None:
         raise NotImplementedError
@@ -226,7 +236,7 @@ class Lens:
         return self.remembered("guns", piece, listed) if piece else []
 
     def name_of(self, piece: str) -> str:
-        return name_of(self.study.world, piece) if piece else "nothing"
+        return self.study.name_of(piece) if piece else "nothing"
 
     def piece_row(self, app: "App", column: Column, label: str = "Piece") -> None:
         study = self.study

@@ -34,6 +34,7 @@ class HeatLens(Lens):
     against = ""  # a piece
     _bands: tuple[tuple[Colour, str], ...] = ()
     _facts = 0.0, 0.0  # the share of the table under fire, and the greatest value
+    _sharpening = False
     _at: Point | None = None
     _shown: coverage.HeatMap | None = None
 
@@ -60,8 +61,16 @@ class HeatLens(Lens):
         return f"{SIDE_NAMES[self.side]}'s weapons that bear{when}{self.at_height}"
 
     @property
+    def identity(self) -> Hashable:
+        return self.name
+
+    @property
     def state(self) -> Hashable:
         return super().state, self.reading(self._at)
+
+    @property
+    def working(self) -> bool:
+        return self.busy and not self._sharpening
 
     def pick(self, piece: str) -> None:
         super().pick(piece)
@@ -80,9 +89,10 @@ class HeatLens(Lens):
             else:
                 maps = coverage.weapons_map(ruleset, world, side, height, after_move=after)
             # A map that is only being brought up to date must not flicker through its half-finished states.
-            first = self._shown is None
+            first, self._sharpening = self._shown is None, False
             yield from (found if found and (first or found.final) else None for found in maps)
             if not (victim or after):
+                self._sharpening = True
                 finer = coverage.weapons_map(ruleset, world, side, height, cell=inch(ruleset) * _FINE_CELL)
                 yield from (found if found and found.final else None for found in finer)
 
@@ -90,7 +100,7 @@ class HeatLens(Lens):
         job.ask((side, victim or height, after), self.study.world, work)
         if job.result is not self._shown:
             self._show(job.result)
-        self.legend = Legend(self.title, self._bands, working=self.busy, readable=True)
+        self.legend = Legend(self.title, self._bands, working=self.working, readable=True)
 
     def _show(self, found: coverage.HeatMap | None) -> None:
         self._shown, self.heat, self._bands = found, None, ()

@@ -176,7 +176,7 @@ class Toolbox:
         if lens := self.active:
             row = head.take(42)
             used = ui.text(lens.name, row, HEADING)
-            if lens.busy:
+            if lens.working:
                 ui.text("working…", row.move(used + 10, 1), SMALL.tinted(GOLD))
             tip = "Keep this on the table while you use other tools"
             pin = FRect(row.right - 92, row.centery - 14, 92, 28)
