@@ -24,7 +24,7 @@ from game.rules.epic.strategy import StayOut
 from game.rules.epic.tactics.assaults import best_charge
 from game.rules.epic.tactics.planning import choose_formation, choose_order, joining
 from game.rules.epic.tactics.positions import errands, firepower, places, standing_worth, terrain_risk
-from game.rules.epic.tactics.worth import fire_worth, salvo_worth, sizing
+from game.rules.epic.tactics.worth import fire_worth, mark_worth, salvo_worth, sizing
 from game.rules.epic.units import (
     apart,
     enemies,
@@ -133,7 +133,11 @@ def _shoot(world: World, decision: Shoot) -> Generator[None, None, list[Answer]]
 
     def worth(spot: Spot) -> float:
         volley = decision.volley(spot)
-        return -1 if isinstance(volley, Refusal) else fire_worth(world, volley.fire, decision.player)
+        if isinstance(volley, Refusal):
+            return -1
+        return fire_worth(world, volley.fire, decision.player) + mark_worth(
+            world, decision.formation, volley.fire.target
+        )
 
     spots = (Spot(piece=idea.piece, settings=settings) for idea in decision.ideas() for settings in missiles or [{}])
     best = (yield from ranked(spots, worth))[0]

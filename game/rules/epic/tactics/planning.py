@@ -12,9 +12,12 @@ from game.rules.epic.orders import FOLLOWING, ORDERS, action_need, is_immobile, 
 from game.rules.epic.shooting.volleys import silenced
 from game.rules.epic.tactics.assaults import engage_worth
 from game.rules.epic.tactics.positions import firepower, places, standing_worth
-from game.rules.epic.tactics.worth import best_fire, sizing
+from game.rules.epic.tactics.worth import best_fire, mark_worth, sizing
 from game.rules.epic.units import (
+    apart,
     body_of,
+    carried_by,
+    enemies,
     flies,
     has_used,
     is_limb,
@@ -32,6 +35,7 @@ _FIRST_BLOW = 0.3  # the share of an attack's worth that comes of making it befo
 _FAILURE = 25  # a blast marker and a worse action
 _OVERWATCH = 8
 _AIR_STRIKE = 60
+_SORTIE = 65  # a Lysander's move and range
 _LAUNCH = 1000  # a Lysander goes first, so that its mark can be used
 
 
@@ -100,7 +104,10 @@ def choose_order(world: World, decision: ChooseOrder) -> Generator[None, None, P
     if flies(world, formation):
         return Pick(legal[0])
     if not standing(world, formation):
-        return Pick(next(order for order in ("double", *legal) if order in legal))
+        # A Lysander on its pad: it needs the second move only if the enemy is far.
+        titan = whole(world, carried_by(world, formation) or formation)
+        near = any(apart(world, titan, foe) < _SORTIE for foe in enemies(world, titan))
+        return Pick(next(order for order in ("advance" if near else "double", *legal) if order in legal))
     worths = {}
     for order in legal:
         worths[order] = yield from order_worth(world, formation, order)
@@ -136,7 +143,10 @@ def urgency(world: World, formation: str) -> float:
             gain = after - firepower(world, whole(world, formation), own.at, 0)[0]
             if gain > 0.1 * after:
                 return -own.worth if is_limb(world, formation) else now + after / 2 - own.worth / 100
-    return now - own.worth / 100
+    marks = (
+        mark_worth(world, formation, foe) for foe in enemies(world, formation) if apart(world, formation, foe) < _SORTIE
+    )
+    return _LAUNCH if any(marks) else now - own.worth / 100
 
 
 def choose_formation(world: World, decision: ChooseFormation) -> Generator[None, None, Pick]:
@@ -145,7 +155,7 @@ def choose_formation(world: World, decision: ChooseFormation) -> Generator[None,
         worth = urgency(world, option.id)
         if decision.retaining and not world.has(option.id, Declared):
             failure = 1 - _pass_chance(world, option.id, "advance", retaining=True)
-            worth = min(worth, 200) if not standing(world, option.id) else worth
+
             worth = _FIRST_BLOW * worth - failure * (_FAILURE + 0.4 * abs(worth))
         elif decision.retaining:
             worth *= _FIRST_BLOW

@@ -13,7 +13,18 @@ from game.engine.world import World, derived
 from game.geometry.plane import Point, bearing, distance, middle, within_arc
 from game.geometry.sight import first_blocker
 from game.rules.common.hitting import hit_chance, modified
-from game.rules.epic.components import Aboard, Formation, Health, Magazine, Morale, Order, Overwatch, Reloading, Used
+from game.rules.epic.components import (
+    Aboard,
+    Formation,
+    Health,
+    Magazine,
+    Marked,
+    Morale,
+    Order,
+    Overwatch,
+    Reloading,
+    Used,
+)
 from game.rules.epic.damage.casualties import target_of
 from game.rules.epic.damage.hits import Hit, Target, hit_by, save_need
 from game.rules.epic.morale import breaking_point, per_unit
@@ -27,10 +38,13 @@ from game.rules.epic.units import (
     codex,
     enemies,
     first_unit,
+    force_of,
     having,
     listing_of,
     living,
     morale_of,
+    on_ground,
+    order_of,
     parts_of,
     profile_of,
     sections_of,
@@ -40,10 +54,11 @@ from game.rules.epic.units import (
 from game.rules.epic.victory import costliest
 
 # All that the cached figures read. A stale one would make a loaded game play differently.
-STATE = (Aboard, Clock, Health, Magazine, Morale, Order, Overwatch, Placement, Reloading, Used)
+STATE = (Aboard, Clock, Health, Magazine, Marked, Morale, Order, Overwatch, Placement, Reloading, Used)
 _SHIELD = 0.4  # of a point of damage
 _MARKER = 0.25  # of a formation's worth, if markers alone brought it to breaking
 _BREAK = 0.3  # of its worth
+_MARK = 0.15  # of a Titan's fire
 _SPIRIT = 1.2  # the costliest formation is a goal too
 _UNDER_TEMPLATE = 3.5  # units of a close formation
 
@@ -181,7 +196,22 @@ def fire_at(world: World, formation: str, at: Point, foe: Sizing, bonus: int, fa
         # A barrage or a broadside reaches a little round the edge of its arc, since the foe is wide.
         and (arc == "all" or within_arc(at, facing + ARCS[arc][0], ARCS[arc][1] + 6, foe.at))
     )
-    return _guns_worth(world, formation, guns, foe.id, bonus) if guns else 0
+    return _guns_worth(world, formation, guns, foe.id, bonus) + mark_worth(world, formation, foe.id) if guns else 0
+
+
+@derived(*STATE)
+def mark_worth(world: World, formation: str, enemy: str) -> float:
+    """What a Lysander's mark would add to the fire of the Titan that is best placed to use it."""
+    if not having(world, formation, "spotter") or world.has(formation, Marked):
+        return 0
+    friends = on_ground(world, side_of(world, formation))
+    titans = (each for each in friends if force_of(world, each).legion and not having(world, each, "spotter"))
+
+    def fire(titan: str) -> float:
+        ready = (part for part in parts_of(world, titan) if not order_of(world, part))
+        return sum(fire_at(world, part, sizing(world, titan).at, sizing(world, enemy), 0) for part in ready)
+
+    return _MARK * max(map(fire, titans), default=0)
 
 
 @derived(Terrain, Clock)
