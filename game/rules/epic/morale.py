@@ -117,7 +117,9 @@ def _place_marker(world: World, titan: str, pending: Mapping[str, int]) -> Steps
         options.append(
             Option(section, section_name(world, section), "Broken" if morale_of(world, section).broken else held)
         )
-    answer = yield from Question(world, titan, "place a blast marker", options, "epic.markers", "epic.markers")
+    answer = yield from Question(
+        world, titan, "place a marker for coming under fire", options, "epic.markers", "epic.markers"
+    )
     return safest if answer.option == SAFEST else answer.option
 
 
@@ -220,7 +222,7 @@ def _shed_markers(world: World, formation: str, count: int, rule: str) -> Proced
     left = max(0, left - sum(modifier.value for modifier in modifiers))
     if left != morale_of(world, formation).markers:
         world.set(formation, Morale(left))
-        text = f"{title(world, formation)} has {counted(left, 'blast marker')} left"
+        text = f"{title(world, formation)} has {counted(left, 'blast marker') if left else 'no blast markers'} left"
         yield Note(rule, text, "repair", modifiers=modifiers, side=side_of(world, formation))
 
 
@@ -293,7 +295,9 @@ def rally_modifiers(world: World, formation: str) -> tuple[Modifier, ...]:
 
 def rally(world: World, formation: str) -> Procedure:
     broken, name = morale_of(world, formation).broken, title(world, formation)
-    if not (yield from initiative_test(world, formation, f"{name} rallies", RULE, rally_modifiers(world, formation))):
+    if not (
+        yield from initiative_test(world, formation, f"{name} rallies on", RULE, rally_modifiers(world, formation))
+    ):
         if broken:
             yield from _must_withdraw(world, formation)
         return

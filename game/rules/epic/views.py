@@ -108,9 +108,8 @@ def _status(world: World, formation: str) -> str:
         return f"Aboard {name_of(world, whole(world, carrier))}"
     if sections_of(world, formation):
         waiting = sum(can_act(world, each) for each in parts_of(world, formation))
-        return f"{order_text(world, formation).partition(',')[0]}, {counted(waiting, 'section')} to act".removeprefix(
-            "To act, "
-        )
+        left = f"{counted(waiting, 'section')} to act" if waiting else "done"
+        return f"{order_text(world, formation).partition(',')[0]}, {left}".removeprefix("To act, ")
     kind, markers = (
         listing_of(world, formation).name if len(units) == 1 else counted(len(units), "unit"),
         morale_of(world, formation).markers,

@@ -60,7 +60,7 @@ def test_rallying_is_harder_when_broken_or_near_the_enemy(table, broken, enemy_a
     table.orange({"rhino": 1}, at=(enemy_at, 60))
     table.dice(rallies=need - 1)
     table.end_phase()
-    assert table.rolls(f"rallies {need}+")
+    assert table.rolls(f"rallies on {need}+")
     assert (table.broken(guard), table.markers(guard)) == (broken, int(not broken))
     assert isinstance(table.decision, Withdrawal) == broken
 

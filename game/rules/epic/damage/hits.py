@@ -227,7 +227,7 @@ class Tally:
             return
         cues = (Cue("hit", (target.base.at,), target.base.radius / 2),)
         yield Note(rule, f"{part.name} takes {points} damage: {left} left", "damage", cues)
-        for _ in range((yield from Check("Critical hit", ENGINES, 6, points)) if profile.critical else 0):
+        for _ in range((yield from Check("Critical hit on", ENGINES, 6, points)) if profile.critical else 0):
             if not self.health(part).fate:
                 yield from self._critical(target, part, marks)
 
