@@ -9,7 +9,7 @@ from game.content.paths import assets_dir
 from game.dice.streams import SeededDice
 from game.engine.answers import Spot
 from game.engine.components import Footprint, Group, Placement, base_of, group_of, pieces_of, side_of
-from game.engine.decisions import Place
+from game.engine.decisions import Choose, Place
 from game.engine.overlays import Area
 from game.engine.setup import SIDES
 from tests.conformance.games import RULES, games, positions, some, where
@@ -51,6 +51,10 @@ def condition(battle, group):
     world, ruleset = battle.world, battle.ruleset
     strength = [entry.strength for entry in ruleset.roster(world, side_of(world, group)) if entry.group == group]
     return strength, [gauge for gauge in ruleset.card(world, group).gauges if gauge.mood != "shield"]
+
+
+def is_asking(battle):
+    return isinstance(battle.decision, Choose) and bool(battle.decision.question)
 
 
 def test_previews_and_views_change_nothing_and_cite_real_rules(scenario):
@@ -101,6 +105,9 @@ def test_odds_agree_with_sampled_play(scenario):
         for trial in range(TRIALS):
             fork = battle.fork(SeededDice(f"trial {trial}"))
             fork.answer(answer)
+            # The defender may be asked something before the dice fall. The odds suppose that it declines.
+            while len(fork.history.marks) == len(battle.history.marks) and is_asking(fork):
+                fork.answer(fork.decision.candidates()[0])
             ends = [mark.events for mark in fork.history.marks[len(battle.history.marks) :]]
             action = fork.history.events[len(battle.history.events) : ends[0] if ends else None]
             logged = any(event.tone in ("damage", "kill") for event in action)
@@ -119,6 +126,7 @@ def test_a_target_that_may_be_shot_is_inside_the_overlay(scenario):
             if areas:
                 judged += 1
                 # A click on any model of a squad means the squad.
-                bases = [base_of(battle.world, it).polygon for it in pieces_of(battle.world, piece.group)]
+                models = pieces_of(battle.world, piece.group) if piece.group else [piece.id]
+                bases = [base_of(battle.world, it).polygon for it in models]
                 assert any(shapely.dwithin(areas, base, 0.02).any() for base in bases), f"{spot}, {where(battle)}"
     assert judged

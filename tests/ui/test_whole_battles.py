@@ -30,7 +30,7 @@ def play_out(player):
     return asked
 
 
-@pytest.mark.parametrize("scenario", ["titans-duel", "toy-scrap"])
+@pytest.mark.parametrize("scenario", ["titans-duel", "fleet-patrol", "toy-scrap"])
 @pytest.mark.parametrize(("orange", "humans"), [("Human", {0, 1}), ("Normal", {0})], ids=["hot-seat", "solo"])
 def test_a_whole_battle(with_toy, monkeypatch, scenario, orange, humans):
     player = start(monkeypatch, scenario, orange)
