@@ -21,8 +21,7 @@ BRIDGE_LOSS = 3
 
 def muster(world: World, side: int, entries: Sequence[Entry]) -> list[str]:
     ships = []
-    last = max((int(ship.rpartition(".")[2]) for ship in groups_of(world, side)), default=0)
-    for number, entry in enumerate(entries, last + 1):
+    for number, entry in enumerate(entries, len(groups_of(world, side)) + 1):
         ship, profile = f"{SIDE_NAMES[side].lower()}.{number:03}", register(world).ships[entry.profile]
         world.set(ship, Name(entry.name), Side(side), Group((ship,)), Member(ship), Ship(entry.profile, entry.marines))
         world.set(ship, Footprint(2 * profile.radius, HEIGHT), Hull(profile.hits), Way(profile.speed))

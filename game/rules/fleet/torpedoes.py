@@ -86,9 +86,16 @@ def fresh(salvo: Torpedoes, found: Iterable[Meeting]) -> Iterator[Meeting]:
     """Those that it has yet to deal with. Blast markers count once in a move."""
     clouded = False
     for meeting in found:
-        if meeting.key not in salvo.passing and not (clouded and meeting.kind == "markers"):
+        # What it has met may since have moved ahead of it, and is then met again.
+        passing = meeting.key in salvo.passing and not meeting.after
+        if not (passing or (clouded and meeting.kind == "markers")):
             clouded |= meeting.kind == "markers"
             yield meeting
+
+
+def front(place: Placement) -> list[Point]:
+    """Points across a salvo's width, closer together than any base could slip between."""
+    return [offset(place.at, place.facing, (0, WIDTH * part / 8)) for part in range(-4, 5)]
 
 
 def track(place: Placement, length: float) -> Shape:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from game.engine.components import Clock, Footprint, Placement, groups_of, name_of, side_of
-from game.engine.overlays import Area, Outline, Overlay, Tag, Trail
+from game.engine.overlays import Area, Outline, Overlay, Tag
 from game.engine.views import PieceView, RosterEntry, Sprite
 from game.engine.world import World
 from game.geometry.plane import step
@@ -28,7 +28,6 @@ from game.rules.fleet.orders import TERMS
 from game.rules.fleet.ships import (
     active_side,
     afloat,
-    at_of,
     counted,
     crippled,
     disc_of,
@@ -79,7 +78,7 @@ def _ship(world: World, ship: str) -> PieceView:
         id=ship,
         group="" if wreck else ship,
         side=side_of(world, ship),
-        label="" if wreck or profile.is_escort else name_of(world, ship),
+        label="" if wreck or profile.is_escort or profile.cargo else name_of(world, ship),
         at=place.at,
         facing=place.facing,
         footprint=world.get(ship, Footprint),
@@ -138,8 +137,7 @@ def marks(world: World) -> Iterator[Overlay]:
     for salvo, state in salvoes(world).items():
         # Its next flight lies under the one after, and so shows deeper.
         yield from (Area("track", track(world.get(salvo, Placement), count * state.speed).polygon) for count in (1, 2))
-    for kraken, hold in world.each(Holding):
-        yield Trail("hit", (at_of(world, kraken), at_of(world, hold.victim)))
+    yield from (Outline("hit", disc_of(world, kraken)) for kraken in world.having(Holding, Placement))
 
 
 def roster(world: World, side: int) -> Sequence[RosterEntry]:

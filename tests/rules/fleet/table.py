@@ -152,7 +152,7 @@ class Table(Scene):
     def preview(self, ship, target, weapon=None):
         """The lines of its preview, by label."""
         preview = self.select(ship, "shooting").preview(Spot(piece=target, settings=self.settings(ship, weapon)))
-        return {line.label.strip(): line.value for line in preview.lines}
+        return {line.label.removeprefix("· "): line.value for line in preview.lines}
 
     def launch(self, ship, towards):
         self.select(ship, "shooting")

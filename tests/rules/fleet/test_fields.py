@@ -43,7 +43,7 @@ def test_the_host_has_no_shields_and_all_inside_are_obscured_but_may_be_shot(tab
     ship, host = table.blue("shadow", EYE), table.orange("stalwart", (20, 24))
     inside = table.orange("murder", (20.9, 24))
 
-    assert table.preview(ship, inside)["Column C"] == "6 dice, 5+"
+    assert table.preview(ship, inside)["Column C"] == "6 dice, need 5+"
     table.dice(to_hit=[5, 1, 1, 1])
     table.fire(ship, host)
     assert table.hits(host) == 0

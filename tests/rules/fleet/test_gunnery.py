@@ -99,7 +99,7 @@ def test_the_preview_gives_the_aspect_and_each_shift_with_its_cause(table):
         "1 column right",
         "1 column right",
     ]
-    assert lines["Column C"] == "5 dice, 4+"
+    assert lines["Column C"] == "5 dice, need 4+"
 
 
 @pytest.mark.rule("fleet.base.lances")

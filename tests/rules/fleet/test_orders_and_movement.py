@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from game.engine.answers import Route
+from game.engine.answers import Pick, Route
 from game.engine.components import Placement
 from game.engine.overlays import Area, Tag
 from game.geometry.plane import distance, step
@@ -212,6 +212,16 @@ def test_a_ship_may_come_up_to_markers_that_it_cannot_pay_to_cross(table):
 
 
 @pytest.mark.rule("fleet.base.movement")
+def test_a_ship_too_slow_to_leave_its_markers_stays_put(table):
+    ship = table.blue("lunar", (10, 24), hits=4, faults=["thrusters"])
+    table.marker((9, 24))
+
+    assert 'only 0"' in table.refusal(table.move, ship, (11, 24)).text
+    table.pick("steady")
+    assert table.at(ship) == (10, 24)
+
+
+@pytest.mark.rule("fleet.base.movement")
 @pytest.mark.parametrize(("face", "hits"), [(5, 6), (6, 5)])
 def test_markers_harm_a_ship_with_no_shields_on_a_6(table, face, hits):
     ship = table.blue("shadow", (10, 24))
@@ -237,7 +247,7 @@ def test_ships_left_unmoved_go_on_by_their_minimum_through_anything(table):
 def test_the_plotter_shows_the_minimum_move_the_run_up_and_the_reach(table):
     guides = table.select(table.blue("retribution", (10, 24))).guides({})
 
-    assert {mark.text for mark in guides if isinstance(mark, Tag)} == {'at least 4"', 'run-up 6"', 'at most 8"'}
+    assert {mark.text for mark in guides if isinstance(mark, Tag)} == {'minimum 4"', 'run-up 6"'}
     (reach,) = (mark.geometry for mark in guides if isinstance(mark, Area))
     assert reach.bounds[1::2] == pytest.approx((24 - 2 * 0.707, 24 + 2 * 0.707), abs=0.1)
 
@@ -278,6 +288,14 @@ def test_a_ship_that_leaves_the_table_is_warned_and_gives_up_half_its_points(tab
     table.move(ship, (75, 24))
 
     assert (table.get(ship, Lost).how, table.get(ship, Placement), table.score) == ("disengaged", None, (0, 90))
+
+
+@pytest.mark.rule("fleet.disengaging")
+def test_an_order_that_would_run_a_ship_off_the_table_warns_first(table):
+    decision = table.select(table.blue("lunar", (62, 24)))
+
+    assert "off the table" in decision.preview(Pick("all-ahead-full")).warning
+    assert not decision.preview(Pick("lock-on")).warning
 
 
 @pytest.mark.rule("fleet.victory")

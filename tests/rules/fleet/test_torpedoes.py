@@ -90,6 +90,29 @@ def test_a_ship_that_sails_into_a_salvo_is_attacked(table, lunar):
     assert (table.hits(enemy), table.at(enemy)) == (7, (22, 28))
 
 
+@pytest.mark.parametrize(("facing", "goal", "attacks"), [(180, (17.7, 24), 1), (90, (22.7, 29), 0)])
+def test_a_ship_just_ahead_of_a_salvo_is_attacked_only_if_it_sails_on_into_it(table, lunar, facing, goal, attacks):
+    enemy = table.orange("murder", (22.7, 24), facing=facing)
+    table.launch(lunar, (20, 24))
+    table.other_dice(1)
+
+    table.move(enemy, goal)
+
+    assert table.thrown() == [6] * attacks
+
+
+def test_a_ship_that_pulls_ahead_of_a_salvo_that_missed_it_is_attacked_again(table, lunar):
+    enemy = table.orange("murder", (22, 24), facing=0)
+    table.launch(lunar, (20, 24))
+    table.other_dice(1)
+
+    table.move(enemy, (28, 24))
+    assert table.thrown() == [6]
+    table.reach("ordnance", ORANGE)
+
+    assert table.thrown() == [6, 6]
+
+
 def test_salvoes_that_meet_are_both_lost(table, lunar):
     enemy = table.orange("lunar", (30, 24))
     table.launch(lunar, (20, 24))

@@ -56,7 +56,7 @@ class Grapple(Choose):
             lines, sides = [], boarding.parties(self.world, self.subject, target)
             for party in sides:
                 lines.append(Line(party.ship.name, f"D6{party.bonus:+}", boarding.RULE))
-                lines += [Line(f"   {each.label}", f"{each.value:+}", each.rule) for each in party.modifiers]
+                lines += [Line(f"· {each.label}", f"{each.value:+}", each.rule) for each in party.modifiers]
             odds = boarding.margins(*sides)
             wins = sum(chance for margin, chance in odds.items() if margin > 0)
             total = Line("As things stand", f"wins {wins:.0%}, ties {odds.get(0, 0):.0%}", boarding.RULE)

@@ -66,7 +66,7 @@ class Helm:
 
         A ship that could not pay for crossing them may still come up to them.
         """
-        after = markers.first_touch(path, self.markers, self.clearance)
+        after = markers.first_touch((*path, path[-1]), self.markers, self.clearance)
         if after is None:
             return self.gait.least, self.gait.most, None
         most = min(self.gait.most, max(self.speed - MARKER_SLOWING, after))

@@ -1,7 +1,7 @@
 """What a ship would face from the end of a course: its targets, its dangers and its shelter."""
 
 from game.engine.components import Placement, name_of
-from game.engine.overlays import Outline, Overlay
+from game.engine.overlays import Area, Outline, Overlay
 from game.engine.views import Line
 from game.engine.world import World
 from game.geometry.shapes import Shape
@@ -11,7 +11,6 @@ from game.rules.fleet.fields import RADII, projected, share_inside, shelters
 from game.rules.fleet.ships import afloat, aspect_of, at_of, counted, disc_of, enemies_of, in_contact, inches, salvoes
 from game.rules.fleet.shooting.gunnery import ASPECT_WORDS, RULE
 from game.rules.fleet.shooting.guns import disabled, guns_of, unloaded
-from game.rules.fleet.shooting.previews import arc_marks
 from game.rules.fleet.shooting.sightings import bears, sight, targets_of
 
 _MOST_LINES = 4
@@ -23,7 +22,8 @@ def outlook(real: World, ship: str, place: Placement) -> tuple[list[Line], list[
     base = disc_of(world, ship)
     guns = [gun for gun in guns_of(world, ship) if not (disabled(world, gun) or unloaded(world, gun))]
     direct = [gun for gun in guns if gun.weapon.kind != "torpedoes"]
-    lines, marks = [], arc_marks(world, direct, place, filled=False)
+    lines: list[Line] = []
+    marks: list[Overlay] = [Area("band", zone.area()) for zone in dict.fromkeys(gun.zone(place) for gun in direct)]
     lines += [
         Line(f"In contact with {name_of(world, it)}", "", "fleet.base.boarding") for it in in_contact(world, ship)
     ]

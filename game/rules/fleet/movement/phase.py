@@ -15,8 +15,9 @@ from game.engine.turns import EachOnce, Procedure
 from game.engine.views import Line, Preview
 from game.engine.world import World
 from game.geometry.plane import Point, step, turn
-from game.geometry.reach import Mover, reachable
+from game.geometry.reach import Mover, reachable_now
 from game.geometry.routes import Ground
+from game.geometry.shapes import rectangle
 from game.rules.common.activation import Activations
 from game.rules.fleet import markers
 from game.rules.fleet.components import Acted, Holding, Hulk, Order, Orders, Tested, Way
@@ -112,23 +113,14 @@ class Steer(Path):
         gait, place = self.helm.gait, self.helm.start
         marks: list[Overlay] = [Trail("band", (place.at, step(place.at, place.facing, gait.most)))]
         if self.helm.turns and gait.most > gait.run_up:
-            work = reachable(mover_of(self.world, self.subject), gait)
-            try:
-                while True:
-                    next(work)
-            except StopIteration as done:
-                marks.append(Area("reach", done.value))
-        notches = [(gait.least, "at least", -90), (gait.most, "at most", -90)]
+            marks.append(Area("reach", reachable_now(mover_of(self.world, self.subject), gait)))
+        notches = {gait.least: "exactly" if gait.least == gait.most else "minimum"} if gait.least else {}
         if self.helm.turns and 0 < gait.run_up <= gait.most:
-            corner = step(place.at, place.facing, gait.run_up)
-            left, right = (step(corner, place.facing + way * gait.angle, 2) for way in (-1, 1))
-            marks.append(Trail("band", (left, corner, right)))
-            notches.append((gait.run_up, "run-up", 90))
-        for length, words, side in notches[1:] if gait.least in (0, gait.most) else notches:
+            notches[gait.run_up] = "minimum and run-up" if gait.run_up in notches else "run-up"
+        for (length, words), side in zip(notches.items(), (-90, 90), strict=False):
             at = step(place.at, place.facing, length)
-            marks.append(Trail("reach", (step(at, place.facing - 90, 0.35), step(at, place.facing + 90, 0.35))))
-            words = "exactly" if gait.least == gait.most else words
-            marks.append(Tag("reach", step(at, place.facing + side, 1.5), f"{words} {inches(length)}"))
+            marks.append(Outline("reach", rectangle(at, 0.05, 0.9, place.facing)))
+            marks.append(Tag("reach", step(at, place.facing + side, 2), f"{words} {inches(length)}"))
         return tuple(marks)
 
     def foresee(self, answer: Route) -> Preview:
@@ -180,7 +172,11 @@ class Steer(Path):
             return super().preview(answer)
         test = command_test(self.world, self.subject, order)
         lines = tuple(Line(each.label, f"{each.value:+}", each.rule) for each in test.modifiers)
-        return Preview(title=TERMS[order].name, lines=lines, total=Line("On 2D6", f"{test.need} or less", ORDERS_RULE))
+        total, warning = Line("On 2D6", f"{test.need} or less", ORDERS_RULE), ""
+        helm = Helm(self.world, self.subject, order, INCHES_A_PIP * FOUR_D6.mean * (order == "all-ahead-full"))
+        if not helm.turns and _warning(self.world, self.subject, helm.straight(0)):
+            warning = f"On {TERMS[order].name}, {helm.name} cannot turn, and is likely to run off the table."
+        return Preview(title=TERMS[order].name, lines=lines, total=total, warning=warning)
 
 
 def _order_in(answer: Answer) -> Order:

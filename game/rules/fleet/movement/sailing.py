@@ -62,11 +62,10 @@ def incidents(world: World, ship: str, course: Course) -> list[Incident]:
     found = []
     if course.markers_after is not None and is_unshielded(world, ship):
         found.append(Incident(course.markers_after, "markers"))
-    reach = profile_of(world, ship).radius + torpedoes.WIDTH / 2
-    for salvo in salvoes(world):
-        after = markers.first_touch(course.path, [at_of(world, salvo)], reach)
-        # A salvo that is passing through the ship, or has just missed it, does not attack as the ship pulls away.
-        if after:
+    for salvo, state in salvoes(world).items():
+        front = torpedoes.front(world.get(salvo, Placement))
+        after = markers.first_touch(course.path, front, profile_of(world, ship).radius)
+        if after is not None and (after or ship not in state.passing):
             found.append(Incident(after, "torpedoes", salvo))
     ramming = world.find(ship, Ramming)
     if ramming and is_afloat(world, ramming.target):

@@ -9,7 +9,7 @@ from game.engine.components import Placement, name_of, side_of
 from game.engine.overlays import Area, Outline, Overlay, Tag, Trail
 from game.engine.views import Bar, Chart, Forecast, Line, Preview
 from game.engine.world import World
-from game.geometry.plane import Point, between, step
+from game.geometry.plane import Point, bearing, between, step, turn
 from game.geometry.shapes import Shape, sector
 from game.rules.common.scatter import ARTILLERY_DIE
 from game.rules.fleet.damage.hits import BUBBLE_RULE, SHIELD_RULE, bubble_left
@@ -25,10 +25,9 @@ from game.rules.fleet.shooting.volleys import OUTCOMES, Volley
 from game.rules.fleet.torpedoes import FIELD_RULE, fresh, meetings, salvo_from, track
 
 FREE_FIRE_RULE = "fleet.castellian.free-fire"
-_CORNERS = (45, 135, 225, 315)
 
 
-def arc_marks(world: World, guns: Sequence[Gun], place: Placement, filled: bool = True) -> list[Overlay]:
+def arc_marks(world: World, guns: Sequence[Gun], place: Placement) -> list[Overlay]:
     """The four quadrants, the guns' arcs with their range bands, and the shadows that fall in them."""
     direct = [gun for gun in guns if gun.weapon.kind != "torpedoes"]
     zones = list(dict.fromkeys(gun.zone(place) for gun in direct))
@@ -44,26 +43,25 @@ def arc_marks(world: World, guns: Sequence[Gun], place: Placement, filled: bool 
     if not (dead := dead.intersection(covered)).is_empty:
         marks.append(Area("dead", dead))
     banded = [gun.zone(place) for gun in direct if gun.weapon.kind != "lance" and not gun.weapon.is_cannon]
-    for band, words in ((CLOSE_RANGE, "one left"), (LONG_RANGE, "then one right")):
+    for band, words in ((CLOSE_RANGE, 'left within 6"'), (LONG_RANGE, 'right beyond 12"')):
         if longer := [zone for zone in banded if zone.long > band]:
             marks.append(Area("band", shapely.union_all([zone.area(band) for zone in longer])))
-            if filled:
-                marks.append(Tag("band", step(place.at, longer[0].facing - 30, band), f"{inches(band)}: {words}"))
+            marks.append(Tag("band", step(place.at, longer[0].facing - 30, band), f"shift {words}"))
     return marks
 
 
 def shot_lines(shot: Shot) -> list[Line]:
     gun, solution = shot.gun, shot.solution(Scene())
     strength = f"{'strength' if gun.weapon.kind == 'lance' else 'firepower'} {gun.strength}"
-    lines = [Line(gun.name, strength, gun.rule), *(Line(f"   {each.label}", "", each.rule) for each in gun.halvings)]
+    lines = [Line(gun.name, strength, gun.rule), *(Line(f"· {each.label}", "", each.rule) for each in gun.halvings)]
     if solution.first_column is None or solution.column is None:
-        lines += [Line(f"   {each.label}", f"{each.value:+} to {LANCE_NEED}+", each.rule) for each in solution.shifts]
-        label = "   Rolls"
+        lines += [Line(f"· {each.label}", f"{each.value:+} to {LANCE_NEED}+", each.rule) for each in solution.shifts]
+        label = "· Rolls"
     else:
-        lines.append(Line(f"   {solution.target}", f"column {COLUMNS[solution.first_column]}", RULE))
-        lines += [Line(f"   {each.label}", shift_words(each), each.rule) for each in solution.shifts]
-        label = f"   Column {COLUMNS[solution.column]}"
-    dice = f"{counted(solution.dice, 'die', 'dice')}, {needing(solution.need)}" + ", re-rolled" * gun.locked_on
+        lines.append(Line(f"· {solution.target}", f"column {COLUMNS[solution.first_column]}", RULE))
+        lines += [Line(f"· {each.label}", shift_words(each), each.rule) for each in solution.shifts]
+        label = f"· Column {COLUMNS[solution.column]}"
+    dice = f"{counted(solution.dice, 'die', 'dice')}, need {needing(solution.need)}" + ", re-rolled" * gun.locked_on
     return [*lines, Line(label, dice, gun.rule)]
 
 
@@ -116,8 +114,10 @@ def _volley_marks(world: World, volley: Volley) -> Iterator[Overlay]:
     yield Tag(
         "sight", between(eye, base.at, 0.5), inches(seen.range) + f", {seen.aspect}" * (not seen.victim.is_ordnance)
     )
-    for corner in () if seen.victim.is_ordnance else _CORNERS:
-        yield Trail("band", tuple(step(base.at, seen.victim.facing + corner, base.radius + far) for far in (0, 1.5)))
+    if not seen.victim.is_ordnance:
+        # The target's quadrant that faces the firer.
+        facing = seen.victim.facing + 90 * round(turn(seen.victim.facing, bearing(base.at, eye)) / 90)
+        yield Area("threat", sector(base.at, facing, 90, base.radius + 1.6))
     if seen.veil.hosts:
         words = "inside the field" if seen.veil.inside else f"{seen.veil.share:.0%} obscured"
         yield Tag("veil", step(base.at, -90, base.radius + 1), words)
@@ -160,7 +160,7 @@ def forecast(volley: Volley, side: int) -> Forecast:
 def preview_launch(world: World, gun: Gun, at: Point, heading: float) -> Preview:
     place, salvo = Placement(at, heading), salvo_from(world, gun)
     lines = [Line(gun.name, f"strength {gun.strength}", gun.rule)]
-    lines += [Line(f"   {each.label}", "", each.rule) for each in gun.halvings]
+    lines += [Line(f"· {each.label}", "", each.rule) for each in gun.halvings]
     marks: list[Overlay] = [Area("track", track(place, flights * salvo.speed).polygon) for flights in (1, 2)]
     marks.append(Tag("track", step(at, heading, salvo.speed), "this turn"))
     marks.append(Tag("track", step(at, heading, 2 * salvo.speed), "enemy's turn"))

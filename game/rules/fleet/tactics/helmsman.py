@@ -39,7 +39,7 @@ _AN_INCH_AWAY = 0.005
 _ORDER_MARGIN = 0.02  # a failed test costs the rest of the fleet its orders
 _RELOAD = 0.1
 _SHELTER = 0.12
-_PACE = 0.002  # for each inch that an Eldar ship moves
+_PACE = 0.003  # for each inch that an Eldar ship moves, and each column that its holofield shifts
 _MEAN_BOOST = INCHES_A_PIP * FOUR_D6.mean
 _ORDERS: tuple[Order, ...] = ("lock-on", "all-ahead-full", "new-heading", "burn-retros")
 _CONTACT_GEAR = ("power-bite", "shock-ram", "boneram")
@@ -107,7 +107,7 @@ class Chart:
         worth = self._offence(own, end) + self._bite(own, base) - self._hazards(own, course, base)
         worth -= _CAUTION * self._danger(own, end, course.length < 2) * (0.5 if sheltered else 1)
         shares = _SHELTER * sheltered - self._cornered(own, end) - _AN_INCH_AWAY * self._astray(own, end)
-        shares += _PACE * course.length * (own.profile.field == "holofield")
+        shares += _PACE * course.length * own.blur * (own.profile.field == "holofield")
         return worth + shares * self.points
 
     def _offence(self, own: Sketch, end: Placement) -> float:
