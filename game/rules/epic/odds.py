@@ -1,20 +1,21 @@
 """The `odds epic` command: one weapon against one formation, standing in the open."""
 
 from collections.abc import Callable, Mapping
-from typing import Any
+from functools import partial
+from typing import Any, get_args
 
 import msgspec
 
 from game.content.errors import unknown
 from game.dice.expressions import parse
-from game.dice.odds import work_out
+from game.dice.odds import Step, work_out
 from game.dice.rolls import Modifier, Rolls
 from game.engine.ruleset import OddsQuery, OddsReport
 from game.geometry.formations import ranks
 from game.geometry.shapes import Shape
 from game.rules.epic.components import Health
 from game.rules.epic.damage.hits import SHOOTING, Hit, Part, Tally, Target, hit_by
-from game.rules.epic.profiles import Codex, Profile, Weapon
+from game.rules.epic.profiles import Codex, Kind, Profile, Weapon
 from game.rules.epic.shooting import barrages
 from game.rules.epic.shooting.salvos import Barrage, Fire, Salvo
 
@@ -46,10 +47,30 @@ def odds(codex: Codex, query: OddsQuery) -> OddsReport:
     def measure(index: int) -> Callable[[Counts], int]:
         return lambda counts: counts[index]
 
-    result = work_out((0, 0, 0, 0), [shoot], _BRANCHES)
+    start: Counts = 0, 0, 0, 0
+    by_unit = fire.barrage is None and not parts[0].profile.engine and not parts[0].start.shields
+    result = work_out(start, _unit_by_unit(fire.salvos[0]) if by_unit else [shoot], _BRANCHES)
     shown = (True, parts[0].profile.engine, bool(parts[0].start.shields), True)
     found = {name: sorted(result.of(measure(index)).items()) for index, name in enumerate(_MEASURES) if shown[index]}
     return OddsReport(result.exact, {name: {str(k): p for k, p in chances} for name, chances in found.items()})
+
+
+def _unit_by_unit(salvo: Salvo) -> list[Step[Counts]]:
+    """Hits spread evenly over like units, so taking them one at a time keeps a large volley exact.
+
+    Until the last step, the second count is the hits still to be taken.
+    """
+
+    def throw(_: Counts) -> Rolls[Counts]:
+        return 0, (yield from salvo.throw())[1], 0, 1
+
+    def take(units_left: int, counts: Counts) -> Rolls[Counts]:
+        dead, hits, _, markers = counts
+        tally, share, target = Tally(), -(-hits // units_left), salvo.targets[0]
+        yield from tally.strike(target, [salvo.hit] * share)
+        return dead + (not tally.alive(target)), hits - share, 0, markers + tally.markers.total()
+
+    return [throw, *(partial(take, left) for left in range(len(salvo.targets), 0, -1))]
 
 
 def _converted(what: str, fields: dict[str, Any], schema: type[Any]) -> Any:
@@ -73,6 +94,9 @@ def _weapon(codex: Codex, given: Mapping[str, str]) -> Weapon:
 
 
 def _targets(codex: Codex, given: Mapping[str, str]) -> list[Target]:
+    for key, known in (("type", get_args(Kind)), ("reinforced", ("true", "false"))):
+        if given.get(key, known[0]) not in known:
+            raise ValueError(unknown(f"`{key}`", given[key], known))
     name, sheets = given.get("id"), list[dict[str, Any]]()
     if name is None:
         sheets = [{"name": "Target", "kind": "infantry"}]
@@ -93,7 +117,7 @@ def _targets(codex: Codex, given: Mapping[str, str]) -> list[Target]:
     profiles: list[Profile] = []
     for sheet in sheets:
         abilities = [each for each in sheet.get("abilities", ()) if each != "reinforced" or "reinforced" not in given]
-        abilities += ["reinforced"] * (given.get("reinforced") in ("1", "true", "yes"))
+        abilities += ["reinforced"] * (given.get("reinforced") == "true")
         profiles.append(
             _converted("target", sheet | changes | {"void_shields": shields, "abilities": abilities}, Profile)
         )
