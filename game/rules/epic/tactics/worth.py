@@ -158,7 +158,7 @@ def fire_worth(world: World, fire: Fire, side: int) -> float:
     if barrage := fire.barrage:
         row = barrage.row(round(barrage.points.mean))
         markers += row.markers
-        for (formation, need, covered), under in barrage.groups(row).items():
+        for (formation, need, covered, *_), under in barrage.groups(row).items():
             hits = sum(attacks for _, attacks in under) * hit_chance(modified(need + covered, barrage.modifiers))
             blows.setdefault(formation, []).append(Blow(barrage.hit, hits, under[0][0]))
     return sum(
