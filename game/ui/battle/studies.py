@@ -69,7 +69,7 @@ class Studies:
             self._last = type(lens)
 
     def update(self, camera: Camera) -> None:
-        self.toolbox.study.zoom = camera.scale / self.control.app.ui.scale
+        self.toolbox.study.watch(camera, self.control.app.ui.scale)
         self.follow()
         self.toolbox.work(_SLICE_WHILE_ANIMATING if self.control.playback.backlog else _SLICE)
 

@@ -1,11 +1,12 @@
 """The board as a picture file, with its legend and scale bar. It needs no display."""
 
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+import struct
+import zlib
+from collections.abc import Generator, Iterator, Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Literal
 
+import numpy as np
 import pygame
 from pygame import FRect
 
@@ -27,7 +28,8 @@ OverlayName = Literal["arcs", "threat", "coverage"]
 _OVERLAYS: dict[OverlayName, type[Lens]] = {"arcs": Arcs, "threat": Threat, "coverage": Army}
 _MARGIN = 12
 _FIRST_FRAME = (0, 0, 240, 160)
-_SLICE = 0.01  # seconds
+_ROWS_A_SLICE = 16
+_LESS_THE_ROW_ABOVE = 2  # the number of that filter in PNG
 
 
 def render_png(
@@ -66,10 +68,18 @@ def writing_png(
     left = board.centerx - max((box.right for box in boxes), default=0) / 2
     for legend, box in zip(legends, boxes, strict=True):
         draw_legend(ui, box.move(left, board.bottom), legend)
-    with TemporaryDirectory() as folder, ThreadPoolExecutor(1) as packer:
-        draft = Path(folder) / "board.png"
-        packing = packer.submit(pygame.image.save, surface, draft)
-        while wait([packing], _SLICE).not_done:
-            yield
-        packing.result()
-        write_atomically(Path(path), draft.read_bytes())
+    write_atomically(Path(path), (yield from _packed(surface)))
+
+
+def _packed(surface: pygame.Surface) -> Generator[None, None, bytes]:
+    """As a PNG. pygame's own writer takes over a second for a large picture, and holds every thread meanwhile."""
+    rows = np.frombuffer(pygame.image.tobytes(surface, "RGB"), np.uint8).reshape(surface.height, -1)
+    filtered = np.insert(np.diff(rows, axis=0, prepend=np.uint8(0)), 0, _LESS_THE_ROW_ABOVE, axis=1)
+    packer, parts = zlib.compressobj(), []
+    for start in range(0, surface.height, _ROWS_A_SLICE):
+        parts.append(packer.compress(filtered[start : start + _ROWS_A_SLICE].tobytes()))
+        yield
+    header = struct.pack(">IIBBBBB", *surface.size, 8, 2, 0, 0, 0)  # 8 bits each of red, green and blue
+    chunks = b"IHDR" + header, b"".join((b"IDAT", *parts, packer.flush())), b"IEND"
+    framed = (struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk)) for chunk in chunks)
+    return b"".join((b"\x89PNG\r\n\x1a\n", *framed))

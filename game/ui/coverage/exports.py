@@ -1,5 +1,6 @@
 """The dialog that writes a picture of the board, or templates and arcs to print."""
 
+import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from game.ui.app import App
 
 PICTURE = (2400, 1600)
-_SLICE = 0.02  # seconds
+_SLICE = 0.04  # seconds
 _GAUGE = 3  # inches of an arc that fit a sheet with the base
 
 
@@ -38,8 +39,10 @@ class _Drawing(Message):
 
     def update(self, dt: float) -> None:
         self.app.toast("")
+        deadline = time.perf_counter() + _SLICE
         try:
-            next(self._steps)
+            while time.perf_counter() < deadline:
+                next(self._steps)
         except StopIteration:
             self.app.close(self)
             self.app.toast(f"Saved as {self.words}")
@@ -54,6 +57,7 @@ class _Drawing(Message):
             toolbox.refresh()
             yield
         study = toolbox.study
+        study.watch(None)
         scene = toolbox.over(scene_of(study.ruleset, study.world))
         yield from writing_png(path, scene, study, toolbox.legends, PICTURE)
 

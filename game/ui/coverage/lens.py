@@ -17,6 +17,7 @@ from game.engine.views import Line
 from game.engine.world import World
 from game.geometry.plane import Point, distance
 from game.ui.battle.tools import Drag, Pointer
+from game.ui.board.camera import Camera
 from game.ui.board.fields import Fields
 from game.ui.board.heat import Heat
 from game.ui.coverage.controls import FIGURE, LABEL, chooser, named_row, stepper
@@ -32,7 +33,7 @@ T = TypeVar("T")
 _REFUSAL = Style(13.5, (255, 150, 140))
 _CENTIMETRES = 2.54
 _TALLEST = 100
-_LONGEST_FIGURE = 16  # characters: a longer value is a phrase
+_FITTED_ZOOM = 10.0
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,8 @@ class Study:
         self.ruleset, self.world = ruleset, world
         self.focus = Focus()
         self.unit = ruleset.length_unit  # that the ruler reads in
-        self.zoom = 10.0  # layout units to a length of 1, which decides how many labels there is room for
+        self._camera: Camera | None = None
+        self.zoom = _FITTED_ZOOM  # layout units to a length of 1, which decides how many labels there is room for
         self.hurried = False  # something is being dragged, so finishing touches can wait
         self._models: tuple[Hashable, frozenset[str]] = None, frozenset()
 
@@ -63,6 +65,13 @@ class Study:
         if self._models[0] != state:
             self._models = state, frozenset(self.ruleset.coverage.models(self.world))
         return self._models[1]
+
+    def watch(self, camera: Camera | None, ui_scale: float = 1) -> None:
+        """With no camera, all the table is in view."""
+        self._camera, self.zoom = camera, camera.scale / ui_scale if camera else _FITTED_ZOOM
+
+    def in_view(self, at: Point) -> bool:
+        return self._camera is None or self._camera.viewport.collidepoint(self._camera.to_screen(at))
 
     def look(self, **changes: Any) -> None:
         self.focus = replace(self.focus, **changes)
@@ -301,9 +310,9 @@ class SpotLens(Lens):
 
 
 def draw_lines(app: "App", column: Column, lines: Sequence[Line]) -> None:
-    figures = all(len(line.value) <= _LONGEST_FIGURE for line in lines)
     for line in dict.fromkeys(lines):
         opener = partial(app.show_rule, line.rule) if line.rule else None
+        figures = any(map(str.isdigit, line.value))
         column.pair(line.label, line.value, LABEL if line.value else SMALL, FIGURE if figures else SMALL, opener)
         column.gap(3)
 

@@ -10,6 +10,7 @@ import pygame
 from msgspec.structs import replace
 from pygame import FRect
 
+from game.engine.overlays import Tag
 from game.engine.ruleset import RuleSet
 from game.engine.world import World
 from game.geometry.plane import Point
@@ -151,7 +152,8 @@ class Toolbox:
     def over(self, scene: Scene) -> Scene:
         self.refresh()
         shown = self.shown
-        marks = (mark for lens in shown for mark in lens.marks)
+        # The board would pull a label that is out of view to its edge, where it would seem to mean something else.
+        marks = (it for lens in shown for it in lens.marks if not isinstance(it, Tag) or self.study.in_view(it.at))
         heats = sorted((lens.heat for lens in shown if lens.heat), key=lambda heat: not heat.whole)
         fields = (*(lens.fields for lens in shown if lens.fields), *scene.fields)
         return replace(scene, overlays=(*marks, *scene.overlays), heats=tuple(heats), fields=fields)

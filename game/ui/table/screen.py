@@ -41,7 +41,7 @@ if TYPE_CHECKING:
     from game.ui.app import App
 
 LAST_TABLE = "Last table.json"
-_TOP, _LEFT, _RIGHT, _HINTS, _MOMENTS, _LEGENDS = 50, 272, 350, 76, 44, 76
+_TOP, _LEFT, _RIGHT, _HINTS, _MOMENTS, _LEGENDS = 50, 272, 350, 76, 44, 92
 _PALETTE_SHARE = 0.42  # of the left panel, while something is selected
 _SLICE, _SLICE_UNDER_THE_HAND = 0.012, 0.006  # seconds of each frame for slow tools
 _MOST_PROBLEMS = 6
@@ -109,7 +109,7 @@ class TableScreen(Layer):
     def update(self, dt: float) -> None:
         self.viewer.update(dt)
         self.gestures.follow()
-        self.toolbox.study.zoom = self.viewer.camera.scale / self.app.ui.scale
+        self.toolbox.study.watch(self.viewer.camera, self.app.ui.scale)
         self.toolbox.study.hurried = self.hand.holding and not self.hand.item
         self.toolbox.work(_SLICE_UNDER_THE_HAND if self.hand.holding else _SLICE)
 

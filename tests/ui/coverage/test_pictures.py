@@ -6,8 +6,10 @@ from game import catalog
 from game.engine.world import World
 from game.geometry.grids import may_shoot
 from game.ui.board.camera import Camera
+from game.ui.board.export import render_png
 from game.ui.board.fields import Battery, Fields, draw_fields
 from game.ui.board.heat import Heat, amount_steps, counting_steps, draw_heat
+from game.ui.board.renderer import BoardRenderer, scene_of
 from game.ui.coverage.jobs import Job
 from game.ui.coverage.lens import Study
 from tests import toy
@@ -61,6 +63,16 @@ def test_legend_steps_rise_and_stay_within_the_map(most):
     for steps in (counting_steps(most), amount_steps(most), amount_steps(most / 1000)):
         assert list(steps) == sorted(set(steps))
         assert len(steps) <= 7 and steps[-1] <= max(most, 1)
+
+
+def test_an_exported_picture_holds_the_board_pixel_for_pixel(tmp_path):
+    battle, size = toy.battle(), (401, 301)
+    render_png(battle.ruleset, battle.world, tmp_path / "board.png", size)
+    board = pygame.Surface(size, depth=32)
+    camera = Camera(battle.setup.scenario.table.size, board.get_rect())
+    BoardRenderer(battle.setup, "in").draw(board, camera, scene_of(battle.ruleset, battle.world), 0.75)
+
+    assert pygame.image.tobytes(pygame.image.load(tmp_path / "board.png"), "RGB") == pygame.image.tobytes(board, "RGB")
 
 
 def test_a_job_shows_results_even_while_its_world_keeps_changing():
