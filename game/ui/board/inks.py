@@ -97,18 +97,21 @@ def draw_sheet(surface: Surface, camera: Camera, marks: Sequence[Mark], ui_scale
     wash(surface, coats, hatch=round(9 * ui_scale) if any(STYLES[mark.ink].hatched for mark in marks) else 0)
     for lines, style, width in edges:
         stroke(surface, lines, style.line, width * ui_scale, style.dashes(ui_scale))
+    trails: dict[Ink, list[Pixels]] = {}
     for mark in marks:
-        style = STYLES[mark.ink]
         if isinstance(mark, Trail) and mark.points:
-            width = max(style.width, _THINNEST) * ui_scale
-            _draw_trail(surface, camera.all_to_screen(mark.points), style.line, width, style.dashes(ui_scale))
+            trails.setdefault(mark.ink, []).append(camera.all_to_screen(mark.points))
+    for ink, lines in trails.items():
+        style = STYLES[ink]
+        _draw_trails(surface, lines, style.line, max(style.width, _THINNEST) * ui_scale, style.dashes(ui_scale))
     surface.set_clip(clip)
 
 
-def _draw_trail(surface: Surface, points: Pixels, colour: Colour, width: float, dash: Point | None) -> None:
-    stroke(surface, [points + 1], _CASING, width, dash)
-    stroke(surface, [points], colour, width, dash)
-    for end in (points[0].tolist(), points[-1].tolist()):
+def _draw_trails(surface: Surface, lines: Sequence[Pixels], colour: Colour, width: float, dash: Point | None) -> None:
+    """All at once, since most of a stroke's cost does not depend on its length."""
+    stroke(surface, [points + 1 for points in lines], _CASING, width, dash)
+    stroke(surface, lines, colour, width, dash)
+    for end in (points[place].tolist() for points in lines for place in (0, -1)):
         pygame.draw.aacircle(surface, _CASING, end, 1.5 * width + 1.5)
         pygame.draw.aacircle(surface, colour, end, 1.5 * width + 0.5)
 
