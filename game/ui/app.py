@@ -225,6 +225,8 @@ class App:
             toast(ui, self._toast)
         if tip := ui.tip():
             tooltip(ui, tip)
+        if not (self.dialogs or self._toast or tip):
+            ui.uncovered = ui.surface
         self._dirty = ui.unsettled
 
     @contextmanager

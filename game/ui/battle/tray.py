@@ -109,7 +109,7 @@ class Tray:
         box, paint = self._layout[1]
         ui.fill(box, PANEL, 10, EDGE)
         ui.hot(box, "tray")
-        self._kept.draw(ui, box.inflate(0, -14), key, paint)
+        self._kept.draw(ui, box.inflate(0, -14), key, paint, floats=True)
         return box.top
 
     def _laid_out(self, ui: Painter, board: FRect) -> tuple[FRect, Action] | None:

@@ -11,6 +11,7 @@ from functools import cached_property, lru_cache
 from itertools import pairwise
 
 import numpy as np
+import pygame
 import shapely
 from msgspec.structs import replace
 from pygame import Surface
@@ -74,7 +75,7 @@ class Battery:
 @dataclass(frozen=True, eq=False)
 class Fields:
     battery: Battery
-    hurried: bool = False  # then it goes without its outlines, which take longer than all the rest
+    hurried: bool = False  # then it goes without outlines and dashes, which take longer than all the rest
 
     @cached_property
     def rings(self) -> list[Ring]:
@@ -117,7 +118,11 @@ def draw_fields(surface: Surface, camera: Camera, fields: Fields, ui_scale: floa
     outline, ranges, bands = ([camera.all_to_screen(line) for line in lines] for lines in fields.lines)
     stroke(surface, ranges, arc.line, 0.7 * ui_scale)
     stroke(surface, outline, arc.line, arc.width * ui_scale)
-    stroke(surface, bands, band.line, band.width * ui_scale, band.dashes(ui_scale))
+    if fields.hurried:
+        for line in (line for line in bands if len(line) > 1):
+            pygame.draw.aalines(surface, band.line, False, line.tolist())
+    else:
+        stroke(surface, bands, band.line, band.width * ui_scale, band.dashes(ui_scale))
     surface.set_clip(clip)
 
 

@@ -78,10 +78,12 @@ class Painter:
     def __init__(self, surface: Surface) -> None:
         self.pointer: Point = (-1, -1)
         self.inputs = 0  # how many there have been that might change any widget
+        self.uncovered: Surface | None = None  # the last frame, if nothing was drawn over its screen
         self.begin(surface)
 
     def begin(self, surface: Surface) -> None:
         self.surface = surface
+        self.intact, self.uncovered = surface is self.uncovered, None
         self.scale = scale_for(surface.get_size())
         self.area = FRect(0, 0, surface.get_width() / self.scale, surface.get_height() / self.scale)
         self._clip = self.area

@@ -28,15 +28,16 @@ class Kept:
             self._height = column.y - top
 
         box = FRect(column.x - _LINK_MARGIN, top, column.width + 2 * _LINK_MARGIN, self._height)
-        self.draw(column.ui, box, key, measured)
+        self.draw(column.ui, box, key, measured, floats=True)
         column.y = top + self._height
 
-    def draw(self, ui: Painter, box: FRect, key: object, paint: Callable[[], object]) -> None:
-        """`paint` must cover the whole box."""
+    def draw(self, ui: Painter, box: FRect, key: object, paint: Callable[[], object], floats: bool = False) -> None:
+        """`paint` must cover the whole box, unless it `floats` on a plain ground that is painted afresh each time."""
         rect = ui.pixels(box).clip(ui.surface.get_clip())
         key = key, ui.inputs, rect, box.top, ui.scale, box.collidepoint(ui.pointer) and ui.pointer
         if key == self._key and self._record is not None:
-            ui.surface.blit(self._picture, rect)
+            if floats or not ui.intact:
+                ui.surface.blit(self._picture, rect)
             ui.replay(self._record)
             return
         unsettled, ui.unsettled, steady = ui.unsettled, False, key == self._key

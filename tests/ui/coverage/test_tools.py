@@ -165,6 +165,9 @@ def test_a_kept_panel_looks_as_a_fresh_one_does(table):
         for spot in ((30, 18), (31, 18), (44, 30)):
             table.hover(spot)
         assert_fresh()
+    for spot in ((30, 18), (31, 18), "Ruler", "Pin", "Export", (30, 18)):  # tooltips lie over the panels
+        table.hover(spot)
+    assert_fresh()
     table.move(table.pixel_of((40, 18)))
     table.button(pygame.MOUSEBUTTONDOWN, table.pixel_of((40, 18)))
     for x in (38, 36, 34, 18):
