@@ -19,6 +19,7 @@ from game.rules.siege.tactics.orders import Order
 from game.rules.siege.tactics.plans import relay, turns_left
 
 _SWERVES = (35, -35, 70, -70)
+_BACKING_OUT = (100, -100, 135, -135)
 _GOOD_ENOUGH = 0.6  # of a full move
 _SPOTS_TRIED = 40
 
@@ -60,6 +61,10 @@ def move(world: World, decision: Move, order: Order | None) -> Thinking:
             best = max(best, (gain, route), key=lambda pair: pair[0])
             if gain >= _GOOD_ENOUGH * min(budget, before - 3):
                 break
+    if isinstance(best[1], Pick) and decision.body.kind == "titan" and before > budget:
+        # It is wedged, and may find a way round from somewhere else.
+        sidesteps = (Route((step(start, heading + swerve, budget / 2),)) for swerve in _BACKING_OUT)
+        return (yield from first_legal(decision, [*sidesteps, best[1]]))
     return best[1]
 
 

@@ -8,17 +8,19 @@ from game.engine.answers import Answer, Pick, Spot
 from game.engine.ruleset import Thinking
 from game.engine.world import World
 from game.geometry.plane import distance
+from game.geometry.shapes import Shape
 from game.rules.siege.assault.charges import Charge, within_reach
-from game.rules.siege.components import ATTACKER, Company, Grinding, Post, Zooming
+from game.rules.siege.components import ATTACKER, Company, Grinding, Post, Reserve, Zooming
 from game.rules.siege.damage.toll import hit_by, victim_of
-from game.rules.siege.fortress.layout import is_within
+from game.rules.siege.fortress.layout import gates, is_within
 from game.rules.siege.models import Body, bodies, passengers, wound_worth
 from game.rules.siege.profiles import NONE, Weapon
+from game.rules.siege.shooting.barrels import guns_of
 from game.rules.siege.shooting.phase import HOLD, LIGHT, Shoot, in_range
 from game.rules.siege.shooting.salvos import need_to_hit
 from game.rules.siege.shooting.targets import cannot_target, is_indirect
 from game.rules.siege.tactics.firepower import mean_harm, melee_worth, typical, wounds_of
-from game.rules.siege.tactics.plans import focus, is_breached, relay, turns_left, ways_in
+from game.rules.siege.tactics.plans import focus, is_breached, on_the_ground, relay, turns_left, ways_in
 
 VICTORY_POINT = 70
 _TRIED = 7
@@ -31,7 +33,13 @@ def priority(world: World, target: Body) -> float:
         return (1.5 if is_breached(world) else 6) if target.group == focus(world) else 0.4
     weight = 1 + 2 * (distance(target.at, relay(world)) < 10) * (1 + (turns_left(world) <= 1))
     if target.side != ATTACKER:
-        return weight
+        flak = any("interceptor" in weapon.rules for _, _, weapon in guns_of(world, target.first))
+        in_the_gate = target.kind == "vehicle" and any(target.within(gate.shape, 2) for gate in gates(world).values())
+        return (
+            weight
+            + 2 * (in_the_gate or target.kind == "titan")
+            + 2 * (flak and bool(world.having(Reserve) or world.having(Zooming)))
+        )
     if "breaching-drill" in target.model.rules:
         return (12 if world.has(target.group, Grinding) else 6) / (1 + 3 * is_breached(world))
     riders = (
@@ -74,6 +82,13 @@ def _worth(world: World, stand: Body, guns: Counter[tuple[Weapon, int]], target:
     )
 
 
+def _friends_near(world: World, stand: Body, target: Body, marker: float) -> int:
+    """How many of its own side's models a stray marker, or the debris from it, might fall on."""
+    spot = target.bases[target.nearest(stand.at)].nearest_edge(stand.at)
+    friends = [it for it in on_the_ground(world, stand.side) if it.kind == "infantry"]
+    return sum(len(it.within(Shape(spot, 0), marker / 2 + 2)) for it in friends)
+
+
 def shoot(world: World, decision: Shoot, shrewd: bool) -> Thinking:
     stand, ready = decision.stand, decision.ready
     # A Titan picks a target for one gun at a time.
@@ -88,9 +103,11 @@ def shoot(world: World, decision: Shoot, shrewd: bool) -> Thinking:
         for it in in_range(world, stand, reach)
         if _may_see(world, stand, it, indirect) and not cannot_target(world, stand, it)
     ]
-    worths = {}
+    worths, marker = {}, max((weapon.blast for weapon, _ in guns), default=0)
     for target in seen:
         worths[target.group] = _worth(world, stand, guns, target)
+        if shrewd and marker and worths[target.group]:
+            worths[target.group] /= 1 + _friends_near(world, stand, target, marker) / 3
         yield
     useful = [it for it in seen if worths[it.group] > 0]
     if shrewd:

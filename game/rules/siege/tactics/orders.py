@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from game.engine.world import World
 from game.geometry.plane import Point, bearing, distance, step, turn
-from game.rules.siege.components import ATTACKER, DEFENDER, Aboard, Company, Generator, Grinding, Moved, Post, Section
+from game.rules.siege.components import ATTACKER, DEFENDER, Aboard, Company, Generator, Grinding, Post, Section
 from game.rules.siege.fortress.garrisons import cannot_hold, posted
 from game.rules.siege.fortress.gates import pushing
 from game.rules.siege.fortress.layout import face, gates, is_within, standing
@@ -60,10 +60,10 @@ def _should_unload(world: World, carrier: Body) -> bool:
         return False
     key = way_in(world, carrier)
     section = world.get(key, Section)
-    if not carrier.within(section.shape, 4):
+    if not carrier.within(section.shape, 5):
         return False
     # At a closed gate the tank pushes alone, unless it needs more hands.
-    outnumbered = section.kind == "gate" and not world.has(carrier.group, Moved) and pushing(world, key, ATTACKER) > 0
+    outnumbered = section.kind == "gate" and pushing(world, key, DEFENDER) >= 6
     return section.fallen or section.open or outnumbered
 
 
@@ -98,6 +98,8 @@ def _attack(world: World, body: Body, shrewd: bool) -> Order | None:
         reach = max(weapon.range for piece in body.bases for _, _, weapon in guns_of(world, piece))
         if any(it.near(body.at, reach - 3) for it in bodies(world).values() if it.side == DEFENDER):
             return None
+    if shrewd and (sortie := _sortie_near(world, body)):
+        return Order((sortie.at,))
     key = way_in(world, body)
     section, loaded = world.get(key, Section), bool(passengers(world, body.group))
     door, is_open = threshold(section, body), section.fallen or section.open
@@ -119,6 +121,13 @@ def _attack(world: World, body: Body, shrewd: bool) -> Order | None:
     if touching and (len(body.bases) == 1 or touching >= 5):
         return None
     return Order((door,), pace, f"close {key}")
+
+
+def _sortie_near(world: World, body: Body) -> Body | None:
+    """An enemy Titan outside the walls that this one could close with and beat."""
+    titans = [it for it in on_the_ground(world, DEFENDER) if it.kind == body.kind == "titan"]
+    outside = [it for it in titans if not is_within(world, it.at) and it.near(body.at, 42)]
+    return next((it for it in outside if melee_worth(world, body, it) > melee_worth(world, it, body)), None)
 
 
 def _is_exposed(world: World, enemy: Body, breached: bool) -> bool:

@@ -24,7 +24,7 @@ def turns_left(world: World) -> int:
     return max(0, world.setup.scenario.rounds - round_now(world))
 
 
-@derived(Placement, Section, Damage, Grinding)
+@derived(Placement, Section, Damage, Grinding, Post, Zooming)
 def focus(world: World) -> str:
     """The section that the attacker's guns concentrate on: weak, unshielded, and on the way to the relay."""
     host = middle([it.at for it in units(world, ATTACKER)] or [relay(world)])
@@ -41,7 +41,7 @@ def is_breached(world: World) -> bool:
     return any(section.fallen for _, section in world.each(Section))
 
 
-@derived(Placement, Section, Damage, Grinding)
+@derived(Placement, Section, Damage, Grinding, Post, Zooming)
 def ways_in(world: World) -> dict[str, float]:
     """The sections that are open or may soon be, each with the delay to expect there."""
     ground = {grinding.target for _, grinding in world.each(Grinding)}
@@ -74,18 +74,24 @@ def way_in(world: World, body: Body) -> str:
     def length(key: str) -> float:
         section = world.get(key, Section)
         door = threshold(section, body)
-        too_wide = body.kind == "titan" and (section.kind == "tower" or (section.kind == "gate" and section.open))
         march = distance(body.at, door)
         # A delay matters less to a unit that has far to go before it meets it.
         delay = max(ways_in(world)[key] / 3, ways_in(world)[key] - march / 3)
-        return (
-            march
-            + distance(door, relay(world))
-            + delay
-            + 40 * (too_wide and (section.kind == "tower" or not section.fallen))
-        )
+        return march + distance(door, relay(world)) + delay + _obstruction(world, body, section)
 
     return min(ways_in(world), key=length)
+
+
+def _obstruction(world: World, body: Body, section: Section) -> float:
+    """Hulls queue behind each other in a gap, and a Titan fits through neither an arch nor the place of a tower."""
+    if body.kind == "infantry":
+        return 0
+    if body.kind == "titan" and (section.kind == "tower" or (section.open and not section.fallen)):
+        return 2 * _HELD_GATE
+    if not (section.fallen or section.open):
+        return 0
+    hulls = [it for it in everyone(world) if it.kind != "infantry" and it is not body and it.within(section.shape, 2)]
+    return sum(_HELD_GATE if damage_of(world, it.first).immobile else _FORCING for it in hulls)
 
 
 def is_through(world: World, body: Body) -> bool:
