@@ -38,10 +38,10 @@ class Terms(Struct, frozen=True):
 
 TERMS: dict[Order, Terms] = {
     "": Terms("No special order", "", ""),
-    "all-ahead-full": Terms("All Ahead Full", "Full ahead", "faster, may ram", 0, True),
+    "all-ahead-full": Terms("All Ahead Full", "Full ahead", "fast, rams", 0, True),
     "new-heading": Terms("Come To New Heading", "New heading", "two turns", 2, True),
-    "burn-retros": Terms("Burn Retros", "Retros", "slow, turn at once", 1, True),
-    "lock-on": Terms("Lock On", "Locked on", "re-roll misses", 0),
+    "burn-retros": Terms("Burn Retros", "Retros", "slow, turn", 1, True),
+    "lock-on": Terms("Lock On", "Locked on", "re-rolls", 0),
     "reload": Terms("Reload Ordnance", "Reloaded", "fill the tubes"),
     "brace": Terms("Brace For Impact", "Braced", "4+ saves", 1, True),
 }
@@ -83,7 +83,7 @@ def cannot_order(world: World, ship: str, order: Order) -> Refusal | None:
         return Refusal(RULE, f"{name} has had its test this turn.")
     if order == "reload" and not world.has(ship, Tubes):
         armed = any(weapon.kind == "torpedoes" for weapon in profile_of(world, ship).weapons)
-        return Refusal(RULE, "Its tubes are loaded." if armed else "It has no torpedoes.")
+        return Refusal(RULE, "Already loaded." if armed else "No torpedoes.")
     return None
 
 

@@ -29,7 +29,7 @@ from game.rules.fleet.ships import (
     turrets_of,
     working_field,
 )
-from game.rules.fleet.shooting.guns import Gun, disabled, guns_of, turns_to_wait, unloaded
+from game.rules.fleet.shooting.guns import Gun, disabled, guns_of, reach_words, turns_to_wait, unloaded
 
 _MOVEMENT = "fleet.base.movement"
 _ARCS: dict[Arc, str] = {
@@ -101,9 +101,8 @@ def _weapon(world: World, gun: Gun) -> Line:
     if refusal := disabled(world, gun) or unloaded(world, gun, turns_to_wait(world, gun.ship)):
         return Line(gun.name, "disabled" if disabled(world, gun) else refusal.text.rstrip(".").lower(), refusal.rule)
     weapon = gun.weapon
-    reach = f"speed {inches(weapon.range)}" if weapon.kind == "torpedoes" else f"at {inches(weapon.range)}"
     ready = ", loaded" * (weapon.is_cannon or weapon.kind == "torpedoes")
-    return Line(gun.name, f"{gun.strength} {reach}, {_ARCS[weapon.arc]}{ready}", gun.rule)
+    return Line(gun.name, f"{gun.strength} {reach_words(gun)}, {_ARCS[weapon.arc]}{ready}", gun.rule)
 
 
 def _notes(world: World, ship: str) -> Iterator[Line]:

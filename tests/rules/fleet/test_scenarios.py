@@ -29,9 +29,9 @@ def test_the_scenarios_field_every_weapon_and_field():
     ("old", "new", "words"),
     [
         ('"lunar"', '"luna"', "did you mean 'lunar'"),
-        ("at = [8, 20]", "at = [80, 20]", "Steadfast must be on the table"),
-        (", at = [8, 20]", "", "Steadfast needs a place"),
-        ("at = [8, 20]", "at = [8, 20], leadership = 11", "leadership"),
+        ("at = [6, 20]", "at = [80, 20]", "Steadfast must be on the table"),
+        (", at = [6, 20]", "", "Steadfast needs a place"),
+        ("at = [6, 20]", "at = [6, 20], leadership = 11", "leadership"),
     ],
 )
 def test_a_wrong_scenario_is_explained(tmp_path, old, new, words):

@@ -139,9 +139,9 @@ class Steer(Path):
             *self._hazards(course),
         ]
         seen, marks = outlook(world, ship, course.end) if on_table(world, course.path[-1]) else ([], [])
-        tag = Tag(
-            "route", step(course.path[-1], 90, disc_of(world, ship).radius + 0.9), f"{inches(course.length)}, {turned}"
-        )
+        away = -90 if course.end.facing < 180 else 90  # from the handle that turns the ghost
+        spot = step(course.path[-1], away, disc_of(world, ship).radius + 1.3)
+        tag = Tag("route", spot, f"{inches(course.length)}, {turned}")
         marks += [Trail("route", course.path), Ghost(ship, course.path[-1], course.facing), tag]
         salvoes = (each.piece for each in incidents(world, ship, course) if each.kind == "torpedoes")
         marks += [Outline("hit", disc_of(world, salvo)) for salvo in salvoes]

@@ -14,7 +14,7 @@ from game.rules.fleet.components import Boarding, Fired, Hull, Order, Orders, Re
 from game.rules.fleet.orders import RULE as ORDERS_RULE
 from game.rules.fleet.orders import TERMS
 from game.rules.fleet.profiles import Arc, Kind, Weapon
-from game.rules.fleet.ships import HEIGHT, crippled, grappled, halved, order_of, player_turn, profile_of
+from game.rules.fleet.ships import HEIGHT, crippled, grappled, halved, inches, order_of, player_turn, profile_of
 
 SPECIAL_RULE = "fleet.special-weapons"
 RELOAD_RULE = "fleet.annihilator.reload"
@@ -95,6 +95,10 @@ def guns_of(world: World, ship: str, order: Order | None = None, emergency: bool
     return tuple(guns)
 
 
+def reach_words(gun: Gun) -> str:
+    return f"{'flying' if gun.weapon.kind == 'torpedoes' else 'at'} {inches(gun.weapon.range)}"
+
+
 def disabled(world: World, gun: Gun) -> Refusal | None:
     if gun.weapon.mount not in world.get(gun.ship, Hull).faults:
         return None
@@ -106,7 +110,7 @@ def unloaded(world: World, gun: Gun, wait: int = 0) -> Refusal | None:
     """Why it cannot fire `wait` player turns from now."""
     if gun.weapon.kind == "torpedoes":
         empty = gun.id in (world.find(gun.ship, Tubes) or Tubes(())).empty
-        return Refusal(gun.rule, "Empty until it goes on Reload Ordnance.") if empty else None
+        return Refusal(gun.rule, "Empty until a Reload order.") if empty else None
     for barrel, ready, jammed in (
         (world.find(gun.ship, Reloading) or Reloading(())).barrels if gun.weapon.is_cannon else ()
     ):

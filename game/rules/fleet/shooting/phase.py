@@ -17,8 +17,8 @@ from game.geometry.plane import TOLERANCE, Point, bearing, distance, step, turn
 from game.rules.common.activation import Activations
 from game.rules.fleet.components import Acted, Discipline, Fired, Firing, Torpedoes
 from game.rules.fleet.damage.referee import clear_wreckage, enact
-from game.rules.fleet.ships import TWO_D6, active_side, afloat, counted, disc_of, inches, is_afloat, leadership_of
-from game.rules.fleet.shooting.guns import Gun, guns_of, silenced, unready
+from game.rules.fleet.ships import TWO_D6, active_side, afloat, counted, disc_of, is_afloat, leadership_of
+from game.rules.fleet.shooting.guns import Gun, guns_of, reach_words, silenced, unready
 from game.rules.fleet.shooting.previews import arc_marks, preview_launch, preview_volley
 from game.rules.fleet.shooting.sightings import TARGET_RULE, nearer_enemy, not_a_target, salvoes_for, targets_of
 from game.rules.fleet.shooting.volleys import Volley, fire_all, plan_volley
@@ -46,10 +46,10 @@ class Fire(Place):
         ready = [gun for gun in self.guns.values() if not unready(world, gun)]
         self.direct = [gun for gun in ready if gun.weapon.kind != "torpedoes"]
         idle = all(gun.weapon.kind == "torpedoes" for gun in self.usable)
-        nothing = Refusal(TARGET_RULE, "No gun has a target.") if idle else None
+        nothing = Refusal(TARGET_RULE, "No target.") if idle else None
         options = [Option(ALL, "All guns", "All that bear", refusal=nothing)]
         for gun in self.guns.values():
-            detail = f"{gun.strength} at {inches(gun.weapon.range)}"
+            detail = f"{gun.strength} {reach_words(gun)}"
             refusal = unready(world, gun) or (None if gun in self.usable else Refusal(gun.rule, "No target."))
             options.append(Option(gun.id, gun.name, detail, refusal=refusal))
         exits = [Option(DONE, "Hold fire")]
@@ -59,7 +59,7 @@ class Fire(Place):
             side_of(world, ship),
             f"fire {name_of(world, ship)}",
             rule=TARGET_RULE,
-            hint="A gun must take the nearest ship that it can, unless the captain passes a Leadership test.",
+            hint="Ignoring the nearest ship takes a Leadership test.",
             subject=ship,
             exits=exits,
             dials=[Dial("weapon", "Weapon", tuple(options))],
