@@ -27,7 +27,7 @@ from game.rules.epic.orders import AIRCRAFT as RULE
 from game.rules.epic.orders import has_marched
 from game.rules.epic.shooting.guns import Gun, fire_zone, guns_of
 from game.rules.epic.shooting.salvos import Fire, Salvo
-from game.rules.epic.shooting.volleys import silenced
+from game.rules.epic.shooting.volleys import silenced, suppress
 from game.rules.epic.terrain import NO_SAVE
 from game.rules.epic.units import (
     base,
@@ -67,15 +67,18 @@ def flak_guns(world: World, formation: str) -> list[Gun]:
 
 
 def flak_along(world: World, formation: str, start: Point, end: Point) -> dict[str, list[Gun]]:
-    """By formation, the guns that bear on some part of a flight."""
+    """By formation, the guns that bear on some part of a flight and are not suppressed."""
     found: dict[str, list[Gun]] = {}
     radius = radius_of(world, living(world, formation)[0])
     for gun in flak_guns(world, formation):
         zone = fire_zone(world, gun)
-        points = nearest_on_segment(zone.pivot, start, end), *(between(start, end, part / 6) for part in range(7))
+        points = nearest_on_segment(zone.pivot, start, end), *(between(start, end, part / 12) for part in range(13))
         if any(zone.judge(Shape(point, radius), 0, ()).fault is None for point in points):
             found.setdefault(formation_of(world, gun.unit), []).append(gun)
-    return found
+    for foe, guns in found.items():
+        suppressed, _ = suppress(world, guns, [Shape(end, radius)])
+        found[foe] = [gun for gun in guns if gun.unit not in suppressed]
+    return {foe: guns for foe, guns in found.items() if guns}
 
 
 def flak_hits(guns: Sequence[Gun]) -> float:
@@ -152,7 +155,7 @@ def approach(world: World, formation: str) -> Steps[bool]:
     for unit, place in decision.places(answer).items():
         world.set(unit, Placement(home_point(world, decision.player, place.at), place.facing))
     yield Note(RULE, f"{name_of(world, formation)} begins an attack run", "action")
-    yield from _fly(world, formation, decision.places(answer), "reaches its target")
+    yield from _fly(world, formation, decision.places(answer), "ends its run")
     jinked = yield from _flak(world, formation, decision.entry(answer), answer.at or (0, 0), attacking=True)
     return not jinked
 
@@ -185,6 +188,8 @@ def _flak(world: World, formation: str, start: Point, end: Point, attacking: boo
         jinking = (yield from Question(world, formation, "jink against the flak?", options, RULE, "epic.jink")) == Pick(
             YES
         )
+        if jinking:
+            yield Note(RULE, f"{name_of(world, formation)} jinks, and gives up its attack")
     for foe, guns in flak.items():
         if not (units := standing(world, formation)):
             break

@@ -132,8 +132,12 @@ class Victory(EachOnce):
             dice = []
             for side in SIDES if turn >= FIRST_LAST else ():
                 dice.append((yield from Total(f"{SIDE_NAMES[side]} rolls for another turn", RULE, parse("D6"))))
+            if dice:
+                yield Note(
+                    RULE, "The dice match: play goes on" if dice[0] == dice[1] else "The dice differ: points decide"
+                )
             if len(set(dice)) < 2:
                 return
         points = [points_scored(world, side) for side in SIDES]
         winner = None if points[0] == points[1] else int(points[1] > points[0])
-        yield from _finish(world, winner, f"{max(points):,} points of the enemy to {min(points):,}")
+        yield from _finish(world, winner, f"{max(points):,} victory points to {min(points):,}")

@@ -30,7 +30,7 @@ SHEETS = {
     ("imperator", 2): [("Plasma annihilator MW2+", 1, 90, FORWARD)],
     ("imperator", 3): [("Hellstorm cannon: 3BP", 1, 90, FORWARD)],
     ("warmonger", 0): [("Head guns AT4+", 2, 75, FORWARD), *BOLTERS],
-    ("warmonger", 1): [("Flak batteries AT5+", 8, 45, ALL), *LASCANNON],
+    ("warmonger", 1): [("Flak batteries AP4+", 8, 45, ALL), *LASCANNON],
     ("warmonger", 2): [("Vengeance cannon MW2+", 2, 120, FORWARD)],
 }
 SHOTS = [

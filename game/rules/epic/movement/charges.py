@@ -154,7 +154,7 @@ class Charge(Move):
         walks, barged = {unit: walk[len(before[unit]) - 1 :] for unit, walk in plan.legs[0].items()}, Walks()
         if automatic:
             eager = any(closing.is_keen(unit, self.centre, style) for unit in out)
-            walks = closing.make_contact(closing.approach(room_to_land=bool(out) and not eager), style)
+            walks = closing.make_contact(closing.approach(room_to_land=bool(out) and not eager), style, out.values())
             if self.setting(answer.settings, BARGE) == YES and not out:
                 walks, barged = closing.barge(walks)
         nudged = closing.nudge(walks, answer.nudges) if not barged else walks

@@ -1,6 +1,6 @@
 """Where each unit of a charge ends up: in contact by way of the zones of control, or just outside them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from game.engine.components import name_of
 from game.engine.decisions import Refusal
@@ -84,20 +84,27 @@ class Closing:
         for unit in self.order:
             start, away = self.starts[unit], nearest(self._shape(unit, walks[unit][-1]), self.shapes)
             if away > ASSAULT_RANGE:
-                goal = base(self.world, self._nearest_foe(start))
-                way = min(self.budgets[unit], gap(self._shape(unit, start), goal) - _WELL_IN_RANGE)
-                walk = self.outside.towards(unit, start, goal.at, way, ends_of(walks | wanted))
+                walk = self._into_range(unit, start, ends_of(walks | wanted))
                 if len(walk) > 1 and nearest(self._shape(unit, walk[-1]), self.shapes) < away:
                     wanted[unit] = walk
         return keep_coherent(self.world, walks, wanted)
 
-    def make_contact(self, walks: Walks, style: str) -> Walks:
+    def _into_range(self, unit: str, start: Point, ends: Mapping[str, Point]) -> Walk:
+        goal, budget = base(self.world, self._nearest_foe(start)), self.budgets[unit]
+        ring = goal.radius + radius_of(self.world, unit) + _WELL_IN_RANGE
+        for spot in (step(goal.at, bearing(goal.at, start) + angle, ring) for angle in (0, 15, -15, 30, -30)):
+            if self.outside.fits(unit, spot, ends) and (walk := self.outside.reach(unit, start, spot, budget)):
+                return walk
+        return self.outside.towards(unit, start, goal.at, min(budget, distance(start, goal.at) - ring), ends)
+
+    def make_contact(self, walks: Walks, style: str, unloading: Collection[str]) -> Walks:
         """Nearest first, those that want contact go for it. Any that this leaves behind follow up."""
         wanted = Walks()
         for unit in self.order:
             ends, start, budget = ends_of(walks | wanted), self.starts[unit], self.budgets[unit]
             trapped = nearest(self._shape(unit, ends[unit]), self.outside.zones.values()) < -TOLERANCE
-            if budget and (trapped or self.is_keen(unit, start, style)):
+            needs_room = unit in unloading and not profile_of(self.world, unit).engine
+            if budget and (trapped or (self.is_keen(unit, start, style) and not needs_room)):
                 held = self._held(unit, ends)
                 if walk := into_contact(self.inside, unit, start, self.foes, budget, ends, held):
                     wanted[unit] = walk

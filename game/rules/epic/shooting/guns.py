@@ -26,7 +26,7 @@ from game.rules.epic.units import (
 )
 
 INDIRECT_MINIMUM = 30
-_NO_POP_UP = ("sustained", "marshal-shoot", "overwatch")
+_NO_POP_UP = ("sustained", "marshal-shoot", "marshal-move")
 
 
 class Gun(Struct, frozen=True):

@@ -64,9 +64,9 @@ class Barrage(Struct, frozen=True):
         marked = formation == self.aimed_at
         return tuple(each for each in self.modifiers if marked or each.rule not in (SENSORIUM, LYSANDER))
 
-    def groups(self, row: BarrageRow) -> dict[tuple[str, int, bool], list[tuple[Target, int]]]:
-        """Those under the templates, with their attacks, by formation, hit value and cover."""
-        groups: dict[tuple[str, int, bool], list[tuple[Target, int]]] = {}
+    def groups(self, row: BarrageRow) -> dict[tuple[str, int, bool, str], list[tuple[Target, int]]]:
+        """Those under the templates, with their attacks, by formation, hit value and cover; each war engine apart."""
+        groups: dict[tuple[str, int, bool, str], list[tuple[Target, int]]] = {}
         for target in self.nearby:
             if attacks := barrages.attacks_on(self.centres[: row.templates + 1], target.base, target.capacity):
                 soft = target.body.profile.kind in ("infantry", "light-vehicle")
@@ -74,6 +74,7 @@ class Barrage(Struct, frozen=True):
                     target.body.formation,
                     row.ap if soft or self.hit.macro else row.at,
                     target.covered and not self.hit.ignores_cover,
+                    target.body.id * target.body.profile.engine,
                 )
                 groups.setdefault(key, []).append((target, attacks))
         return groups
@@ -85,12 +86,10 @@ class Barrage(Struct, frozen=True):
         row, hits = self.row(points), list[Volleyed]()
         cues = tuple(Cue("blast", (centre,), barrages.TEMPLATE.radius) for centre in self.centres[: row.templates + 1])
         yield Note(barrages.RULE, f"{self.label}: {points}BP, {counted(len(cues), 'template')}", cues=cues)
-        for (formation, need, covered), under in self.groups(row).items():
+        for (formation, need, covered, _), under in self.groups(row).items():
             modifiers, count = self.modifiers_on(formation) + (COVER,) * covered, sum(attacks for _, attacks in under)
-            label, targets = (
-                f"Barrage on {under[0][0].body.name.rstrip('0123456789 ')}, hits on",
-                [each for each, _ in under],
-            )
+            targets, name = [each for each, _ in under], under[0][0].body.name.removesuffix("'s Chassis")
+            label = f"Barrage on {name if len(targets) == 1 else counted(len(targets), 'unit')}, hits on"
             hit = self.hit if formation == self.aimed_at else replace(self.hit, crossfire=False)
             hits.append(
                 (hit, (yield from roll_hits(label, self.rule, modified(need, modifiers), count, modifiers)), targets)

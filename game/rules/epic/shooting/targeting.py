@@ -48,7 +48,7 @@ from game.rules.epic.units import (
 
 HOLD_FIRE = "hold-fire"
 FIRST, SECOND, SAME, NONE = "first", "second", "same", "none"
-BONUS, COVERED, VALUE, AUTO = "bonus", "covered", "value", "auto"
+BONUS, COVERED, VALUE, SLOW, AUTO = "bonus", "covered", "value", "slow", "auto"
 DOOMSTRIKE = "epic.warmonger.doomstrike"
 _NEAR_CURSOR = 4
 _SAMPLES = 4000
@@ -89,6 +89,8 @@ class Shoot(Place):
         if unmarked or any(spotter_for(world, self.formation, foe) for foe in self.foes):
             label = "Sensorium" if unmarked else "Lysander"
             yield Dial(BONUS, label, (Option(AUTO, "Use on this target"), Option(NONE, "Save it")))
+        if len({"slow" in gun.weapon.traits for gun in armament(world, self.formation)}) > 1:
+            yield Dial(SLOW, "Slow weapons", (Option(AUTO, "Fire", "They then rest a turn"), Option(NONE, "Hold")))
         units = [bodies(world, foe) for foe in self.foes]
         if any(len({cover_of(world, unit)[0] for unit in each}) > 1 for each in units):
             yield Dial(
@@ -125,6 +127,7 @@ class Shoot(Place):
             soft={"ap": True, "at": False}.get(self.setting(answer.settings, VALUE)),
             open_only={"open": True, "all": False}.get(self.setting(answer.settings, COVERED)),
             missiles=missiles,
+            slow=self.setting(answer.settings, SLOW) != NONE,
             bonus=self.setting(answer.settings, BONUS) != NONE,
         )
         if choice not in self._volleys:
@@ -209,7 +212,7 @@ def _barrage_lines(world: World, barrage: Barrage) -> Iterator[Line]:
         f"usually {templates}" if barrage.points.dice else templates,
         barrage.rule,
     )
-    for (formation, need, covered), under in barrage.groups(row).items():
+    for (formation, need, covered, _), under in barrage.groups(row).items():
         label = (
             f"   {counted(sum(count for _, count in under), 'attack')} on {name_of(world, formation)}"
             + ", cover -1" * covered

@@ -16,6 +16,7 @@ from game.engine.overlays import Outline, Trail
 from game.engine.turns import Procedure
 from game.engine.world import World
 from game.geometry.plane import TOLERANCE, Point, bearing, crossing, distance_to_segment, step
+from game.geometry.shapes import Shape
 from game.rules.epic.components import Aboard, Magazine, Marked, Reloading
 from game.rules.epic.damage.casualties import target_of, targets_in
 from game.rules.epic.damage.hits import CARAPACE, Hit, Tally, Target, hit_by
@@ -24,7 +25,7 @@ from game.rules.epic.morale import per_unit, take_toll
 from game.rules.epic.orders import has_marched, to_hit
 from game.rules.epic.profiles import Weapon
 from game.rules.epic.shooting import barrages
-from game.rules.epic.shooting.guns import Gun, aim, armament, missiles_of
+from game.rules.epic.shooting.guns import Gun, aim, armament, fire_zone, lobs, missiles_of
 from game.rules.epic.shooting.salvos import COVER, LYSANDER, SENSORIUM, Barrage, Fire, Salvo
 from game.rules.epic.terrain import sight
 from game.rules.epic.units import (
@@ -64,6 +65,7 @@ class Aim(Struct, frozen=True):
     soft: bool | None = None  # weapons with both values fire AP, rather than AT
     open_only: bool | None = None  # forgo the units in cover
     missiles: tuple[str, ...] = ()
+    slow: bool = True  # fire the weapons that must then sit out a turn
     bonus: bool = True  # use the Sensorium or a Lysander's mark
 
 
@@ -95,6 +97,7 @@ def plan_volley(
     """With all that the party has, unless particular `guns` are given."""
     formation = party[0]
     guns = guns or [gun for each in party for gun in armament(world, each, choice.missiles)]
+    guns = [gun for gun in guns if choice.slow or "slow" not in gun.weapon.traits]
     source = [shape for each in party for shape in bases(world, each)]
     everyone = targets_in(world, [choice.target], source)
     targets = [each for each in everyone if each.body.profile.engine == choice.engines] or everyone
@@ -105,7 +108,7 @@ def plan_volley(
     }
     if not reach:
         return _why_not(world, formation, guns, targets, order)
-    suppressed, idle = _suppress(world, [guns[index] for index in reach], choice.target)
+    suppressed, idle = suppress(world, [guns[index] for index in reach], bases(world, choice.target))
     firing = [(guns[index], found) for index, found in reach.items() if guns[index].unit not in (*suppressed, *idle)]
     if not firing:
         return Refusal(RULE, "Blast markers suppress every unit that could fire.")
@@ -137,18 +140,19 @@ def _why_not(world: World, formation: str, guns: Sequence[Gun], targets: Sequenc
         )
     if verdict.fault == "out of arc":
         return Refusal(rule, f"{foe} is outside the {gun.weapon.name}'s {gun.arc.replace('-', ' ')} arc.", (line,))
-    return Refusal(rule, f"{foe} is out of range: it is {cm(verdict.range)} away.", (line,))
+    reach = f"the {gun.weapon.name} reaches {cm(fire_zone(world, gun, lobs(gun, order)).long)}"
+    return Refusal(rule, f"{foe} is out of range: it is {cm(verdict.range)} away, and {reach}.", (line,))
 
 
-def _suppress(world: World, guns: Sequence[Gun], target: str) -> tuple[tuple[str, ...], list[str]]:
+def suppress(world: World, guns: Sequence[Gun], target: Sequence[Shape]) -> tuple[tuple[str, ...], list[str]]:
     """The units that blast markers silence, farthest first; and the passengers for whom there is no firing port."""
-    shapes, suppressed, idle = bases(world, target), [], []
+    suppressed, idle = [], []
     shooters = {gun.unit: gun.body for gun in guns}
     left = {
         each: 0 if flies(world, each) else morale_of(world, each).markers // per_unit(world, each)
         for each in {formation_of(world, unit) for unit in shooters}
     }
-    for unit in sorted(shooters, key=lambda unit: -nearest(base(world, shooters[unit]), shapes)):
+    for unit in sorted(shooters, key=lambda unit: -nearest(base(world, shooters[unit]), target)):
         formation, capacity = formation_of(world, unit), profile_of(world, unit).capacity
         if left[formation] >= capacity:
             suppressed.append(unit)
@@ -201,9 +205,7 @@ def _salvos(
 ) -> tuple[Salvo, ...]:
     kinds: dict[tuple[str, bool, str], list[tuple[Gun, list[Target]]]] = {}
     for gun, found in firing:
-        weapon, infantry = gun.weapon, sum(each.body.profile.kind == "infantry" for each in found)
-        soft = 2 * infantry >= len(found) if choice.soft is None or infantry in (0, len(found)) else choice.soft
-        value = "MW" if weapon.mw else "AP" if weapon.ap and (soft or not weapon.at) else "AT"
+        value = _value(gun.weapon, found, choice.soft)
         kinds.setdefault((gun.id, formation_of(world, gun.unit) not in party, value), []).append((gun, found))
     salvos = []
     for (_, riding, value), guns in kinds.items():
@@ -228,6 +230,16 @@ def _salvos(
             )
         )
     return tuple(salvos)
+
+
+def _value(weapon: Weapon, found: Sequence[Target], soft: bool | None) -> str:
+    """Left to itself, it takes the value that can harm more of them, and of two that are equal the likelier to hit."""
+    kinds = [each.body.profile.kind for each in found]
+    by_ap = sum(kind in ("infantry", "light-vehicle") for kind in kinds) * bool(weapon.ap)
+    by_at = sum(kind != "infantry" for kind in kinds) * bool(weapon.at)
+    if soft is None or not (by_ap and by_at):
+        soft = (by_ap, -weapon.ap) > (by_at, -weapon.at)
+    return "MW" if weapon.mw else "AP" if soft else "AT"
 
 
 def _total(expressions: Sequence[str]) -> Expression:
