@@ -23,6 +23,7 @@ from game.rules.fleet.ships import (
     FOUR_D6,
     afloat,
     at_of,
+    disc_of,
     enemies_of,
     mission_of,
     profile_of,
@@ -39,6 +40,7 @@ _AN_INCH_AWAY = 0.005
 _ORDER_MARGIN = 0.02  # a failed test costs the rest of the fleet its orders
 _RELOAD = 0.1
 _SHELTER = 0.12
+_CROWDING = 0.04  # for lying on another ship, where one template catches both
 _PACE = 0.003  # for each inch that an Eldar ship moves, and each column that its holofield shifts
 _MEAN_BOOST = INCHES_A_PIP * FOUR_D6.mean
 _ORDERS: tuple[Order, ...] = ("lock-on", "all-ahead-full", "new-heading", "burn-retros")
@@ -76,6 +78,8 @@ class Chart:
         self.bubbles = [
             it for host, it in projected(world, "bubble").items() if host in self.friends and world.has(host, Acted)
         ]
+        settled = (*enemies_of(world, ship), *(friend for friend in self.friends if world.has(friend, Acted)))
+        self.taken = [disc_of(world, other) for other in settled]
         self.salvoes = [(world.get(salvo, Placement), state) for salvo, state in salvoes(world).items()]
         self.haven, profile = haven_of(world, ship), profile_of(world, ship)
         self.points = hit_worth(profile, self.convoy_points) * profile.hits
@@ -89,12 +93,14 @@ class Chart:
         own = sketch(self.world, self.ship, helm.order, self.convoy_points)
         courses = helm.spread()
         reach = helm.gait.most + 3
-        goals = [enemy.at for enemy in self.enemies if self.brawler and distance(enemy.at, own.at) <= reach]
+        goals = [
+            step(enemy.at, bearing(enemy.at, own.at) + side, enemy.profile.radius + own.profile.radius - 0.1)
+            for enemy in self.enemies
+            for side in (0, 90, -90, 180)
+            if self.brawler and distance(enemy.at, own.at) <= reach
+        ]
         goals += [
-            step(it.at, 90 * part + 45, 1.6)
-            for it in self.bubbles
-            for part in range(4)
-            if distance(it.at, own.at) <= reach
+            step(it.at, 60 * part, 2) for it in self.bubbles for part in range(6) if distance(it.at, own.at) <= reach
         ]
         courses += [helm.plot([goal], None) for goal in goals]
         return max(((self.worth(own, course), course) for course in courses), key=lambda pair: pair[0])
@@ -108,6 +114,7 @@ class Chart:
         worth -= _CAUTION * self._danger(own, end, course.length < 2) * (0.5 if sheltered else 1)
         shares = _SHELTER * sheltered - self._cornered(own, end) - _AN_INCH_AWAY * self._astray(own, end)
         shares += _PACE * course.length * own.blur * (own.profile.field == "holofield")
+        shares -= _CROWDING * any(base.gap(other) < -0.2 for other in self.taken)
         return worth + shares * self.points
 
     def _offence(self, own: Sketch, end: Placement) -> float:
