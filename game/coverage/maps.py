@@ -117,7 +117,7 @@ class _Survey:
     def _ways_to_stand(self, piece: str, after_move: bool) -> Iterator[tuple[list[Gun], Hashable]]:
         coverage, world = self.ruleset.coverage, self.world
         if after_move and self.stage is None:
-            self.stage = _bare(world)
+            self.stage = _bare(self.ruleset, world)
         stage, tried = self.stage or world, set()
         # What lasts only a turn is over by the next move.
         own = [it for it in world.components(piece) if it.lasts == "battle" or not after_move]
@@ -161,7 +161,7 @@ class _DamageSurvey(_Survey):
             False,
             "damage",
         )
-        self.stage = self.field = _bare(world)
+        self.stage = self.field = _bare(self.ruleset, world)
         unit = with_dependants(world, unit_of(world, target))
         self.target = transplant(self.field, unit, self.field, 1 - side)[target]
         self._by_kind: dict[Hashable, float] = {}
@@ -219,9 +219,10 @@ class _DamageSurvey(_Survey):
         return odds.mean(damage)
 
 
-def _bare(world: World) -> World:
+def _bare(ruleset: RuleSet, world: World) -> World:
     """A copy with every model lifted off the table."""
     copy = world.copy()
     for piece in copy.having(Member, Placement):
-        copy.drop(piece, Placement)
+        if not ruleset.coverage.is_structure(world, piece):
+            copy.drop(piece, Placement)
     return copy

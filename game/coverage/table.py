@@ -253,6 +253,7 @@ class FreeTable:
         if not merge or self._before is None:
             self._before, self._noted = self.world.snapshot(), False
         yield
+        self.ruleset.coverage.settle(self.world)
         if self.world.take_changes():
             if not self._noted:
                 self._undo, self._noted = [*self._undo[1 - _MOST_UNDO :], self._before], True

@@ -234,6 +234,13 @@ class Coverage(ABC):
         """Change the world: turn the piece's body this far from its facing. False if it has no waist."""
         return False
 
+    def is_structure(self, world: World, piece: str) -> bool:
+        """Whether it is as much terrain as target, and so stays when a map clears the table of models."""
+        return False
+
+    def settle(self, world: World) -> None:  # noqa: B027
+        """Change the world, a free table's after an edit, to agree with where its pieces now stand."""
+
     def objection(self, world: World, piece: str) -> str:
         """Why a battle cannot start with the piece where it is, other pieces and the table's edge aside."""
         return ""
