@@ -17,6 +17,7 @@ from pygame import Rect, Surface
 from game.engine.components import Footprint
 from game.engine.views import PieceView, Sprite, Stand, Storey
 from game.geometry.plane import Point, offset, step
+from game.geometry.shapes import rectangle
 from game.geometry.templates import Template
 from game.ui import theme
 from game.ui.board.cache import Pictures
@@ -261,7 +262,7 @@ def _base(look: Look, level: float) -> Surface:
 def _sketch_storey(sketch: Sketch, look: Look) -> None:
     """A model inside a structure is seen down a dark square shaft, and one on top stands on a bright disc."""
     if look.storey == "inside":
-        shaft = shapely.box(*(1.04 * side * look.radius for side in (-1, -1, 1, 1)))
+        shaft = rectangle(_CENTRE, 2.08 * look.radius, 2.08 * look.radius).polygon
         sketch.fill(shaft, BLACK, 0.92)
     elif look.storey == "top":
         sketch.fill(_plan(look.footprint).buffer(0.2 * min(1, look.radius) + 0.02), WHITE)
@@ -296,6 +297,12 @@ def _sketch_ring(sketch: Sketch, look: Look) -> None:
 
 def _sketch_fields(sketch: Sketch, look: Look) -> None:
     radius, width = _SHIELD_RING * look.radius, 0.055 * look.radius
+    if look.shields and look.stand == "none":
+        # A structure's shield hugs its outline, since a ring would swallow its neighbours.
+        outline = _plan(look.footprint).buffer(0.3, 4)
+        for spread, alpha in ((0.5, 0.14), (0.3, 0.2), (0.13, 0.95)) if any(look.shields) else ((0.06, 0.3),):
+            sketch.outline(outline, theme.SHIELD, spread, alpha)
+        return
     for index, fill in enumerate(look.shields):
         # The ring is open at the front, for the facing mark.
         share = 344 / len(look.shields)
