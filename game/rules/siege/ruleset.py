@@ -1,21 +1,22 @@
 """The rule set as the engine sees it: the turn, in the rulebook's order, and the way to everything else."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, get_args
 
+from game.engine.components import Clock
 from game.engine.ruleset import OddsQuery, OddsReport, RuleSet
 from game.engine.setup import Problem, Setup
 from game.engine.turns import Phase, Turns
 from game.engine.views import Card, PieceView, RosterEntry
-from game.engine.world import World
+from game.engine.world import BATTLE, World
 from game.rules.siege import odds, sheets, terrain, views
-from game.rules.siege.army.entries import Entry, Mission
+from game.rules.siege.army.entries import Entry, Mission, Work
 from game.rules.siege.army.limits import army_problems
-from game.rules.siege.army.muster import build_fortress, muster
+from game.rules.siege.army.muster import build_fortress, muster, raise_section
 from game.rules.siege.army.positions import position_problems
 from game.rules.siege.assault.charges import Charges
 from game.rules.siege.assault.fights import Consolidation, Fights
-from game.rules.siege.components import ATTACKER, DEFENDER, Section
+from game.rules.siege.components import ATTACKER, DEFENDER, Section, SectionKind
 from game.rules.siege.coverage import SiegeCoverage
 from game.rules.siege.damage.casualties import Casualties
 from game.rules.siege.deployment import AttackerDeploys, DefenderDeploys, FirstTurn
@@ -63,9 +64,14 @@ class Siege(RuleSet):
     tactics = TACTICS
 
     def muster(self, world: World, side: int, units: Sequence[Any]) -> None:
-        if not world.having(Section):
+        # A world with no clock is not a battle, but the free table's yard for one new piece.
+        if world.has(BATTLE, Clock) and not world.having(Section):
             build_fortress(world)
-        muster(world, side, units)
+        for entry in (entry for entry in units if entry.profile in get_args(SectionKind)):
+            raise_section(
+                world, entry.name, Work(kind=entry.profile, name=entry.name, at=entry.at, facing=entry.facing)
+            )
+        muster(world, side, [entry for entry in units if entry.profile not in get_args(SectionKind)])
 
     def problems(self, setup: Setup) -> Iterable[Problem]:
         return army_problems(setup) or list(position_problems(self.opening(setup)))

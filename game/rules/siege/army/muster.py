@@ -6,7 +6,7 @@ from game.engine.components import Footprint, Group, Member, Name, Placement, Si
 from game.engine.world import World
 from game.geometry.formations import ranks
 from game.geometry.shapes import Shape, rectangle
-from game.rules.siege.army.entries import Entry, mission_of
+from game.rules.siege.army.entries import Entry, Work, mission_of
 from game.rules.siege.components import DEFENDER, Aboard, Company, Figure, Generator, Reserve, Section
 from game.rules.siege.fortress.garrisons import cannot_hold, take_post
 from game.rules.siege.models import codex, lead_model
@@ -18,25 +18,29 @@ GENERATOR_RADIUS = 1.5
 def build_fortress(world: World) -> None:
     mission = mission_of(world.setup)
     for number, work in enumerate(mission.fortress):
-        key, model = f"section.{number:02}", codex(world).models[work.kind]
-        length = work.length or model.width
-        thickness = length if work.kind == "tower" else model.length
-        section = Section(
-            work.kind,
-            rectangle(work.at, thickness, length, work.facing),
-            work.facing,
-            length,
-            thickness,
-            model.height,
-            work.keyholes,
-            battlement=work.kind != "gate" and not work.roofed,
-            open=work.open and work.kind == "gate",
-        )
-        world.set(key, section, Name(work.name), Side(DEFENDER), Group((key,)), Member(key))
-        world.set(key, Figure(work.kind, (), model.art, int(work.void_shield)))
-        world.set(key, Footprint(length, model.height, thickness), Placement(work.at, work.facing))
+        raise_section(world, f"section.{number:02}", work)
     if mission.generator and GENERATOR.on(world.setup):
         world.set("generator", Generator(Shape(mission.generator, GENERATOR_RADIUS)))
+
+
+def raise_section(world: World, key: str, work: Work) -> None:
+    model = codex(world).models[work.kind]
+    length = work.length or model.width
+    thickness = length if work.kind == "tower" else model.length
+    section = Section(
+        work.kind,
+        rectangle(work.at, thickness, length, work.facing),
+        work.facing,
+        length,
+        thickness,
+        model.height,
+        work.keyholes,
+        battlement=work.kind != "gate" and not work.roofed,
+        open=work.open and work.kind == "gate",
+    )
+    world.set(key, section, Name(work.name), Side(DEFENDER), Group((key,)), Member(key))
+    world.set(key, Figure(work.kind, (), model.art, int(work.void_shield)))
+    world.set(key, Footprint(length, model.height, thickness), Placement(work.at, work.facing))
 
 
 def section_named(world: World, name: str) -> str:
