@@ -29,9 +29,19 @@ def test_a_battle_is_two_clicks_from_the_menu(menu):
     assert menu.control.session.humans == (0,)
 
 
+def test_the_picker_lists_one_rule_set_at_a_time(menu):
+    menu.click("New battle")
+    assert menu.sees("Ashfall Crossing") and not menu.sees(SCRAP)
+
+    menu.press(pygame.K_LEFT)
+
+    assert menu.sees(SCRAP) and not menu.sees("Ashfall Crossing")
+
+
 def test_the_picker_seats_the_players_and_sets_the_switches(menu, monkeypatch):
     monkeypatch.setattr(type(toy.TOY), "problems", lambda self, setup: ())
     menu.click("New battle")
+    menu.click(toy.TOY.title)
     menu.click(SCRAP)
     menu.click("Human", nth=1)
     menu.click("One robot a side")
@@ -46,6 +56,7 @@ def test_the_picker_seats_the_players_and_sets_the_switches(menu, monkeypatch):
 
 def test_a_switch_that_breaks_the_scenario_is_explained(menu):
     menu.click("New battle")
+    menu.click(toy.TOY.title)
     menu.click(SCRAP)
     menu.click("One robot a side switch")
 

@@ -55,7 +55,7 @@ def shelves(control: Control) -> list[tuple[str, list[Chip]]]:
         listed = _needing_buttons(control, tool)
         rows.append(("", [chip(each, tool.take, hover=partial(tool.consider, each), answers=True) for each in listed]))
         if tool.decision.question:
-            always = Option("always", "Always answer this way", "Clear standing answers from the menu")
+            always = Option("always", "Always answer this way", "Undo it in Menu")
             rows[0][1].append(Chip(always, lambda: setattr(tool, "always", not tool.always), tool.always))
     elif isinstance(tool, SelectTool):
         rows.append(("", [chip(each, tool.flip, each.id in tool.picked) for each in tool.decision.options]))

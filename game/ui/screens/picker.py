@@ -1,7 +1,7 @@
 """Choosing a scenario, who plays each side, and its optional rules."""
 
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import pygame
 from pygame import FRect
@@ -22,6 +22,7 @@ from game.ui.layer import ENTER, Layer
 if TYPE_CHECKING:
     from game.ui.app import App
 
+T = TypeVar("T")
 _LIST, _OPTIONS, _HEAD, _FOOT, _ROW = 320, 380, 64, 76, 66
 _USUAL_BOT = "normal"
 
@@ -34,13 +35,18 @@ def _units(setup: Setup) -> int:
     return sum(len(army.units) for army in setup.scenario.armies)
 
 
+def _beside(items: list[T], item: T, forward: bool) -> T:
+    return items[(items.index(item) + (1 if forward else -1)) % len(items)]
+
+
 class Picker(Layer):
     def __init__(self, app: "App") -> None:
         super().__init__(app)
         self.setups = sorted(catalog.shipped(), key=_units)
         if not self.setups:
             raise ContentError("No scenarios are installed.")
-        self.index = 0
+        self._tabs = [name for name in catalog.rulesets() if self.listed(name)]
+        self.index = self.listed(self._tabs[0])[0]
         self.players = [HUMAN, usual_bot(self.ruleset)]
         self._list, self._details, self._options = Scroll(), Scroll(), Scroll()
         self._map: tuple[object, pygame.Surface] | None = None
@@ -54,11 +60,15 @@ class Picker(Layer):
     def ruleset(self) -> RuleSet:
         return catalog.rulesets()[self.setup.scenario.ruleset]
 
+    def listed(self, ruleset: str) -> list[int]:
+        return [index for index, setup in enumerate(self.setups) if setup.scenario.ruleset == ruleset]
+
     def pick(self, index: int) -> None:
-        self.index = index % len(self.setups)
+        self.index = index
         known = (HUMAN, *levels(self.ruleset))
         self.players = [player if player in known else usual_bot(self.ruleset) for player in self.players]
-        self._list.reveal(self.index * _ROW, (self.index + 1) * _ROW)
+        row = self.listed(self.ruleset.id).index(index)
+        self._list.reveal(row * _ROW, (row + 1) * _ROW)
 
     def flip(self, switch: Switch) -> None:
         self.setups[self.index] = catalog.with_options(self.setup, {switch.id: not switch.on(self.setup)})
@@ -77,7 +87,9 @@ class Picker(Layer):
         elif event.key in ENTER:
             self.start()
         elif event.key in (pygame.K_UP, pygame.K_DOWN):
-            self.pick(self.index + (1 if event.key == pygame.K_DOWN else -1))
+            self.pick(_beside(self.listed(self.ruleset.id), self.index, event.key == pygame.K_DOWN))
+        elif event.key in (pygame.K_LEFT, pygame.K_RIGHT):
+            self.pick(self.listed(_beside(self._tabs, self.ruleset.id, event.key == pygame.K_RIGHT))[0])
 
     def draw(self, ui: Painter) -> None:
         area = ui.area
@@ -85,10 +97,11 @@ class Picker(Layer):
         body = FRect(0, _HEAD, area.width, area.height - _HEAD - _FOOT)
         for bar in (FRect(-1, -1, area.width + 2, _HEAD + 1), FRect(-1, body.bottom, area.width + 2, _FOOT + 1)):
             ui.fill(bar, theme.PANEL, edge=theme.EDGE)
-        ui.text("New battle", FRect(24, 0, 400, _HEAD), Style(22, bold=True))
+        ui.text("New battle", FRect(24, 0, _LIST, _HEAD), Style(22, bold=True))
+        self._rule_sets(ui, _LIST + 32)
         body.inflate_ip(0, -28)
         with self._list.pane(ui, FRect(8, body.top, _LIST, body.height)) as column:
-            for index in range(len(self.setups)):
+            for index in self.listed(self.ruleset.id):
                 self._entry(ui, column.take(_ROW), index)
         details = FRect(_LIST + 8, body.top, area.width - _LIST - _OPTIONS - 16, body.height)
         with self._details.pane(ui, details) as column:
@@ -99,12 +112,19 @@ class Picker(Layer):
         button(ui, FRect(24, area.bottom - 60, 110, 44), "Back", self.app.to_menu)
         button(ui, FRect(area.right - 244, area.bottom - 60, 220, 44), "Start battle", self.start, "primary", "Enter")
 
+    def _rule_sets(self, ui: Painter, left: float) -> None:
+        for name in self._tabs:
+            title = catalog.rulesets()[name].title
+            box = FRect(left, 13, ui.measure(title, Style(14)) + 40, _HEAD - 26)
+            toggle(ui, box, title, name == self.ruleset.id, partial(self.pick, self.listed(name)[0]))
+            left = box.right + 8
+
     def _entry(self, ui: Painter, row: FRect, index: int) -> None:
         scenario = self.setups[index].scenario
         row.height -= 6
         plate(ui, row, index == self.index, ui.hot(row, scenario.title, partial(self.pick, index)))
         ui.text(scenario.title, FRect(row.left + 14, row.top + 8, row.width - 28, 22), Style(15.5, bold=True))
-        facts = f"{_units(self.setups[index])} units · {catalog.rulesets()[scenario.ruleset].title}"
+        facts = f"{_units(self.setups[index])} units · {scenario.rounds} turns"
         ui.text(facts, FRect(row.left + 14, row.top + 31, row.width - 28, 20), SMALL)
 
     def _scenario(self, ui: Painter, column: Column, tallest: float) -> None:
