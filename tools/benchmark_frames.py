@@ -28,7 +28,7 @@ from game.ui.battle.screen import BattleScreen
 from game.ui.table.screen import TableScreen
 
 SCREEN = (1920, 1080)
-FRAMES, BATCH = 120, 24
+FRAMES, BATCH, PASSES = 120, 24, 3
 SEEDS_TRIED = 10
 DRAG_BUDGET, BATTLE_BUDGET = 25, 15
 
@@ -37,6 +37,11 @@ def seconds(action: Callable[..., object], *arguments: object) -> float:
     start = time.process_time()
     action(*arguments)
     return time.process_time() - start
+
+
+def typical(times: list[float]) -> float:
+    """The median over the frames, each at its quickest pass: other programs only ever slow one down."""
+    return statistics.median(min(times[number::FRAMES]) for number in range(FRAMES))
 
 
 class Bench:
@@ -74,12 +79,12 @@ class Bench:
         """Frames and blits take turns in batches, so that both meet the same load from other programs."""
         self.settle()
         picture, frames, blits = self.surface.copy(), [], []
-        for start in range(0, FRAMES, BATCH):
+        for start in [*range(0, FRAMES, BATCH)] * PASSES:
             frames += [seconds(frame, number) for number in range(start, start + BATCH)]
             blits += [seconds(picture.blit, self.surface) for _ in range(BATCH)]
         if self.app.dialogs:
             raise SystemExit(f"{name}: the window met a fault")
-        median, blit = statistics.median(frames), statistics.median(blits)
+        median, blit = typical(frames), typical(blits)
         over = budget is not None and median / blit > budget
         self.missed |= over
         times = f"{1000 * median:6.2f} ms{1000 * max(frames):7.1f} ms{1000 * blit:7.2f} ms"

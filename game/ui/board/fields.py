@@ -33,6 +33,7 @@ from game.ui.board.wash import Coat, wash_lights
 Ring = tuple[Pixels, int, bool, bool]  # with its weapon's number, whether it is a shadow's, and whether it is a hole
 
 _ENDLESS = 1e4  # times as far as what casts it: a shadow with no end
+_UNHATCHED = 110  # the alpha that looks as dark as hatched dead ground
 _RIM_STEP = 3  # degrees
 _ON_THE_RIM = 0.05
 
@@ -75,7 +76,7 @@ class Battery:
 @dataclass(frozen=True, eq=False)
 class Fields:
     battery: Battery
-    hurried: bool = False  # then it goes without outlines and dashes, which take longer than all the rest
+    hurried: bool = False  # then it goes without outlines, dashes and hatching, which take longer than all the rest
 
     @cached_property
     def rings(self) -> list[Ring]:
@@ -113,8 +114,11 @@ def draw_fields(surface: Surface, camera: Camera, fields: Fields, ui_scale: floa
     arc, dead, band = STYLES["arc"], STYLES["dead"], STYLES["band"]
     clip = surface.get_clip()
     surface.set_clip(clip.clip(camera.table_rect))
-    lit, dark = Coat([], (*arc.fill, arc.alpha), arc.deepens), Coat([], (*dead.fill, dead.alpha))
-    wash_lights(surface, fields.rings, camera.all_to_screen, lit, dark, round(9 * ui_scale))
+    lit, dark = (
+        Coat([], (*arc.fill, arc.alpha), arc.deepens),
+        Coat([], (*dead.fill, _UNHATCHED if fields.hurried else dead.alpha)),
+    )
+    wash_lights(surface, fields.rings, camera.all_to_screen, lit, dark, 0 if fields.hurried else round(9 * ui_scale))
     outline, ranges, bands = ([camera.all_to_screen(line) for line in lines] for lines in fields.lines)
     stroke(surface, ranges, arc.line, 0.7 * ui_scale)
     stroke(surface, outline, arc.line, arc.width * ui_scale)
