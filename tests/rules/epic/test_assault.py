@@ -204,7 +204,8 @@ def test_overwatch_may_fire_at_a_withdrawal_and_at_a_consolidation(table):
     engage(table, ours)
     table.drag((77, 60))
     assert (table.decision.player, "on overwatch" in table.decision.prompt) == (0, True)
-    table.pick("hold-fire")
+    while not isinstance(table.decision, Consolidation):
+        table.pick("hold-fire")
     table.drag((46, 60))
     assert (table.decision.player, "on overwatch" in table.decision.prompt) == (1, True)
 

@@ -11,6 +11,7 @@ from game.engine.overlays import Ghost
 from game.geometry.shapes import Shape
 from game.rules.epic.assault.choices import CounterCharge
 from game.rules.epic.movement.room import radius_of
+from game.rules.epic.movement.walks import stragglers
 from game.rules.epic.units import base, gap
 from tests.rules.epic.staging import everyone_misses, file_of
 
@@ -210,3 +211,14 @@ def test_no_charge_overlaps_overreaches_or_stops_inside_a_zone(table, seed):
                 gap(places[unit], places[foe]) > 4.98 for foe in free
             )
         assert all(gap(base(world, u), places[u]) <= decision.speeds[u] for u in plan.legs[0])
+
+
+def test_an_emperor_in_contact_has_room_to_empty_both_holds(table):
+    titan, theirs = table.blue("imperator", (40, 60)), table.orange("warboss-warband", (60, 60))
+    riders = [table.blue({"terminator": count}, aboard=titan) for count in (4, 6)]
+    riders.append(table.blue({"devastator": 4}, aboard=table.sections(titan)[1]))
+    table.order(titan, "engage")
+    places = ghosts(table, at_enemy(table, theirs, style="close", troops="dismount"))
+    assert len(places) == 15
+    for formation in riders:
+        assert not stragglers(table.world, {unit: places[unit].at for unit in table.units(formation)})

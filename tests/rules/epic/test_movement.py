@@ -58,6 +58,14 @@ def test_a_formation_split_by_casualties_closes_up_as_it_moves(table):
     assert len(table.living(boyz)) == 3
 
 
+def test_a_scattered_formation_closes_up_in_its_first_move_and_goes_on_in_its_second(table):
+    boyz = table.blue({"boyz": 2}, spots=[(20, 50), (20, 69)])
+    table.order(boyz, "double")
+    table.drag((40, 60))
+    assert len(table.living(boyz)) == 2
+    assert table.at(boyz)[0] > 33
+
+
 def test_a_move_stays_out_of_zones_of_control_and_shows_them(table):
     tank = table.blue({"leman-russ": 1}, (20, 60))
     table.orange({"boyz": 1}, (40, 60))

@@ -13,7 +13,7 @@ from game.rules.epic.assault.melee import ATTACKER, DEFENDER, RULE, Camp, Dice, 
 from game.rules.epic.damage.hits import ABILITIES, Hit, Tally, Volleyed
 from game.rules.epic.units import counted
 
-SAMPLES = 2000
+SAMPLES = 1000
 _MOST_ROUNDS = 10
 
 
@@ -52,10 +52,10 @@ def walkover(melee: Melee, tally: Tally, supported: bool) -> Rolls[Result | None
     attacker, defender = melee.camps
     gone = [all(tally.health(part).fate for part in camp.parts) for camp in melee.camps]
     if gone[ATTACKER] or not (supported or any(map(tally.alive, attacker.engaged))):
-        yield Note(RULE, f"No attacker is left in the fight: {defender.name} wins", "action")
+        yield Note(RULE, f"No attacker is left in the fight: {defender.does('win')}", "action")
         return Result(DEFENDER)
     if gone[DEFENDER]:
-        yield Note(RULE, f"No defender is left: {attacker.name} wins", "action")
+        yield Note(RULE, f"No defender is left: {attacker.does('win')}", "action")
         return Result(ATTACKER)
     return None
 
@@ -73,7 +73,7 @@ def score(melee: Melee, tally: Tally) -> Rolls[Result]:
         dice = yield from Handful(f"{camp.name}: result, higher of 2D6", RULE, 2, modifiers)
         scores.append(dice[0] + sum(modifier.value for modifier in modifiers))
     margin = scores[ATTACKER] - scores[DEFENDER]
-    outcome = f"{camps[margin < 0].name} wins" if margin else "a tie, so they fight again"
+    outcome = camps[margin < 0].does("win") if margin else "a tie, so they fight again"
     yield Note(RULE, f"{scores[ATTACKER]} against {scores[DEFENDER]}: {outcome}", "action")
     return Result(int(margin < 0) if margin else None, abs(margin))
 
@@ -118,7 +118,7 @@ def chart_of(melee: Melee) -> Iterator[Chart | None]:
     wins = ours = theirs = 0
     for taken, (winner, lost, killed) in enumerate(outcomes(melee, SAMPLES), 1):
         wins, ours, theirs = wins + (winner == ATTACKER), ours + lost, theirs + killed
-        if taken in (100, 500, SAMPLES):
+        if taken in (100, 400, SAMPLES):
             bars = Bar("You win", wins / taken, "shield"), Bar("You lose", 1 - wins / taken)
             footer = (
                 Line("Your losses, on average", f"{ours / taken:.1f}", RULE),

@@ -61,6 +61,7 @@ class Camp(Struct, frozen=True):
     """One side. `engaged` are its models within 15cm of the enemy, nearest first; `parts` are all its units."""
 
     name: str
+    allied: bool  # it goes by several names
     formations: tuple[str, ...]
     exposed: tuple[str, ...]  # those, and the sections of its Emperors that stay out but can still be hit
     parts: tuple[Part, ...]
@@ -72,6 +73,10 @@ class Camp(Struct, frozen=True):
     unmarked: bool
     inspiring: tuple[str, ...]
     silenced: tuple[str, ...] = ()  # sections whose command network is down
+
+    def does(self, verb: str) -> str:
+        """Its name with a verb that agrees."""
+        return f"{self.name} {verb}{'s' * (not self.allied)}"
 
     @property
     def dice_text(self) -> str:
@@ -148,6 +153,7 @@ def _camp(
     support = {each: list(_attacks(world, each, foes, None)) for each in helpers}
     return Camp(
         name=" and ".join(dict.fromkeys(name_of(world, whole(world, each)) for each in own)),
+        allied=len(fighting) > 1,
         formations=tuple(own),
         exposed=tuple(dict.fromkeys(part for each in own for part in sections_of(world, each) or (each,))),
         parts=tuple(part_of(world, unit) for each in own for unit in living(world, each)),

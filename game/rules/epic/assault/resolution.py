@@ -45,10 +45,8 @@ def assault(world: World, party: Sequence[str], targets: Sequence[str]) -> Steps
         why = "No charging unit is within 15cm of the enemy" if attackers else "The charge has been stopped"
         yield Note(RULE, f"{why}, so there is no assault")
         return ()
-    names = (
-        " and ".join(dict.fromkeys(name_of(world, whole(world, each)) for each in s)) for s in (attackers, targets)
-    )
-    yield Note(RULE, " assaults ".join(names), "action")
+    ours, theirs = melee_of(world, attackers, defenders).camps
+    yield Note(RULE, f"{ours.does('assault')} {theirs.name}", "action")
     for each in targets:
         if sections_of(world, each):
             yield Note("epic.assault.intermingled", f"Every section of {name_of(world, each)} fights")
@@ -114,9 +112,10 @@ def _lose(world: World, losers: Camp, winners: Camp, margin: int, was_broken: Se
             yield from _cut_down(world, losers, victims, size(world, each))
     hits = margin // min(per_unit(world, each) for each in losers.formations)
     if hits and (victims := _mortals(world, losers.formations, source)):
-        yield Note(RULE, f"{losers.name} takes {counted(hits, 'more hit')} for losing, with no saves")
+        yield Note(RULE, f"{losers.does('take')} {counted(hits, 'more hit')} for losing, with no saves")
         yield from _cut_down(world, losers, victims, hits)
     for each in dict.fromkeys(part for formation in losers.formations for part in parts_of(world, formation)):
         yield from break_formation(world, each, _EMPEROR if sections_of(world, each) else RULE)
-    for each in losers.supporters:
+    for each in (each for each in losers.supporters if living(world, each)):
+        yield Note(RULE, f"{title(world, each)} was supporting the losers")
         yield from add_markers(world, each, 1, source)

@@ -67,7 +67,16 @@ class Charge(Move):
         )
         self.dials += (Dial(STYLE, "Close to", styles),)
         if len(self.units) == 1 and profile_of(world, self.units[0]).engine:
-            self.dials += (Dial(BARGE, "Barge", (Option(YES, "Push in"), Option(NO, "Stop at the first"))),)
+            self.dials += (
+                Dial(
+                    BARGE,
+                    "Barge",
+                    (
+                        Option(YES, "Push in", "Unless unloading" * bool(transports.free_riders(world, formation))),
+                        Option(NO, "Stop at the first"),
+                    ),
+                ),
+            )
         if not defenders and any(self._mingled_with(foe) for foe in self.in_reach()):
             both = Option(ALONE, "The target alone"), Option(TOGETHER, "Intermingled too", "All within 5cm of it")
             self.dials += (Dial(MINGLED, "Assault", both),)

@@ -17,7 +17,7 @@ from game.geometry.formations import Walk, find_way
 from game.geometry.plane import TOLERANCE, Point, bearing, distance, middle, path_length, shortened, step
 from game.geometry.shapes import Shape
 from game.rules.epic.movement import transports
-from game.rules.epic.movement.room import UNLOADING, in_the_way, radius_of
+from game.rules.epic.movement.room import UNLOADING, in_the_way, radius_of, zones
 from game.rules.epic.movement.transports import LIFT, MOUNT, TROOPS
 from game.rules.epic.movement.walks import (
     CAUTIOUS,
@@ -30,6 +30,7 @@ from game.rules.epic.movement.walks import (
     hazard,
     links,
     on_road,
+    scatter,
     stragglers,
 )
 from game.rules.epic.orders import in_enemy_zone, is_immobile
@@ -131,11 +132,13 @@ class Move(Path):
     def range(self, settings: Settings) -> float:
         return self.moves * min(self._paces(settings)[unit] for unit in self._start(settings)[0])
 
-    def _split(self, way: Walk, before: Walks, settings: Settings) -> tuple[list[Walk], float]:
-        """The lead unit's path in each move, and how much of it is left over."""
+    def _split(self, way: Walk, before: Walks, settings: Settings, wait: float = 0) -> tuple[list[Walk], float]:
+        """The lead unit's path in each move, and how much of it is left over. The first is shorter by `wait`."""
         legs, rest, paces = [], way, self._paces(settings)
         for number in range(self.moves):
-            pace = max(0, min(paces[unit] - path_length(walk) * (number == 0) for unit, walk in before.items()))
+            pace = max(
+                0, min(paces[unit] - (path_length(walk) + wait) * (number == 0) for unit, walk in before.items())
+            )
             by_road = shortened(rest, pace + ROAD_BONUS * (paces is self.speeds and self._by_road))
             leg = by_road if pace and on_road(self.world, by_road) else shortened(rest, pace)
             legs.append(leg)
@@ -171,7 +174,11 @@ class Move(Path):
         way, choice = (before[lead][-1], *answer.points), self.setting(answer.settings, TROOPS)
         if is_immobile(self.world, self.subject) and (path_length(way) > TOLERANCE or answer.facing is not None):
             return Refusal("epic.critical.link", f"{self.name} cannot move: its reactor link is cut.")
-        paths, over = self._split(way, before, answer.settings)
+        # A scattered formation spends what it can spare of its first move on closing up.
+        wait = scatter(self.world, ends_of(before))
+        paths, over = self._split(way, before, answer.settings, wait)
+        if over and wait:
+            paths, over = self._split(way, before, answer.settings)
         if over:
             text = f"{self.name} can move {cm(path_length(way) - over)}, and that takes {cm(path_length(way))}."
             return Refusal(self.rule, text, (Tag("fault", way[-1], f"{cm(over)} too far"),))
@@ -235,10 +242,13 @@ class Move(Path):
         plan = self.plan(answer)
         return plan if isinstance(plan, Refusal) else None
 
+    def zones_shown(self) -> Iterable[Shape]:
+        return zones(self.world, self.units[0]).values()
+
     def guides(self, settings: Settings) -> tuple[Overlay, ...]:
-        pace, zones = self.range(settings) / self.moves, list(self.column.zones.values())
-        held = shapely.union_all([zone.polygon for zone in zones])
-        marks: list[Overlay] = [Area("threat", held)] if zones else []
+        pace = self.range(settings) / self.moves
+        held = shapely.union_all([zone.polygon for zone in self.zones_shown()])
+        marks: list[Overlay] = [] if held.is_empty else [Area("threat", held)]
         if pace:
             closed = shapely.union_all([held, *(wall.shape.polygon for wall in self.column.walls(self.units[0]))])
             reach = Shape(self.centre, pace * self.moves).polygon.intersection(
@@ -262,7 +272,8 @@ class Move(Path):
         risks = {unit for leg in plan.legs for unit, walk in leg.items() if hazard(world, unit, walk)}
         foes = enemy_units(world, self.subject).values()
         closest = min(nearest(Shape(at, radius_of(world, unit)), foes) for unit, at in ends.items())
-        lines = [Line("Moves", summary, self.rule), Line("Coherency", f"{len(lost)} out" if lost else "kept", RULE)]
+        lines = [Line("Moves", summary, self.rule)]
+        lines += [Line("Coherency", f"{len(lost)} out" if lost else "kept", RULE)] * (len(ends) > 1)
         lines += [Line("Nearest enemy", cm(max(0, closest)))] if foes else []
         lines += [Line("Dangerous terrain", f"{counted(len(risks), 'unit')} at risk", RULE)] * bool(risks)
         marks: list[Overlay] = [Trail("route", way) for way in ways.values() if path_length(way) > TOLERANCE]
@@ -317,6 +328,9 @@ class Withdrawal(Move):
     def _warning(self, ends: dict[str, Point]) -> str:
         count = len(self.caught(ends))
         return f"{counted(count, 'unit')} within {self.lethal}cm of the enemy will be cut down." if count else ""
+
+    def zones_shown(self) -> Iterable[Shape]:
+        return ()
 
     def guides(self, settings: Settings) -> tuple[Overlay, ...]:
         near = shapely.union_all([foe.grown(self.lethal) for foe in self.column.foes.values()])

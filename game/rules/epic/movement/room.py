@@ -1,6 +1,9 @@
 """Where a unit may stand."""
 
+import math
 from collections.abc import Collection, Sequence
+from functools import cache
+from itertools import chain
 
 from game.engine.components import Footprint, name_of, solid_bases
 from game.engine.world import World, derived
@@ -9,10 +12,9 @@ from game.geometry.plane import TOLERANCE, Point, bearing, step
 from game.geometry.routes import Barrier
 from game.geometry.shapes import Shape
 from game.rules.epic.terrain import features
-from game.rules.epic.units import enemy_units, gap, profile_of, table_size
+from game.rules.epic.units import enemy_units, formation_of, gap, nearest, profile_of, table_size
 
-UNLOADING = 5
-_AROUND = tuple(sorted(range(-165, 181, 15), key=abs))
+UNLOADING, _TOGETHER = 5, 4
 
 
 @derived(Footprint)
@@ -42,6 +44,14 @@ def in_the_way(world: World, unit: str, shape: Shape, moving: Collection[str] = 
     return None
 
 
+@cache
+def _berths(radius: float, rings: tuple[float, ...]) -> list[tuple[float, float]]:
+    """Bearings and distances, front first, half a base apart so that bases pack closely."""
+    strides = {ring: math.degrees(math.asin(min(1, (radius + 0.05) / ring))) for ring in rings}
+    turns = ((n * stride, ring) for ring, stride in strides.items() for n in range(int(180 / stride) + 1))
+    return [(side * angle, ring) for angle, ring in sorted(turns) for side in (1, -1)]
+
+
 def landing_spots(
     world: World,
     units: Sequence[str],
@@ -50,15 +60,20 @@ def landing_spots(
     avoid: Sequence[Shape] = (),
     moving: Collection[str] = (),
 ) -> dict[str, Point]:
-    """Room within 5cm of a carrier for as many of them as will fit, keeping together on one side of it."""
+    """Room within 5cm of a carrier for as many of them as will fit, each formation keeping together."""
     ahead, taken, spots = bearing(carrier.at, towards) if towards else 0, list(avoid), {}
+    placed: dict[str, list[Shape]] = {}
     for unit in units:
         radius = radius_of(world, unit)
         rings = (carrier.radius + radius + 0.05, carrier.radius + radius + min(UNLOADING, 2 * radius + 0.3))
-        for shape in (Shape(step(carrier.at, ahead + angle, ring), radius) for angle in _AROUND for ring in rings):
-            if all(gap(shape, other) >= 0 for other in taken) and not in_the_way(world, unit, shape, moving):
+        mates = placed.setdefault(formation_of(world, unit), [])
+        berths = [Shape(step(carrier.at, ahead + angle, ring), radius) for angle, ring in _berths(radius, rings)]
+        beside = (shape for shape in berths if nearest(shape, mates) <= _TOGETHER)
+        for shape in chain(beside, berths):
+            if nearest(shape, taken) >= 0 and not in_the_way(world, unit, shape, moving):
                 spots[unit] = shape.at
                 taken.append(shape)
+                mates.append(shape)
                 break
     return spots
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from game.dice.rolls import Check
-from game.engine.components import Placement, name_of, solid_bases
+from game.engine.components import Placement, name_of, side_of, solid_bases
 from game.engine.events import Cue, Note
 from game.engine.turns import Procedure
 from game.engine.world import World
@@ -51,6 +51,15 @@ def links(world: World, ends: Mapping[str, Point]) -> list[list[tuple[str, str]]
 
 def stragglers(world: World, ends: Mapping[str, Point]) -> list[str]:
     return [unit for chain in links(world, ends)[1:] for unit, _ in chain]
+
+
+def scatter(world: World, places: Mapping[str, Point]) -> float:
+    """About how far the farthest straggler must go to rejoin the main chain."""
+    lost = stragglers(world, places)
+    core = [at for unit, at in places.items() if unit not in lost]
+    return max(
+        (min(distance(places[unit], at) for at in core) - coherency(world, unit) - 2 for unit in lost), default=0
+    )
 
 
 def ends_of(walks: Mapping[str, Walk]) -> dict[str, Point]:
@@ -187,9 +196,8 @@ def walk(world: World, walks: Mapping[str, Walk], facing: float | None, rule: st
     """Make a move, and test for dangerous terrain."""
     for unit, way in walks.items():
         world.set(unit, Placement(way[-1], facing_at(world, unit, way[-1], facing)))
-    yield Note(
-        rule, text, "action", tuple(Cue("glide", way, piece=unit) for unit, way in walks.items() if len(way) > 1)
-    )
+    cues = tuple(Cue("glide", way, piece=unit) for unit, way in walks.items() if len(way) > 1)
+    yield Note(rule, text, "action", cues, side=side_of(world, next(iter(walks))))
     tally = Tally()
     for unit, way in walks.items():
         if name := hazard(world, unit, way):
