@@ -80,7 +80,10 @@ def _weapon(codex: Codex, given: Mapping[str, str]) -> Weapon:
         rules, given = [*rules, "destroyer"], {**given, "strength": "10"}
     if stray := [rule for rule in rules if rule not in get_args(WeaponRule)]:
         raise ValueError(unknown("rule", stray[0], get_args(WeaponRule)))
-    strength, ap = _number(given, "strength", weapon.strength), _number(given, "ap", weapon.ap)
+    strength, ap = (
+        _number(given, "strength", weapon.centre_strength or weapon.strength),
+        _number(given, "ap", weapon.ap),
+    )
     return replace(weapon, strength=strength, ap=ap, rules=tuple(rules))
 
 

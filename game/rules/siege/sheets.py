@@ -3,10 +3,12 @@
 from collections import Counter
 
 from game.engine.components import Group, name_of, side_of
+from game.engine.setup import SIDES
 from game.engine.views import Card, Gauge, Line
 from game.engine.world import World
 from game.rules.siege.components import Company, Figure, Post, Section
 from game.rules.siege.fortress.garrisons import crew, describe, posted
+from game.rules.siege.fortress.gates import FORCE, FORCERS, pushing
 from game.rules.siege.fortress.layout import keyholes
 from game.rules.siege.models import codex, counted, damage_of, lead_model, living, model_of, passengers, wounds_left
 from game.rules.siege.profiles import NONE, Model, Weapon
@@ -21,14 +23,27 @@ _RULE_OF_KIND = {
     "section": "siege.fortress.armour",
     "tunneller": "siege.tunneller.arrival",
 }
+_RULE_OF_FLAG = {
+    "emplacement": "siege.emplacement.fire",
+    "artillery": "siege.artillery.aim",
+    "breaching-drill": "siege.breacher.contact",
+}
+
+
+def _rule_of(model: Model) -> str:
+    own = (_RULE_OF_FLAG[flag] for flag in model.rules if flag in _RULE_OF_FLAG)
+    return next(own, _RULE_OF_KIND.get(model.kind, "siege.base.vehicles"))
 
 
 def weapon_summary(weapon: Weapon) -> str:
-    wielder = "user" if weapon.multiplier == 1 else f"x{weapon.multiplier}"
-    power = "D" if "destroyer" in weapon.rules else weapon.strength or wielder
-    reach = "melee" if weapon.type == "melee" else "template" if weapon.template else f'{weapon.range:g}"'
+    wielder = "own S" if weapon.multiplier == 1 else f"S x{weapon.multiplier}"
+    centre = f"/{weapon.centre_strength}" * bool(weapon.centre_strength)
+    power = (
+        "Destroyer" if "destroyer" in weapon.rules else f"S{weapon.strength}{centre}" if weapon.strength else wielder
+    )
+    reach = "melee," if weapon.type == "melee" else "template" if weapon.template else f'{weapon.range:g}"'
     reach = f'{weapon.minimum:g}"+' if weapon.minimum else reach
-    parts = [f"{reach} S{power} AP{weapon.ap if weapon.ap < NONE else '-'}"]
+    parts = [f"{reach} {power} AP{weapon.ap if weapon.ap < NONE else '-'}"]
     parts += [weapon.type.replace("-", " ") + (f" {weapon.shots}" if weapon.shots > 1 else "")] * (
         weapon.type != "melee"
     )
@@ -50,11 +65,7 @@ def _stats(world: World, piece: str, model: Model, rule: str) -> list[Line]:
 
 def card(world: World, group: str) -> Card:
     every, model, book = world.get(group, Group).pieces, lead_model(world, group), codex(world)
-    rule, alive, company = (
-        _RULE_OF_KIND.get(model.kind, "siege.base.vehicles"),
-        living(world, group),
-        world.find(group, Company),
-    )
+    rule, alive, company = _rule_of(model), living(world, group), world.find(group, Company)
     if model.kind == "infantry":
         fills = tuple(wounds_left(world, it) / model_of(world, it).wounds if it in alive else 0 for it in every)
         gauges = [Gauge("Models", fills, f"{len(alive)} of {len(every)}")]
@@ -109,5 +120,8 @@ def _notes(world: World, group: str, model: Model, rule: str) -> list[Line]:
             Line(name_of(world, it.group), world.get(it.group, Post).level, "siege.battlements")
             for it in posted(world, group)
         ]
+    if section and section.kind == "gate" and not (section.fallen or section.open):
+        ours, theirs = (pushing(world, group, side) for side in SIDES)
+        notes.append(Line("Pushing", f"{ours} against {theirs}; it takes {max(FORCERS, theirs + 1)}", FORCE))
     notes += [Line("Carries", name_of(world, it), "siege.base.vehicles") for it in passengers(world, group)]
     return notes + [Line(", ".join(model.rules).replace("-", " ").capitalize(), rule=rule)] * bool(model.rules)

@@ -1,15 +1,15 @@
 """Hits on anything with an armour value: vehicles, Titans, buildings and the fortress."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from game.dice.expressions import Expression, parse
-from game.dice.rolls import Check, Faces, Handful, Lookup, Modifier, Roll, Rolls, Total
+from game.dice.rolls import Check, Handful, Lookup, Modifier, Rolls, Total
 from game.engine.events import Note
 from game.geometry.plane import Point, bearing, turn
 from game.rules.siege.components import Fate
+from game.rules.siege.damage.penetration import AgainstShields, Penetration
 from game.rules.siege.damage.toll import Hit, Sequel, Toll, Victim
 from game.rules.siege.damage.wounds import D3, D6, DEATHBLOW, DESTROYER, TITANS, best_save, hit_troops, lose, roll_saves
 
@@ -24,8 +24,7 @@ def strike(toll: Toll, victims: Sequence[Victim], hit: Hit, count: int, at: Poin
     if not victims or victims[0].model.kind == "infantry":
         return (yield from hit_troops(toll, victims, hit, count))
     victim = victims[0]
-    while count and toll.left(victim) and "melee" not in hit.rules and toll.of(victim).shields_down < victim.shields:
-        toll, count = (yield from _strike_shield(toll, victim, hit)), count - 1
+    toll, count = yield from strike_shields(toll, victim, hit, count)
     if not count or not toll.left(victim):
         return toll
     where = at or victim.base.nearest_edge(hit.source)
@@ -35,7 +34,9 @@ def strike(toll: Toll, victims: Sequence[Victim], hit: Hit, count: int, at: Poin
                 toll = yield from _destroy(toll, victim, hit, where)
         return toll
     glances, penetrations = yield from _penetrate(victim, hit, armour_of(victim, hit, toll), count)
-    if glances and not victim.must_exceed:
+    if glances and victim.must_exceed:
+        yield Note(RESISTANCE, f"Equalling the armour of {victim.name} does no harm")
+    elif glances:
         toll = lose(toll, victim, (yield from roll_saves(best_save(victim, hit), glances)))
     for _ in range((yield from roll_saves(best_save(victim, hit), penetrations)) if penetrations else 0):
         toll = yield from penetrated(toll, victim, hit, where)
@@ -68,9 +69,16 @@ def can_harm(victim: Victim, hit: Hit) -> bool:
         return True
     if victim.model.kind == "infantry":
         return victim.model.toughness - hit.strength <= 3
-    shielded = victim.damage.shields_down < victim.shields and "melee" not in hit.rules
-    armour = SHIELD_ARMOUR if shielded else armour_of(victim, hit, Toll()) + victim.must_exceed
+    armour = SHIELD_ARMOUR if is_shielded(Toll(), victim, hit) else armour_of(victim, hit, Toll()) + victim.must_exceed
+    return _reaches(victim, hit, armour)
+
+
+def _reaches(victim: Victim, hit: Hit, armour: int) -> bool:
     return hit.strength + (12 if has_two_dice(victim, hit) else 6) >= armour
+
+
+def is_shielded(toll: Toll, victim: Victim, hit: Hit) -> bool:
+    return bool(toll.left(victim)) and "melee" not in hit.rules and toll.of(victim).shields_down < victim.shields
 
 
 def _penetrate(victim: Victim, hit: Hit, armour: int, count: int, rule: str = "") -> Rolls[tuple[int, int]]:
@@ -83,50 +91,40 @@ def _penetrate(victim: Victim, hit: Hit, armour: int, count: int, rule: str = ""
     denied = [name for name in ("melta", "lance", "gauss") if masonry and name in hit.rules]
     notes = tuple(Modifier(f"The fortress resists {name}", 0, RESISTANCE) for name in denied)
     gauss = "gauss" in hit.rules and not masonry
-    if hit.strength + (12 if two_dice else 6) < armour and not gauss:
+    if not (gauss or _reaches(victim, hit, armour)):
         yield Note(RESISTANCE if denied else rule, f"{label} can do no harm")
         return 0, 0
     rolls: list[int] = []
     if two_dice or "ordnance" in hit.rules:
+        notes += (Modifier("Both dice count" if two_dice else "Ordnance: the better die", 0, rule),)
         for _ in range(count):
-            pair = yield from Handful(f"{label}, {'2D6' if two_dice else 'best of two'}", rule, 2, notes)
+            pair = yield from Handful(label, rule, 2, notes)
             rolls.append(sum(pair) if two_dice else pair[0])
         totals = [hit.strength + roll for roll in rolls]
         return totals.count(armour), sum(total > armour for total in totals)
     return (yield from Penetration(label, rule, armour - hit.strength, count, notes, gauss))
 
 
-class Penetration(Roll[tuple[int, int]], frozen=True):
-    """Of `count` D6, how many equal `need` and how many beat it. With `gauss` a 6 always glances at least."""
-
-    need: int
-    count: int
-    modifiers: tuple[Modifier, ...] = ()
-    gauss: bool = False
-
-    def sides(self) -> Faces:
-        return (6,) * self.count
-
-    def read(self, faces: Faces) -> tuple[int, int]:
-        return faces.count(min(self.need, 6) if self.gauss else self.need), sum(face > self.need for face in faces)
-
-    def outcomes(self) -> Mapping[tuple[int, int], float]:
-        chances = {(0, 0): 1.0}
-        for _ in range(self.count):
-            before, chances = chances, defaultdict(float)
-            for (glances, penetrations), chance in before.items():
-                for glance, penetration in (self.read((face,)) for face in range(1, 7)):
-                    chances[glances + glance, penetrations + penetration] += chance / 6
-        return dict(chances)
-
-
-def _strike_shield(toll: Toll, victim: Victim, hit: Hit) -> Rolls[Toll]:
+def strike_shields(toll: Toll, victim: Victim, hit: Hit, count: int) -> Rolls[tuple[Toll, int]]:
+    """Void shields take hits in turn. Also returns the number that are left when the last is down."""
     rule = TITANS if victim.model.kind == "titan" else "siege.void-shields"
-    if "destroyer" not in hit.rules and not any((yield from _penetrate(victim, hit, SHIELD_ARMOUR, 1, rule))):
-        return toll
-    damage = toll.of(victim)
-    yield Note(rule, f"A void shield of {victim.name} collapses", "shield")
-    return toll.with_damage(victim, replace(damage, shields_down=damage.shields_down + 1))
+    while count and is_shielded(toll, victim, hit):
+        if not ({"destroyer", "gauss"} & set(hit.rules) or _reaches(victim, hit, SHIELD_ARMOUR)):
+            yield Note(rule, f"{hit.name}: stopped by the void shield of {victim.name}")
+            return toll, 0
+        damage = toll.of(victim)
+        if "destroyer" in hit.rules:
+            fallen, count = 1, count - 1
+        elif has_two_dice(victim, hit) or "ordnance" in hit.rules:
+            fallen, count = sum((yield from _penetrate(victim, hit, SHIELD_ARMOUR, 1, rule))), count - 1
+        else:
+            label = f"{hit.name}: Strength {hit.strength} against armour {SHIELD_ARMOUR}"
+            need, up = min(6, SHIELD_ARMOUR - hit.strength), victim.shields - damage.shields_down
+            fallen, count = yield from AgainstShields(label, rule, need, count, up, (Modifier("Void shield", 0, rule),))
+        for _ in range(fallen):
+            yield Note(rule, f"A void shield of {victim.name} collapses", "shield")
+        toll = toll.with_damage(victim, replace(damage, shields_down=damage.shields_down + fallen)) if fallen else toll
+    return toll, count
 
 
 def _destroy(toll: Toll, victim: Victim, hit: Hit, at: Point) -> Rolls[Toll]:
@@ -192,7 +190,6 @@ def _lose_gun(toll: Toll, victim: Victim, rule: str) -> Rolls[Toll]:
     if not working:
         return toll
     gun = working[0] if len(working) == 1 else (yield from Lookup("Which weapon", rule, working))
-    yield Note(rule, f"{victim.name} loses a weapon")
     return toll.with_damage(victim, replace(damage, guns_lost=tuple(sorted((*damage.guns_lost, gun)))))
 
 
@@ -221,7 +218,7 @@ def _section_table(toll: Toll, victim: Victim, hit: Hit, at: Point) -> Rolls[Tol
     row = victim.table[number - 1]
     if number == 1:
         if victim.is_gate or "template" in hit.rules or "melee" in hit.rules:
-            yield Note(row.rule, f"The blow glances off {victim.name}")
+            yield Note(row.rule, f"{victim.name} takes no harm")
             return toll
         return toll.then(Sequel("ricochet", victim.piece, hit=hit, at=at))
     yield Note(row.rule, f"{victim.name}: {row.name.lower()}")

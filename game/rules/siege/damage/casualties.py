@@ -1,7 +1,7 @@
 """The end of a unit: wrecks, explosions, passengers, points, and the attackers who come back."""
 
 from game.dice.rolls import Lookup, Total
-from game.engine.components import Footprint, Group, Placement, Side, base_of, name_of, side_of
+from game.engine.components import Footprint, Group, Placement, Side, Terrain, base_of, name_of, side_of
 from game.engine.events import Cue, Note
 from game.engine.turns import Procedure, System
 from game.engine.world import World
@@ -24,12 +24,12 @@ from game.rules.siege.components import (
     Wreck,
     Zooming,
 )
-from game.rules.siege.damage.armour import BUILDINGS, SIDE, VEHICLES, strike
+from game.rules.siege.damage.armour import BUILDINGS, SIDE, VEHICLES, can_harm, strike
 from game.rules.siege.damage.harm import OUTRIGHT, apply, deduct, hit_occupants, inflict
-from game.rules.siege.damage.toll import Hit, Toll
+from game.rules.siege.damage.toll import Hit, Toll, victim_of
 from game.rules.siege.damage.wounds import D6, TITANS, TWO_D6
 from game.rules.siege.fortress.collapse import collapse
-from game.rules.siege.fortress.layout import first_wall
+from game.rules.siege.fortress.layout import first_wall, standing
 from game.rules.siege.models import bodies, damage_of, everyone, lead_model, living, passengers, unlock
 from game.rules.siege.morale import pinning_test
 from game.rules.siege.movement.room import lift, put, squeeze_in
@@ -37,6 +37,7 @@ from game.rules.siege.movement.transports import ground_around
 from game.rules.siege.scoring import score_kill
 from game.rules.siege.shooting.cover import covered
 from game.rules.siege.shooting.salvos import scatter
+from game.rules.siege.terrain import HEIGHTS
 
 FLYERS, ONGOING = "siege.base.flyers", "siege.forces.ongoing"
 # The Strengths of a Titan's death under the 7" and 10" markers. Under the 5" marker it is always a Destroyer hit.
@@ -55,6 +56,9 @@ def _remove(world: World, group: str) -> Procedure:
     by_building = world.get(group, Stricken).by_building
     world.drop(group, Stricken)
     unlock(world, group)
+    for drill, grinding in world.each(Grinding):
+        if grinding.target == group:
+            world.drop(drill, Grinding)
     if world.has(group, Section):
         yield from collapse(world, group)
         return
@@ -86,7 +90,9 @@ def _wreck(world: World, piece: str) -> Procedure:
     model, name, fate = lead_model(world, piece), name_of(world, piece), damage_of(world, piece).fate
     base, side, zooming = base_of(world, piece), side_of(world, piece), world.has(piece, Zooming)
     rule = {"titan": TITANS, "building": BUILDINGS, "flyer": FLYERS}.get(model.kind, VEHICLES)
-    if not (fate or zooming or world.has(piece, Post)):
+    if model.kind == "building" and not fate:
+        world.set(f"ruin.{piece}", Terrain("ruin", f"the ruin of {name}", base, HEIGHTS["ruin"]))
+    elif not (fate or zooming or world.has(piece, Post)):
         art = "wreck-titan" if model.kind == "titan" else "wreck-vehicle"
         remains = Wreck(art), world.get(piece, Placement), world.get(piece, Footprint), Side(side)
         world.set(f"wreck.{len(world.having(Wreck)):03}", *remains)
@@ -124,7 +130,7 @@ def _bail_out(world: World, group: str, hull: Shape, rule: str) -> Procedure:
 
 
 def _blast(world: World, shape: Shape, hit: Hit, reach: float = 0, beyond: Shape | None = None) -> Procedure:
-    """A hit for each model on the ground within `reach` of a shape, unless a wall is in the way."""
+    """A hit for each section, and each model on the ground, within `reach` of a shape, unless a wall is in the way."""
     toll = Toll()
     for body in everyone(world):
         if world.has(body.group, Post) or world.has(body.group, Zooming):
@@ -134,6 +140,10 @@ def _blast(world: World, shape: Shape, hit: Hit, reach: float = 0, beyond: Shape
         near.sort(key=lambda piece: distance(body.bases[piece].at, shape.at))
         if near:
             toll = yield from strike(toll, covered(world, body, near, shape.at, from_above=True), hit, len(near))
+    for key, section in standing(world).items():
+        caught = section.shape.within(shape, reach) and not (beyond and beyond.touches(section.shape))
+        if caught and can_harm(victim := victim_of(world, key), hit):
+            toll = yield from strike(toll, [victim], hit, 1)
     yield from apply(world, toll, hit.rule)
 
 

@@ -10,12 +10,12 @@ from game.engine.turns import Procedure
 from game.engine.world import World
 from game.geometry.plane import bearing, distance, distance_to_segment, middle, step, turn
 from game.geometry.shapes import Shape
-from game.rules.siege.components import Level, Losses, Post, Section, Stricken, Zooming
-from game.rules.siege.damage.armour import BUILDINGS, strike
+from game.rules.siege.components import Figure, Level, Losses, Post, Section, Stricken, Zooming
+from game.rules.siege.damage.armour import BUILDINGS, VEHICLES, strike
 from game.rules.siege.damage.toll import Hit, Sequel, Toll, Victim, victim_of
 from game.rules.siege.damage.wounds import lose
 from game.rules.siege.fortress.garrisons import posted
-from game.rules.siege.fortress.layout import first_wall
+from game.rules.siege.fortress.layout import first_wall, impact_on
 from game.rules.siege.models import (
     afflict,
     codex,
@@ -38,14 +38,23 @@ def apply(world: World, toll: Toll, rule: str, by_building: bool = False) -> Pro
     """Troops fall at once. Hulls and sections are only marked, for `Casualties` to take up."""
     harmed: dict[str, list[tuple[str, int]]] = {}
     for piece, damage in toll.damage:
-        lost = damage.lost - damage_of(world, piece).lost
+        before = damage_of(world, piece)
+        lost = damage.lost - before.lost
         world.set(piece, damage)
+        for gun in sorted(set(damage.guns_lost) - set(before.guns_lost)):
+            yield _note_lost_gun(world, piece, gun)
         if lost > 0:
             harmed.setdefault(group_of(world, piece), []).append((piece, lost))
     for group, losses in harmed.items():
         yield _count_losses(world, group, losses, rule, by_building)
     for sequel in toll.sequels:
         yield from _follow(world, sequel)
+
+
+def _note_lost_gun(world: World, piece: str, gun: int) -> Note:
+    weapon = codex(world).weapons[world.get(piece, Figure).weapons[gun]]
+    rule = BUILDINGS if model_of(world, piece).kind == "building" else VEHICLES
+    return Note(rule, f"{name_of(world, piece)} loses a weapon: {weapon.name}", "damage", side=side_of(world, piece))
 
 
 def _count_losses(world: World, group: str, losses: Sequence[tuple[str, int]], rule: str, by_building: bool) -> Note:
@@ -119,8 +128,10 @@ def _follow(world: World, sequel: Sequel) -> Procedure:
 
 
 def _ricochet(world: World, sequel: Sequel, shot: Hit) -> Procedure:
-    shape = world.get(sequel.piece, Section).shape
-    edge = shape.nearest_edge(sequel.at)
+    section = world.get(sequel.piece, Section)
+    shape = section.shape
+    # A shell that drops on top comes off the face that is towards its firer.
+    edge = shape.nearest_edge(impact_on(section, shot.source, sequel.at) if shape.contains(sequel.at) else sequel.at)
     a, b = min(shape.edges(), key=lambda side: distance_to_segment(edge, *side))
     outward = bearing(shape.at, middle((a, b)))
     heading = yield from Direction("Ricochet", RICOCHET)
@@ -155,7 +166,7 @@ def _shock(world: World, section: str, number: int) -> Procedure:
         hits = row.top if level == "top" else row.inside
         for body in posted(world, section, level):
             name, status = name_of(world, body.group), {"infantry": row.troops, "walker": row.walkers}.get(body.kind)
-            if not status:
+            if not status or not living(world, body.group):
                 continue
             afflict(world, body.group, status)
             fate = {"snap": "will fire snap shots", "grounded": "goes to ground", "silent": "cannot shoot next turn"}

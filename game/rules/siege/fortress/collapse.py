@@ -15,9 +15,9 @@ from game.rules.siege.damage.harm import OUTRIGHT, apply, deduct, inflict
 from game.rules.siege.damage.toll import Hit, Toll, victim_of
 from game.rules.siege.fortress.garrisons import height_of, posted
 from game.rules.siege.fortress.layout import FLOOR_HEIGHT, area, face
-from game.rules.siege.models import CONTACT, Body, afflict, everyone, living, unlock
+from game.rules.siege.models import CONTACT, Body, afflict, everyone, lead_model, living, unlock
 from game.rules.siege.movement.placing import table_of
-from game.rules.siege.movement.room import lift, put, squeeze_in
+from game.rules.siege.movement.room import Places, lift, put, squeeze_in
 from game.rules.siege.scoring import SECONDARY, award
 from game.rules.siege.terrain import HEIGHTS
 
@@ -30,7 +30,7 @@ def collapse(world: World, key: str) -> Procedure:
     garrison = posted(world, key)
     heights = {piece: height_of(world, piece) for body in garrison for piece in body.bases}
     beside = [it for it in everyone(world) if not (world.has(it.group, Post) or world.has(it.group, Zooming))]
-    heap = rectangle(section.shape.at, section.thickness + 1, section.length, section.facing)
+    heap = _heap(section)
     world.set(key, replace(section, fallen=True))
     world.drop(key, Placement)
     world.set(f"rubble.{key}", Terrain("rubble", f"the rubble of {name}", heap, HEIGHTS["rubble"]))
@@ -43,6 +43,23 @@ def collapse(world: World, key: str) -> Procedure:
         yield from _bury(world, body, section.shape)
     for body in garrison:
         yield from _crawl_out(world, body.group, section)
+
+
+def _heap(section: Section) -> Shape:
+    return rectangle(section.shape.at, section.thickness + 1, section.length, section.facing)
+
+
+def _places_by(world: World, group: str, section: Section, outside: bool) -> Places:
+    """Against the rubble on one side if there is room, or else as near as may be, or else in it."""
+    heap, radius, courtyard = _heap(section), lead_model(world, group).width / 2, area(world).polygon
+    side = table_of(world).difference(courtyard) if outside else courtyard
+    bands = [heap.grown(radius + depth).difference(heap.grown(radius)).intersection(side) for depth in (0.7, 2, 6)]
+    for ground in (*bands, heap.grown(6).intersection(table_of(world))):
+        start = face(section, outside, 0.55 + radius)
+        places = {} if ground.is_empty else squeeze_in(world, group, ground, start, section.facing)
+        if len(places) == len(living(world, group)):
+            break
+    return places
 
 
 def _crush(height: float) -> Hit:
@@ -82,11 +99,9 @@ def _crawl_out(world: World, group: str, section: Section) -> Procedure:
     options = [Option("inside", "Inside the fortress"), Option("outside", "Outside it")]
     prompt = f"where do the survivors of {name_of(world, group)} come out of the rubble?"
     outside = (yield from Choose(DEFENDER, prompt, options, "survivors", rule=COLLAPSE)).option == "outside"
-    around = section.shape.grown(6).intersection(table_of(world)).difference(section.shape.grown(0.4))
-    ground = around.difference(area(world).polygon) if outside else around.intersection(area(world).polygon)
     lift(world, group)
     unlock(world, group)
-    places = squeeze_in(world, group, ground, face(section, outside, 0.6), section.facing)
+    places = _places_by(world, group, section, outside)
     put(world, places)
     yield Note(COLLAPSE, f"{name_of(world, group)} crawls out of the rubble")
     yield from deduct(world, [piece for piece in living(world, group) if piece not in places], OUTRIGHT, COLLAPSE, True)

@@ -46,6 +46,24 @@ def crew(world: World, section: str) -> dict[str, Keyhole]:
 
 
 @derived(Placement, Post, Section)
+def flank_keyholes(world: World, section: str) -> dict[str, list[Keyhole]]:
+    """The other keyholes that each model in a tower could cross to: one a face, with room and no enemy at it."""
+    found: dict[str, list[Keyhole]] = {}
+    manned, ahead = crew(world, section), world.get(section, Section).facing
+    pieces = [piece for body in posted(world, section, "inside") for piece in body.bases]
+    for hole in keyholes(world, section):
+        if hole.facing == ahead or hole in besiegers(world).values():
+            continue
+        room = KEYHOLE_PLACES - sum(_places(world, piece) for piece, at in manned.items() if at == hole)
+        for piece in sorted(pieces, key=lambda piece: -_punch(world, piece)):
+            faces = [it.facing for it in (manned.get(piece), *found.get(piece, ())) if it]
+            if hole.facing not in faces and _places(world, piece) <= room:
+                found.setdefault(piece, []).append(hole)
+                room -= _places(world, piece)
+    return found
+
+
+@derived(Placement, Post, Section)
 def besiegers(world: World) -> dict[str, Keyhole]:
     """The attackers outside who touch a section at one of its ground-floor keyholes."""
     found: dict[str, Keyhole] = {}
@@ -88,7 +106,7 @@ def cannot_hold(world: World, group: str, key: str, level: Level) -> Refusal | N
     if "emplacement" in model.rules:
         if section.kind != "tower" or level != "top" or any(it.group != group for it in posted(world, key, "top")):
             return Refusal("siege.emplacement.limit", "An emplacement needs the top of a tower to itself.")
-        return None
+        return None if berths(world, group, key, level) else Refusal(rule, f"{name} is too crowded for a gun.")
     if model.kind not in ("infantry", "walker") or "monstrous" in model.rules:
         return Refusal(rule, "Only infantry and walkers fit in a section or on it.")
     if section.kind == "gate":
@@ -103,9 +121,10 @@ def cannot_hold(world: World, group: str, key: str, level: Level) -> Refusal | N
 def berths(world: World, group: str, key: str, level: Level) -> dict[str, Point]:
     """Where each model is shown: those on top line the parapet, and those inside the back. Empty if they do not fit."""
     section, pieces = world.get(key, Section), living(world, group)
-    if lead_model(world, group).kind == "gun":
-        return {pieces[0]: offset(section.shape.at, section.facing, (section.thickness / 6, 0))}
     taken = [base for body in posted(world, key) if body.group != group for base in body.bases.values()]
+    if (model := lead_model(world, group)).kind == "gun":
+        mount = Shape(offset(section.shape.at, section.facing, (section.thickness / 6, 0)), model.width / 2)
+        return {} if any(map(mount.overlaps, taken)) else {pieces[0]: mount.at}
     spots = {}
     for piece in pieces:
         radius = world.get(piece, Footprint).width / 2

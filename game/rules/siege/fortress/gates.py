@@ -1,21 +1,25 @@
 """Gates: opened and closed by the defender, forced by the attacker, and able to defend themselves."""
 
 from collections.abc import Iterable
+from functools import partial
 
 from msgspec.structs import replace
 
 from game.engine.components import name_of
 from game.engine.decisions import Choose, Option, Refusal
 from game.engine.events import Cue, Note
+from game.engine.setup import SIDES
 from game.engine.turns import EachOnce, Procedure
 from game.engine.world import World
+from game.geometry.plane import distance
 from game.geometry.shapes import Shape
-from game.rules.siege.components import ATTACKER, DEFENDER, Defended, Post, Section, Worked, Zooming
+from game.rules.siege.components import ATTACKER, DEFENDER, Defended, Fleeing, Post, Section, Worked, Zooming
+from game.rules.siege.damage.armour import can_harm
 from game.rules.siege.damage.harm import apply
-from game.rules.siege.damage.toll import Toll, hit_by
+from game.rules.siege.damage.toll import Hit, Toll, hit_by, victim_of
 from game.rules.siege.damage.wounds import D3
 from game.rules.siege.fortress.layout import doorway, gates, is_within
-from game.rules.siege.models import CONTACT, Body, active_side, codex, everyone, is_locked, units
+from game.rules.siege.models import CONTACT, Body, active_side, codex, is_locked, units
 from game.rules.siege.shooting.salvos import Salvo, scatter
 
 OPERATE, FORCE, DEFENCE = "siege.gate.operate", "siege.gate.force", "siege.gate.defence"
@@ -30,7 +34,7 @@ def cannot_work(world: World, key: str) -> Refusal | None:
     near = [it.bases[piece] for it in _afoot(world, ATTACKER) for piece in it.within(gate.shape, HELD_WITHIN)]
     if gate.forced and any(is_within(world, base.at) for base in near):
         return Refusal("siege.gate.held", f'{name} was forced, and enemies are inside within {HELD_WITHIN}" of it.')
-    if gate.open and any(it.within(doorway(gate), -0.01) for it in everyone(world)):
+    if gate.open and any(it.within(doorway(gate), -0.01) for side in SIDES for it in _afoot(world, side)):
         return Refusal(OPERATE, f"{name} cannot close on the models under its arch.")
     return None
 
@@ -60,7 +64,8 @@ def _weight(base: Shape) -> int:
 def pushing(world: World, key: str, side: int) -> int:
     """The models of a side that touch a gate, weighted by the size of their bases."""
     shape = world.get(key, Section).shape
-    free = [it for it in _afoot(world, side) if side == DEFENDER or not is_locked(world, it.group)]
+    able = [it for it in _afoot(world, side) if not (it.model.is_fixed or world.has(it.group, Fleeing))]
+    free = [it for it in able if side == DEFENDER or not is_locked(world, it.group)]
     touching = [it.bases[piece] for it in free for piece in it.within(shape, CONTACT)]
     return sum(_weight(base) for base in touching if side == ATTACKER or is_within(world, base.at))
 
@@ -82,7 +87,13 @@ class ForceGates(EachOnce):
 
 
 def _at_gate(world: World, key: str) -> list[Body]:
-    return [it for it in _afoot(world, ATTACKER) if it.within(world.get(key, Section).shape, CONTACT)]
+    """The enemies that it could fire at, and hurt."""
+    near = [it for it in _afoot(world, ATTACKER) if it.within(world.get(key, Section).shape, CONTACT)]
+    return [it for it in near if can_harm(victim_of(world, it.first), _shot(world, key))]
+
+
+def _shot(world: World, key: str) -> Hit:
+    return replace(hit_by(codex(world).weapons["gate-defence"], world.get(key, Section).shape.at), rule=DEFENCE)
 
 
 def defend_gate(world: World, key: str) -> Procedure:
@@ -97,16 +108,19 @@ def defend_gate(world: World, key: str) -> Procedure:
     target = next((it for it in enemies if it.group == answer.option), None)
     if target is None:
         return
-    aim = target.bases[target.nearest(gate.shape.at)].at
+    aims = sorted(
+        (target.bases[it].at for it in target.within(gate.shape, CONTACT)), key=partial(distance, gate.shape.at)
+    )
+    aim = max(aims, key=lambda at: len(target.within(Shape(at, weapon.blast / 2), 0)))
     yield Note(DEFENCE, f"{name} fires on {name_of(world, target.group)}", "action", side=DEFENDER)
     at = yield from scatter(aim, D3, DEFENCE)
     yield Note(DEFENCE, "The shot bursts at the gate", cues=(Cue("blast", (at,), weapon.blast / 2),), side=DEFENDER)
-    hit = replace(hit_by(weapon, aim), rule=DEFENCE)
+    hit = _shot(world, key)
     salvo = Salvo(world=world, firer=key, weapon=weapon, hit=hit, shots=1, skill=0, aim=aim, from_above=True)
     toll = Toll()
     for body, pieces in salvo.under(Shape(at, weapon.blast / 2), None, aim):
         toll = yield from salvo.strike_unit(toll, body, len(pieces), hit)
-    yield from apply(world, toll, DEFENCE, by_building=True)
+    yield from apply(world, toll, DEFENCE)
 
 
 class GateDefence(EachOnce):

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from game.engine.components import name_of
 from game.engine.world import World, derived
-from game.geometry.plane import Point, between, crossing, distance_to_segment, offset
+from game.geometry.plane import Point, between, crossing, distance, distance_to_segment, nearest_on_segment, offset
 from game.geometry.shapes import Shape, rectangle
 from game.geometry.sight import Obstacle
 from game.rules.siege.components import DEFENDER, Post, Section
@@ -31,6 +31,11 @@ class Keyhole(Struct, frozen=True):
 @derived(Section)
 def standing(world: World) -> dict[str, Section]:
     return {key: section for key, section in world.each(Section) if not section.fallen}
+
+
+def section_at(world: World, point: Point) -> str:
+    """The standing section, if any, whose top is over this point."""
+    return next((key for key, section in standing(world).items() if section.shape.contains(point)), "")
 
 
 def gates(world: World) -> dict[str, Section]:
@@ -93,6 +98,17 @@ def first_wall(world: World, start: Point, end: Point) -> tuple[str, Point] | No
         return None
     share, key = min(met)
     return key, between(start, end, share)
+
+
+def impact_on(section: Section, source: Point, wish: Point | None = None) -> Point:
+    """Where a shot from `source` towards a point of the section meets its face, a hair short of the stone."""
+    if wish is None or not section.shape.contains(wish):
+        ends = [offset(section.shape.at, section.facing, (0, side * (section.length / 2 - 2))) for side in (-1, 1)]
+        wish = nearest_on_segment(wish or source, *ends)
+        outer, inner = (offset(wish, section.facing, (side * (section.thickness / 2 - 0.01), 0)) for side in (1, -1))
+        wish = min(outer, inner, key=lambda point: distance(point, source))
+    shares = [share for a, b in section.shape.edges() if (share := crossing(source, wish, a, b)) is not None]
+    return between(source, wish, min(shares) - 0.03 / distance(source, wish)) if shares else wish
 
 
 def face(section: Section, outer: bool, gap: float, along: float = 0) -> Point:

@@ -6,9 +6,9 @@ from shapely.geometry.base import BaseGeometry
 
 from game.dice.rolls import Handful
 from game.engine.answers import Spot
-from game.engine.components import name_of
+from game.engine.components import base_of, name_of
 from game.engine.decisions import Dial, Option, Refusal
-from game.engine.events import Note
+from game.engine.events import Cue, Note
 from game.engine.turns import Procedure
 from game.engine.world import World
 from game.geometry.shapes import Shape
@@ -49,7 +49,8 @@ def wall_options(world: World, body: Body) -> list[Option]:
         own = world.get(post.section, Section).shape
         return list(post_options(world, body.group, [key for key, it in near if it.shape.within(own, CONTACT)]))
     able = [key for key, it in near if it.kind != "gate" and len(body.within(it.shape, reach)) == len(body.bases)]
-    options = list(post_options(world, body.group, able[:_OFFERED], LEVELS if inside else LEVELS[:jumps]))
+    offers = [list(post_options(world, body.group, [key], LEVELS if inside else LEVELS[:jumps])) for key in able]
+    options = [option for offer in list(filter(None, offers))[:_OFFERED] for option in offer]
     for key, section in near[:_OFFERED]:
         if (not inside or section.kind == "gate") and not section.open and body.within(section.shape, PACE):
             options.append(Option(f"close {key}", f"Close up to {name_of(world, key)}", pieces=(key,)))
@@ -57,11 +58,13 @@ def wall_options(world: World, body: Body) -> list[Option]:
 
 
 def man(world: World, group: str, section: str, level: Level) -> Procedure:
-    from_outside = not in_fortress(world, bodies(world)[group])
+    body = bodies(world)[group]
+    from_outside = not in_fortress(world, body)
     take_post(world, group, section, level)
+    cues = tuple(Cue("glide", (it.at, base_of(world, piece).at), piece=piece) for piece, it in body.bases.items())
     world.set(group, Moved(PACE))
     rule = "siege.overflight" if from_outside else "siege.battlements" if level == "top" else "siege.keyholes.fire"
-    yield Note(rule, f"{name_of(world, group)} takes post {describe(world, Post(section, level))}", "action")
+    yield Note(rule, f"{name_of(world, group)} takes post {describe(world, Post(section, level))}", "action", cues)
 
 
 def close_up(world: World, group: str, key: str) -> Procedure:

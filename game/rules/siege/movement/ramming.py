@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from game.engine.components import Footprint, Placement, base_of, name_of
+from game.engine.components import Footprint, base_of, name_of
 from game.engine.decisions import Choose, Option, Refusal, Steps
 from game.engine.events import Note
 from game.engine.overlays import Trail
@@ -14,10 +14,11 @@ from game.engine.world import World
 from game.geometry.plane import Point, bearing, between, distance, step
 from game.geometry.shapes import rectangle
 from game.rules.siege.assault.blows import best_blow
-from game.rules.siege.components import Grinding, Moved, Post, Zooming
-from game.rules.siege.damage.armour import FRONT, armour_of
+from game.rules.siege.components import Fleeing, Grinding, Moved, Post, Zooming
+from game.rules.siege.damage.armour import FRONT, armour_of, is_masonry
 from game.rules.siege.damage.harm import OUTRIGHT, deduct, inflict
 from game.rules.siege.damage.toll import Hit, Toll, victim_of
+from game.rules.siege.fortress.layout import walls
 from game.rules.siege.models import (
     CONTACT,
     Body,
@@ -28,6 +29,7 @@ from game.rules.siege.models import (
     inches,
     is_locked,
     statuses,
+    units,
     wounds_left,
 )
 from game.rules.siege.morale import fall_back, holds_nerve
@@ -77,12 +79,15 @@ def ram(world: World, body: Body, course: Course) -> Procedure:
     size = world.get(tank, Footprint)
     lane = rectangle(between(start, end, 0.5), distance(start, end) + size.length, size.width, heading)
     ahead = [it for it in everyone(world) if it.side != body.side and _is_soft(it) and not world.has(it.group, Post)]
-    shocked = sorted((it for it in ahead if it.within(lane, 0)), key=lambda it: distance(it.at, start))
+    met = [it for it in ahead if it.within(lane, 0) and not is_locked(world, it.group)]
+    shocked = sorted(met, key=lambda it: distance(it.at, start))
     for unit in shocked:
         if drill:
             yield Note(CONTACT_RULE, f"{name_of(world, unit.group)} steps aside from {name}")
         elif (yield from _shock(world, tank, unit)):
-            return
+            course = Course({tank: (start, _short_of(unit, size, start, end))}, heading)
+            world.set(tank, Moved(course.length, "ram"))
+            break
     cues = walk_to(world, course.walks, heading)
     crushed = [piece for unit in shocked for piece in step_aside(world, unit.group, base_of(world, tank))]
     yield Note(
@@ -101,6 +106,16 @@ def ram(world: World, body: Body, course: Course) -> Procedure:
             yield from inflict(world, [piece], hit, 1)
 
 
+def _short_of(unit: Body, size: Footprint, start: Point, end: Point) -> Point:
+    """Where a tank halts in front of the unit that stopped it."""
+    heading, gone = bearing(start, end), 0.0
+    while gone + _STRIDE < distance(start, end):
+        if unit.within(size.placed(step(start, heading, gone + _STRIDE), heading), 0):
+            break
+        gone += _STRIDE
+    return step(start, heading, gone)
+
+
 def _ram_hit(world: World, piece: str, other: str, rule: str) -> Hit:
     victim = victim_of(world, piece)
     armour = armour_of(victim, Hit("", 0, source=base_of(world, other).at), Toll())
@@ -113,7 +128,7 @@ def _shock(world: World, tank: str, unit: Body) -> Steps[bool]:
     """Whether the unit stops the tank."""
     name = name_of(world, unit.group)
     yield Note(VEHICLES, f"{name_of(world, tank)} tank shocks {name}", "action")
-    if not (yield from holds_nerve(world, unit)):
+    if world.has(unit.group, Fleeing) or not (yield from holds_nerve(world, unit)):
         yield from fall_back(world, unit.group)
         return False
     victim = victim_of(world, tank)
@@ -136,33 +151,45 @@ def _shock(world: World, tank: str, unit: Body) -> Steps[bool]:
 
 
 def _touched(world: World, drill: Body) -> list[str]:
-    hard = [it for it in bodies(world).values() if it.side != drill.side and not _is_soft(it)]
-    level = [it for it in hard if not (world.has(it.group, Post) or world.has(it.group, Zooming))]
-    return [it.group for it in level if it.within(drill.bases[drill.first], CONTACT)]
+    """An open gate is only its posts."""
+    hull = drill.bases[drill.first]
+    hard = [it for it in units(world, 1 - drill.side) if not _is_soft(it) and it.within(hull, CONTACT)]
+    level = [it.group for it in hard if not (world.has(it.group, Post) or world.has(it.group, Zooming))]
+    return [wall.id for wall in walls(world) if wall.shape.within(hull, CONTACT)] + level
 
 
-def drill_into_contact(world: World, group: str, aimed_at: str) -> Procedure:
-    if not wounds_left(world, group) or world.has(group, Grinding):
+def drill_into_contact(world: World, group: str, aimed_at: str = "") -> Procedure:
+    """A drill that still touches its victim grinds on, rather than striking afresh."""
+    if not wounds_left(world, group):
         return
-    drill = bodies(world)[group]
-    if touched := _touched(world, drill):
-        target = aimed_at if aimed_at in touched else touched[0]
-        world.set(group, Grinding(target))
-        yield Note(CONTACT_RULE, f"{name_of(world, group)} bites into {name_of(world, target)}", "action")
-        hit = Hit("Grinding drill", DRILL_STRENGTH, source=drill.at, rules=("melee", "siege-drill"), rule=CONTACT_RULE)
-        yield from inflict(world, bodies(world)[target].bases, hit, 1)
+    drill, grinding = bodies(world)[group], world.find(group, Grinding)
+    touched = _touched(world, drill)
+    if grinding and grinding.target in touched:
+        return
+    world.drop(group, Grinding)
+    if touched:
+        target = bodies(world)[aimed_at if aimed_at in touched else touched[0]]
+        world.set(group, Grinding(target.group))
+        yield Note(CONTACT_RULE, f"{name_of(world, group)} bites into {name_of(world, target.group)}", "action")
+        piece = target.nearest(drill.at)
+        rules = ("melee", "siege-drill") if is_masonry(victim_of(world, piece)) else ("melee",)
+        hit = Hit("Grinding drill", DRILL_STRENGTH, source=drill.at, rules=rules, rule=CONTACT_RULE)
+        yield from inflict(world, [piece], hit, 1)
 
 
 class Grind(EachOnce):
+    """Opens the turn. A drill also bites into whatever has come up against it."""
+
     name = "grind"
 
     def due(self, world: World) -> Iterable[str]:
-        return [drill for drill in world.having(Grinding, Placement) if bodies(world)[drill].side == active_side(world)]
+        drills = [it for it in units(world, active_side(world)) if "breaching-drill" in it.model.rules]
+        return [it.group for it in drills if world.has(it.group, Grinding) or _touched(world, it)]
 
     def run(self, world: World, entity: str) -> Procedure:
-        grinding = world.get(entity, Grinding)
-        if grinding.target not in _touched(world, bodies(world)[entity]):
-            world.drop(entity, Grinding)
+        grinding = world.find(entity, Grinding)
+        if grinding is None or grinding.target not in _touched(world, bodies(world)[entity]):
+            yield from drill_into_contact(world, entity)
             return
         world.set(entity, Grinding(grinding.target, grinding.turns + 1))
         yield Note(GRIND, f"{name_of(world, entity)} grinds on into {name_of(world, grinding.target)}", "action")

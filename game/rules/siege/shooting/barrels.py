@@ -11,9 +11,9 @@ from game.engine.decisions import Refusal
 from game.engine.world import World
 from game.geometry.arcs import FireZone
 from game.geometry.shapes import Shape
-from game.rules.siege.components import Aboard, Figure, Fired, Fleeing, Moved, Post, Section, Zooming
+from game.rules.siege.components import Aboard, Arrived, Figure, Fired, Fleeing, Moved, Post, Section, Zooming
 from game.rules.siege.damage.toll import SHOOTING
-from game.rules.siege.fortress.garrisons import besiegers, crew, height_of, rivals
+from game.rules.siege.fortress.garrisons import besiegers, crew, flank_keyholes, height_of, rivals
 from game.rules.siege.fortress.layout import KEYHOLE_ARC, Keyhole
 from game.rules.siege.models import (
     CONTACT,
@@ -86,7 +86,7 @@ def must_hold_fire(world: World, group: str) -> Refusal | None:
         return Refusal(SHOOTING, f"{name} is not on the table.")
     if stand.group != group and not stand.model.fire_points:
         return Refusal("siege.base.vehicles", f"{name_of(world, stand.group)} has no fire points.")
-    if is_locked(world, group) and stand.kind != "titan":
+    if is_locked(world, group):
         return Refusal("siege.base.assault", f"{name} is locked in combat.")
     if "silent" in statuses(world, group):
         return Refusal("siege.damage.detonation", f"{name} cannot shoot this turn.")
@@ -119,12 +119,13 @@ def barrels(world: World, group: str, fresh: bool = False) -> list[Barrel]:
     rushed = (Modifier("Rushed in", -1, "siege.flyers.rush"),) * bool(
         moved and moved.mode == "rush" and stand.group == group
     )
+    stirred = moved is not None and (moved.distance > _SLACK or world.has(group, Arrived))
     idle, found = busy(world, stand.side), []
     for piece in (piece for piece in pieces if piece not in idle):
         model = model_of(world, piece)
         guns = [gun for gun in guns_of(world, piece) if gun[0] not in spent and f"spent {gun[0]}" not in hindered]
         for index, key, weapon in guns:
-            encumbered = model.kind == "infantry" and weapon.type in ("heavy", "ordnance") and moved is not None
+            encumbered = model.kind == "infantry" and weapon.type in ("heavy", "ordnance") and stirred
             snap = shaken or ("Moved" if encumbered and "relentless" not in model.rules else "")
             for zone, via, opposed in _stands(world, stand, piece, weapon):
                 duel = (Modifier("Keyhole duel", -1, "siege.keyholes.duel"),) * bool(opposed)
@@ -166,6 +167,8 @@ def _stands(world: World, stand: Body, piece: str, weapon: Weapon) -> Iterator[t
             yield through(hole, False), "siege.keyholes.duel" if opposed else "siege.keyholes.fire", opposed
             if opposed:
                 return
+        for hole in flank_keyholes(world, post.section).get(piece, ()):
+            yield through(hole, False), "siege.keyholes.fire", ()
         yield replace(plain, facing=world.get(post.section, Section).facing + 180, width=170), "", ()
         return
     if not post and (hole := besiegers(world).get(piece)):

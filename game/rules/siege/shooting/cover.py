@@ -67,7 +67,7 @@ def covered(
 def _of_terrain(features: Iterable[Terrain], source: Point, at: Point, from_above: bool) -> Iterator[Cover]:
     for it in features:
         rubble = it.kind == "rubble"
-        screens = not from_above and (rubble or not it.shape.contains(source)) and it.shape.obstructs(source, at, 0.01)
+        screens = (rubble or not (from_above or it.shape.contains(source))) and it.shape.obstructs(source, at, 0.01)
         if screens or it.shape.contains(at):
             label = f"{it.kind.replace('-', ' ').capitalize()} cover"
             yield Cover(KINDS[it.kind].cover, label, "siege.rubble" if rubble else SHOOTING)
@@ -81,7 +81,7 @@ def _of_whole_unit(world: World, body: Body, source: Point, firer: str, from_abo
     nearest = body.bases[body.nearest(source)]
     for gate in gates(world).values():
         far = nearest.distance_to(source) >= GATE_COVER_RANGE
-        if gate.open and far and not from_above and doorway(gate).obstructs(source, nearest.at, 0.01):
+        if gate.open and far and not world.has(firer, Post) and doorway(gate).obstructs(source, nearest.at, 0.01):
             return Cover(5, "Gateway cover", "siege.gate.cover")
     for other in () if from_above else everyone(world):
         between = distance_to_segment(other.at, source, nearest.at) <= other.radius

@@ -54,8 +54,12 @@ class Shoot(Place):
 
     def _choices(self, group: str) -> list[Option]:
         options = [Option(ALL, "Everything", "All that bear on the target")]
-        if self.stand.kind == "titan":
-            options += [Option(str(gun.index), gun.weapon.name, weapon_summary(gun.weapon)) for gun in self.ready]
+        weapons = {gun.index: gun.weapon for gun in self.ready}
+        at_keyhole = self.stand.kind == "walker" and any("keyholes" in gun.via for gun in self.ready)
+        if at_keyhole:
+            options = [Option(ALL, "As many as bear", "Through a keyhole, the best one for the target")]
+        if self.stand.kind == "titan" or (at_keyhole and len(weapons) > 1):
+            options += [Option(str(index), it.name, weapon_summary(it)) for index, it in weapons.items()]
         elif "artillery" in self.stand.model.rules:
             short = len(battery(self.world, group)) < BARRAGE_GUNS
             refusal = Refusal(BARRAGE, "A barrage takes three guns that have yet to fire.") if short else None

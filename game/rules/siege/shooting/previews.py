@@ -3,18 +3,19 @@
 from collections.abc import Callable, Iterator, Sequence
 
 import shapely
+from msgspec.structs import replace
 
 from game.dice.odds import estimate
-from game.engine.components import name_of
+from game.engine.components import name_of, side_of
 from game.engine.overlays import Area, Outline, Overlay, Trail
 from game.engine.views import Bar, Chart, Forecast, Line, Mood, Preview
 from game.engine.world import World
 from game.geometry.shapes import Shape
-from game.rules.siege.damage.armour import armour_of
+from game.rules.siege.damage.armour import SHIELD_ARMOUR, SIDE, armour_of, has_two_dice, is_shielded, table_modifiers
 from game.rules.siege.damage.harm import victims_of
-from game.rules.siege.damage.toll import Toll, Victim
+from game.rules.siege.damage.toll import SHOOTING, Toll, Victim
 from game.rules.siege.damage.wounds import best_save, need_to_wound
-from game.rules.siege.models import bodies, counted
+from game.rules.siege.models import bodies, counted, majority
 from game.rules.siege.profiles import NONE
 from game.rules.siege.shooting.barrels import Barrel
 from game.rules.siege.shooting.salvos import Salvo
@@ -77,17 +78,32 @@ def outcomes_for(victims: Sequence[Victim]) -> Outcomes:
     return [*rows[: 1 + tough], *((label, "kill") for label in labels)], troops
 
 
+def _to_hit(salvo: Salvo) -> str:
+    if salvo.weapon.template:
+        return "D3 hits" if salvo.point_blank else "template"
+    return f"scatters {salvo.scatter_dice}" if salvo.weapon.blast and not salvo.point_blank else f"hit {salvo.need}+"
+
+
+def _to_harm(salvo: Salvo) -> str:
+    weapon, victim = salvo.weapon, salvo.victims[0]
+    if "destroyer" in weapon.rules:
+        return "Destroyer"
+    if victim.model.kind == "infantry":
+        need = need_to_wound(weapon.strength, majority(it.model.toughness for it in salvo.victims))
+        return f"wound {need}+" if need < NONE else "cannot wound"
+    hit = replace(salvo.hit, face=SIDE) if is_indirect(weapon) else salvo.hit
+    dice = " + 2D6" * has_two_dice(victim, hit)
+    return f"S{weapon.centre_strength or weapon.strength}{dice} v {armour_of(victim, hit, Toll())}"
+
+
 def salvo_lines(salvo: Salvo) -> list[Line]:
     weapon, victim = salvo.weapon, salvo.victims[0] if salvo.victims else None
-    parts = [
-        f"scatters {salvo.scatter_dice}" if weapon.blast else "template" if weapon.template else f"hit {salvo.need}+"
-    ]
-    if victim and victim.model.kind == "infantry" and "destroyer" not in weapon.rules:
-        need = need_to_wound(weapon.strength, victim.model.toughness)
-        parts.append(f"wound {need}+" if need < NONE else "cannot wound")
-    elif victim and "destroyer" not in weapon.rules:
-        parts.append(f"S{weapon.strength} v {armour_of(victim, salvo.hit, Toll())}")
-    lines = [Line(f"{salvo.shots} x {weapon.name}", ", ".join(parts), salvo.rule)]
+    summary = f"{_to_hit(salvo)}, {_to_harm(salvo)}" if victim else _to_hit(salvo)
+    lines = [Line(f"{salvo.shots} x {weapon.name}", summary, salvo.rule)]
+    if any(it and is_shielded(Toll(), it, salvo.hit) for it in (victim, salvo.screen())):
+        lines.append(Line("Void shield first", f"armour {SHIELD_ARMOUR}", "siege.void-shields"))
+    if victim and victim.table:
+        lines += [Line(it.label, f"{it.value:+} damage roll", it.rule) for it in table_modifiers(salvo.hit)]
     lines += [Line(it.label, f"{it.value:+} BS" if it.value else "", it.rule) for it in salvo.modifiers]
     if victim and (save := best_save(victim, salvo.hit)).need < NONE:
         lines += [Line(f"{save.label} save", f"{save.need}+", save.rule)]
@@ -101,10 +117,13 @@ def preview_volley(world: World, volley: Volley) -> Preview:
     marks: list[Overlay] = []
     for salvo in volley.salvos:
         marks += [Trail("sight", (muzzle, salvo.aim)) for muzzle in salvo.muzzles[:3]]
-        if salvo.weapon.blast:
-            marks.append(Outline("template", Shape(salvo.aim, salvo.weapon.blast / 2)))
+        if salvo.weapon.blast and not salvo.point_blank:
+            marker, side = Shape(salvo.aim, salvo.weapon.blast / 2), side_of(world, volley.group)
+            friends = [it.group for it, _ in salvo.under(marker, salvo.deck, salvo.aim) if it.side == side]
+            lines += [Line("Also under it", name_of(world, it), SHOOTING) for it in friends]
+            marks.append(Outline("template", marker))
             marks.append(Outline("scatter", Shape(salvo.aim, salvo.scatter_dice.highest)))
-        elif salvo.weapon.template:
+        elif salvo.weapon.template and not salvo.point_blank:
             marks.append(Outline("template", salvo.flame()))
     if not volley.target:
         return Preview(title="At the ground", lines=tuple(lines), overlays=tuple(marks))

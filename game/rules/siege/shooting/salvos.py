@@ -5,17 +5,17 @@ from msgspec.structs import replace
 
 from game.dice.expressions import Expression, parse
 from game.dice.rolls import Check, Direction, Lookup, Modifier, Rolls, Total
-from game.engine.components import name_of
+from game.engine.components import Placement, name_of, side_of
 from game.engine.events import Cue, Note
 from game.engine.world import World
 from game.geometry.plane import Point, bearing, distance, step
 from game.geometry.shapes import Shape
 from game.geometry.templates import Template
 from game.rules.siege.components import Post, Section, Zooming
-from game.rules.siege.damage.armour import SIDE, strike
+from game.rules.siege.damage.armour import SIDE, is_shielded, strike, strike_shields
 from game.rules.siege.damage.toll import SHOOTING, Hit, Toll, Victim, victim_of
 from game.rules.siege.damage.wounds import D3
-from game.rules.siege.fortress.layout import first_wall, standing, walls
+from game.rules.siege.fortress.layout import first_wall, impact_on, is_within, section_at, standing, walls
 from game.rules.siege.models import Body, everyone
 from game.rules.siege.profiles import Weapon
 from game.rules.siege.shooting.barrels import FLAME_LENGTH
@@ -29,7 +29,7 @@ _SCATTER_FACES = ("arrow",) * 4 + ("hit",) * 2
 
 
 class Landing(Struct, frozen=True):
-    """Where a marker ends up: against a `wall`, on a `deck` (a section's top or inside), or on the ground."""
+    """Where a marker ends up: on the ground, or against a `wall` and perhaps on its `deck` (its top or inside)."""
 
     at: Point
     wall: str = ""
@@ -76,6 +76,7 @@ class Salvo(Struct, frozen=True, kw_only=True):
     rule: str = SHOOTING
     deck: Post | None = None  # the target's
     from_above: bool = False
+    unseen: bool = False  # a barrage fired blind
     point_blank: bool = False  # a template does D3 hits: in a keyhole duel, or on overwatch
     adjoining: bool = False  # a barrage
 
@@ -87,7 +88,7 @@ class Salvo(Struct, frozen=True, kw_only=True):
     def scatter_dice(self) -> Expression:
         if self.weapon.scatter:
             return parse(self.weapon.scatter)
-        return Expression(0 if is_indirect(self.weapon) and self.from_above else -self.skill, (6, 6))
+        return Expression(0 if self.unseen else -self.skill, (6, 6))
 
     def fire(self, toll: Toll) -> Rolls[Toll]:
         weapon = self.weapon
@@ -102,7 +103,19 @@ class Salvo(Struct, frozen=True, kw_only=True):
         else:
             linked = "twin-linked" in weapon.rules
             hits = yield from roll_to_hit(weapon.name, self.rule, self.need, self.shots, self.modifiers, linked)
+        toll, hits = yield from self._past_shield(toll, hits)
         return (yield from strike(toll, self.victims, self.hit, hits, self.aim))
+
+    def screen(self) -> Victim | None:
+        """The section whose void shield would cover the target on its battlement."""
+        if self.deck is None or self.deck.level != "top" or is_within(self.world, self.hit.source):
+            return None
+        section = self.deck.section
+        return victim_of(self.world, section) if self.world.has(section, Placement) else None
+
+    def _past_shield(self, toll: Toll, hits: int) -> Rolls[tuple[Toll, int]]:
+        section = self.screen()
+        return (yield from strike_shields(toll, section, self.hit, hits)) if section else (toll, hits)
 
     def flame(self) -> Shape:
         return FLAME.laid(self.muzzles[0], bearing(self.muzzles[0], self.aim))
@@ -111,8 +124,9 @@ class Salvo(Struct, frozen=True, kw_only=True):
         if self.victims[0].table:
             return (yield from strike(toll, self.victims, self.hit, self.shots, self.aim))
         for body, pieces in self.under(self.flame(), self.deck, self.muzzles[0]):
-            if body.group != self.firer:
-                toll = yield from self.strike_unit(toll, body, len(pieces) * self.shots, self.hit)
+            if body.side != side_of(self.world, self.firer):
+                toll, hits = yield from self._past_shield(toll, len(pieces) * self.shots)
+                toll = yield from self.strike_unit(toll, body, hits, self.hit)
         return toll
 
     def land(self) -> Rolls[Landing]:
@@ -121,18 +135,18 @@ class Salvo(Struct, frozen=True, kw_only=True):
 
     def settle(self, at: Point) -> Landing:
         """What the walls do to a marker that scatters to here."""
-        world, aimed_at_wall = self.world, bool(self.victims and self.victims[0].table)
-        if at == self.aim:
-            return Landing(at, self.victims[0].piece if aimed_at_wall else "", self.deck)
+        world, below = self.world, section_at(self.world, at)
+        if at == self.aim and self.victims and self.victims[0].table:
+            return Landing(at, self.victims[0].piece)
         if is_indirect(self.weapon):
-            below = next((key for key, it in standing(world).items() if it.shape.contains(at)), "")
             return Landing(at, below, Post(below, "top") if below else None)
         if self.deck:
-            shape, source = world.get(self.deck.section, Section).shape, self.hit.source
-            if shape.contains(at):
-                return Landing(at, deck=self.deck)
-            beyond = not shape.contains(source) and not self.from_above and first_wall(world, source, at)
-            return Landing(shape.nearest_edge(at), deck=self.deck) if beyond else Landing(at)
+            source = self.hit.source
+            beyond = is_within(world, at) != is_within(world, source) and not section_at(world, source)
+            if beyond and not below:
+                below = min(standing(world), key=lambda key: standing(world)[key].shape.distance_to(at))
+                at = world.get(below, Section).shape.nearest_edge(at)
+            return Landing(at, below, Post(below, self.deck.level)) if below else Landing(at)
         if met := first_wall(world, self.aim, at):
             return Landing(step(met[1], bearing(at, self.aim), 0.02), met[0])
         return Landing(at)
@@ -155,27 +169,28 @@ class Salvo(Struct, frozen=True, kw_only=True):
     def _report(self, landing: Landing) -> tuple[str, str]:
         if landing.at == self.aim:
             return self.rule, "The shot lands on target"
-        if landing.wall and not is_indirect(self.weapon):
-            return WALL_STOPS, f"The shot scatters into {name_of(self.world, landing.wall)}, which stops it"
         if landing.deck and not is_indirect(self.weapon):
             return WALL_STOPS, f"The shot strays, but no further than {name_of(self.world, landing.deck.section)}"
+        if landing.wall and not is_indirect(self.weapon):
+            return WALL_STOPS, f"The shot scatters into {name_of(self.world, landing.wall)}, which stops it"
         return self.rule, f'The shot scatters {distance(self.aim, landing.at):.0f}"'
 
     def burst(self, toll: Toll, landing: Landing) -> Rolls[Toll]:
-        world, marker, hit = self.world, Shape(landing.at, self.weapon.blast / 2), self.hit
-        if is_indirect(self.weapon):
-            hit = replace(hit, source=landing.at, face=SIDE)
+        marker, hit = Shape(landing.at, self.weapon.blast / 2), self.hit
         centred = replace(hit, strength=self.weapon.centre_strength or hit.strength)
-        if landing.wall:
-            before = len(toll.sequels)
-            toll = yield from strike(toll, [victim_of(world, landing.wall)], centred, 1, landing.at)
-            if not any(sequel.what == "ricochet" for sequel in toll.sequels[before:]):
+        touched = [landing.wall] if landing.wall else [it.id for it in walls(self.world) if it.shape.touches(marker)]
+        for key in (key for key in dict.fromkeys(touched) if self.world.has(key, Placement)):
+            section, before = victim_of(self.world, key), len(toll.sequels)
+            absorbed = is_shielded(toll, section, hit)
+            toll = yield from strike(toll, [section], centred if landing.wall else hit, 1, landing.at)
+            if not landing.wall:
+                continue
+            if not (absorbed or any(sequel.what == "ricochet" for sequel in toll.sequels[before:])):
                 toll = yield from self._debris(toll, landing)
-            if not landing.deck:
+            if not landing.deck or (absorbed and not is_within(self.world, hit.source)):
                 return toll
-        elif not landing.deck:
-            for key in dict.fromkeys(wall.id for wall in walls(world) if wall.shape.touches(marker)):
-                toll = yield from strike(toll, [victim_of(world, key)], hit, 1, landing.at)
+        if is_indirect(self.weapon):
+            hit, centred = (replace(it, source=landing.at, face=SIDE) for it in (hit, centred))
         for body, pieces in self.under(marker, landing.deck, landing.at):
             holed = centred != hit and any(body.bases[piece].contains(landing.at) for piece in pieces)
             toll = yield from self.strike_unit(toll, body, int(holed), centred)
@@ -186,8 +201,7 @@ class Salvo(Struct, frozen=True, kw_only=True):
         at = landing.at
         if landing.deck:
             # A shell that drops on a section sheds its debris on the side that it came from.
-            met = first_wall(self.world, self.hit.source, at)
-            at = step(met[1], bearing(at, self.hit.source), 0.02) if met else at
+            at = impact_on(self.world.get(landing.wall, Section), self.hit.source, at)
         debris = self.hit.halved("Debris", at, DEBRIS)
         for body, pieces in self.under(Shape(at, self.weapon.blast / 2), None, at):
             yield Note(DEBRIS, f"Debris falls on {name_of(self.world, body.group)}")

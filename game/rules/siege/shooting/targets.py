@@ -10,13 +10,13 @@ from game.engine.decisions import Refusal
 from game.engine.overlays import Outline, Trail
 from game.engine.world import World
 from game.geometry.arcs import Verdict
-from game.geometry.plane import Point, between, crossing, distance, distance_to_segment, nearest_on_segment, offset
+from game.geometry.plane import Point, distance, distance_to_segment
 from game.geometry.shapes import Shape
 from game.geometry.sight import Obstacle
 from game.rules.siege.components import Post, Section, Zooming
 from game.rules.siege.damage.toll import SHOOTING
 from game.rules.siege.fortress.garrisons import besiegers
-from game.rules.siege.fortress.layout import in_fortress, is_within, standing, walls
+from game.rules.siege.fortress.layout import impact_on, in_fortress, is_within, section_at, standing, walls
 from game.rules.siege.models import Body, inches, is_locked, units
 from game.rules.siege.profiles import Weapon
 from game.rules.siege.shooting.barrels import Barrel, eye_level
@@ -43,17 +43,6 @@ def obstacles(world: World) -> list[Obstacle]:
 
 def is_indirect(weapon: Weapon) -> bool:
     return "bombard" in weapon.rules or "barrage" in weapon.rules
-
-
-def impact_on(section: Section, source: Point, wish: Point | None = None) -> Point:
-    """Where a shot from `source` towards a point of the section meets its face, a hair short of the stone."""
-    if wish is None or not section.shape.contains(wish):
-        ends = [offset(section.shape.at, section.facing, (0, side * (section.length / 2 - 2))) for side in (-1, 1)]
-        wish = nearest_on_segment(wish or source, *ends)
-        outer, inner = (offset(wish, section.facing, (side * (section.thickness / 2 - 0.01), 0)) for side in (1, -1))
-        wish = min(outer, inner, key=lambda point: distance(point, source))
-    shares = [share for a, b in section.shape.edges() if (share := crossing(source, wish, a, b)) is not None]
-    return between(source, wish, min(shares) - 0.03 / distance(source, wish)) if shares else wish
 
 
 class Survey:
@@ -101,7 +90,7 @@ class Survey:
         for piece in pieces[:: 1 + len(pieces) // (_TRIED + 1)]:
             verdict = self._judge(gun, piece)
             if verdict.fault is None:
-                return self._spared(gun, piece) or Sighting(piece, self.marks[piece][0].at, verdict.range)
+                return self._spared(gun) or Sighting(piece, self.marks[piece][0].at, verdict.range)
             fault = fault or (piece, verdict)
             if verdict.fault == "too far":
                 break
@@ -113,6 +102,11 @@ class Survey:
         if guns[0].rivals:
             return [piece for piece in self.marks if any(piece in gun.rivals for gun in guns)]
         return [piece for piece in self._exposed(guns[0]) if any(not self._judge(gun, piece).fault for gun in guns)]
+
+    def is_unseen(self, gun: Barrel) -> bool:
+        """Whether an indirect shot is fired blind."""
+        blocks = {piece: self.ramparts if self._is_sheltered(gun, piece) else self.near for piece in self.marks}
+        return all(gun.zone.judge(*mark, blocks[piece]).fault for piece, mark in self.marks.items())
 
     def _from_within(self, gun: Barrel) -> bool:
         if gun.via == "siege.keyholes.fire":
@@ -142,11 +136,14 @@ class Survey:
         blocks = () if is_indirect(gun.weapon) else self.ramparts if self._is_sheltered(gun, piece) else self.near
         return gun.zone.judge(*self.marks[piece], blocks)
 
-    def _spared(self, gun: Barrel, piece: str) -> Refusal | None:
-        reach, base = gun.weapon.dead_ground, self.marks[piece][0]
-        if not reach or self.section or self.post or not is_within(self.world, base.at):
+    def _spared(self, gun: Barrel) -> Refusal | None:
+        reach = gun.weapon.dead_ground
+        if not reach or self.section or self.post or (self.at and section_at(self.world, self.at)):
             return None
-        if close := next((wall for wall in walls(self.world) if base.within(wall.shape, reach)), None):
+        inside = [base for base, _ in self.marks.values() if is_within(self.world, base.at)]
+        if close := next(
+            (wall for wall in walls(self.world) for base in inside if base.within(wall.shape, reach)), None
+        ):
             text = f"Light artillery cannot fire at anything within {inches(reach)} behind a wall."
             return Refusal("siege.artillery.light", text, (Outline("fault", close.shape),))
         return None
@@ -161,6 +158,9 @@ class Survey:
         if verdict.fault == "too close":
             text = f"{self.name} is {inches(verdict.range)} away; the minimum range is {inches(zone.minimum)}."
             return Refusal(rule, text, (line,))
+        post = self.world.find(self.stand.group, Post)
+        if verdict.blocker is None and post and post.level == "inside" and not gun.via:
+            return Refusal("siege.keyholes.fire", f"No keyhole that looks that way has room for the {weapon.name}.")
         if verdict.blocker is None:
             return Refusal(
                 gun.via or rule, f"{self.name} is outside the arc of fire.", (Trail("fault", zone.arc_edges()),)
@@ -175,6 +175,8 @@ def cannot_target(world: World, stand: Body, target: Body) -> Refusal | None:
     name = name_of(world, group_of(world, target.first))
     if target.side == stand.side:
         return Refusal(SHOOTING, f"{name} is on your own side.")
-    if target.kind != "titan" and is_locked(world, target.group):
+    if (post := world.find(stand.group, Post)) and post.section == target.group:
+        return Refusal(SHOOTING, "A unit cannot shoot at the section that it stands on.")
+    if is_locked(world, target.group):
         return Refusal("siege.base.assault", f"{name} is locked in combat, and cannot be shot at.")
     return None

@@ -14,9 +14,10 @@ from game.engine.turns import Procedure
 from game.engine.world import World
 from game.geometry.plane import TOLERANCE, Point, bearing, step
 from game.rules.siege.components import Acted, LeftFlyer, Post, Wary
+from game.rules.siege.damage.armour import armour_of, can_harm, has_two_dice
 from game.rules.siege.damage.harm import apply
-from game.rules.siege.damage.toll import SHOOTING, Toll, hit_by
-from game.rules.siege.damage.wounds import best_save
+from game.rules.siege.damage.toll import SHOOTING, Toll, hit_by, victim_of
+from game.rules.siege.damage.wounds import best_save, need_to_wound
 from game.rules.siege.fortress.layout import in_fortress
 from game.rules.siege.models import Body, afflict, bodies, is_locked, model_of, statuses, units
 from game.rules.siege.morale import is_fearless
@@ -107,7 +108,7 @@ def _bearing(
     faults: dict[str, Refusal] = {}
     done: set[tuple[str, int] | str] = set()
     steady = steady_guns(world, group, survey.stand.model) if survey.stand.group == group else len(guns)
-    for gun in guns:
+    for gun in sorted(guns, key=lambda gun: _preference(world, survey, gun)):
         if gun.piece in done or (gun.piece, gun.index) in done:
             continue
         model = model_of(world, gun.piece)
@@ -119,6 +120,8 @@ def _bearing(
         sighting = survey.sight(gun)
         if isinstance(sighting, Sighting) and snap and not _can_snap(gun.weapon, manner):
             sighting = Refusal(SHOOTING, f"{snap}: only snap shots, which the {gun.weapon.name} cannot fire.")
+        if isinstance(sighting, Sighting):
+            sighting = _futile(world, survey, gun, sighting) or sighting
         if isinstance(sighting, Refusal):
             faults.setdefault(gun.key, sighting)
             continue
@@ -126,6 +129,30 @@ def _bearing(
         done.add(gun.piece if model.kind == "infantry" or "keyholes" in gun.via else (gun.piece, gun.index))
     used = {gun.key for gun, _ in firing}
     return firing, [fault for key, fault in faults.items() if key not in used]
+
+
+def _preference(world: World, survey: Survey, gun: Barrel) -> float:
+    """Lowest first. Ordnance leads a vehicle's fire, and a walker at a keyhole takes its best gun for the target."""
+    weapon, kind = gun.weapon, model_of(world, gun.piece).kind
+    if kind != "walker" or "keyholes" not in gun.via or survey.target is None:
+        return -1 if weapon.type == "ordnance" and kind not in ("infantry", "titan") else 0
+    victim, hit = victim_of(world, survey.target.first), hit_by(weapon, gun.zone.pivot, half_range=True)
+    if victim.model.kind == "infantry":
+        faces = (7 - need_to_wound(weapon.strength, victim.model.toughness)) * (best_save(victim, hit).need - 1) / 6
+    else:
+        faces = weapon.strength + (10 if has_two_dice(victim, hit) else 7) - armour_of(victim, hit, Toll())
+    return -max(0.01, faces) * weapon.shots * (1 + weapon.is_area)
+
+
+def _futile(world: World, survey: Survey, gun: Barrel, sighting: Sighting) -> Refusal | None:
+    """A weapon that could do nothing holds its fire. A blast may always hope to catch something else."""
+    if survey.target is None or survey.target.kind == "infantry" or gun.weapon.blast:
+        return None
+    victim = victim_of(world, sighting.piece)
+    if can_harm(victim, hit_by(gun.weapon, gun.zone.pivot, sighting.range <= gun.zone.short + TOLERANCE)):
+        return None
+    rule = "siege.fortress.armour" if victim.table else "siege.base.vehicles"
+    return Refusal(rule, f"The {gun.weapon.name} is too weak to harm {survey.name}.")
 
 
 def _can_snap(weapon: Weapon, manner: Manner) -> bool:
@@ -178,13 +205,13 @@ def _salvos(
         doubled = sum(weapon.type == "rapid-fire" and it.range <= gun.zone.short + TOLERANCE for _, it in together)
         above = gun.zone.height > 3 + (target.model.height if target else 0) or is_indirect(weapon)
         pieces = survey.reachable([each for each, _ in together]) if target else []
-        fixed = DUEL if gun.rivals else None
+        aim = _thickest(survey, pieces, weapon) if weapon.blast and len(pieces) > 1 else sighting.at
+        fixed, origin = DUEL if gun.rivals else None, aim if is_indirect(weapon) else source
         victims = (
-            covered(world, target, pieces, source, survey.stand.group, from_above=above, grounded=grounded, fixed=fixed)
+            covered(world, target, pieces, origin, survey.stand.group, from_above=above, grounded=grounded, fixed=fixed)
             if target
             else []
         )
-        aim = _thickest(survey, pieces, weapon) if weapon.blast and len(pieces) > 1 else sighting.at
         if weapon.template:
             source = step(source, bearing(source, aim), gun.zone.base.radius if not gun.zone.base.corners else 0)
         salvos.append(
@@ -202,6 +229,7 @@ def _salvos(
                 rule=weapon.rule or (gun.via if gun.rivals else SHOOTING),
                 deck=world.find(target.group, Post) if target else None,
                 from_above=above,
+                unseen="barrage" in weapon.rules and survey.is_unseen(gun),
                 point_blank=bool(gun.rivals) or manner == "overwatch",
             )
         )
