@@ -191,6 +191,19 @@ class LeftFlyer(Component, frozen=True, tag="siege.left-flyer"):
     lasts: ClassVar[Span] = "turn"
 
 
+class Landed(Component, frozen=True, tag="siege.landed"):
+    """On an attacking flyer that has come to hover within the fortress."""
+
+    lasts: ClassVar[Span] = "turn"
+
+
+class Targeted(Component, frozen=True, tag="siege.targeted"):
+    """What a unit has fired at, and so all that it may charge."""
+
+    lasts: ClassVar[Span] = "turn"
+    groups: tuple[str, ...] = ()
+
+
 class Overwatched(Component, frozen=True, tag="siege.overwatched"):
     lasts: ClassVar[Span] = "turn"
 

@@ -10,7 +10,7 @@ from shapely.geometry.base import BaseGeometry
 from game.dice.rolls import Check
 from game.engine.answers import Pick, Spot
 from game.engine.components import Clock, Footprint, Placement, name_of, side_of
-from game.engine.decisions import Option, Refusal
+from game.engine.decisions import Choose, Option, Refusal
 from game.engine.events import Note
 from game.engine.turns import EachOnce, Procedure, System
 from game.engine.world import BATTLE, World
@@ -21,9 +21,11 @@ from game.rules.common.activation import END, ChooseUnit
 from game.rules.siege.army.entries import mission_of
 from game.rules.siege.components import ATTACKER, DEFENDER, Aboard, Company, Night, Post, Reserve, Section, Undeployed
 from game.rules.siege.fortress.garrisons import berths, cannot_hold
-from game.rules.siege.fortress.layout import area, face, gates, is_within, standing
-from game.rules.siege.models import all_have, bodies, lead_model, living, units
+from game.rules.siege.fortress.layout import area, doorway, face, gates, is_within, standing
+from game.rules.siege.installations import installations, site
+from game.rules.siege.models import all_have, bodies, everyone, lead_model, living, units
 from game.rules.siege.movement.placing import SetDown, Way, table_of
+from game.rules.siege.movement.reserves import can_tunnel
 from game.rules.siege.movement.room import Places, lift, put
 from game.rules.siege.movement.transports import cannot_carry
 from game.rules.siege.shooting.barrels import eye_level
@@ -132,14 +134,26 @@ def deploying(world: World, group: str) -> "Deploy":
             else ground.difference(limit.ground.buffer(margin))
         )
     exits = [Option(KEEP, "Leave it as it is")]
-    exits += [Option(RESERVE, "Hold in reserve")] * (not lead_model(world, group).is_fixed)
-    exits += [
-        Option(f"board {it.group}", f"Board {name_of(world, it.group)}")
-        for it in units(world, side_of(world, group))
-        if it.model.capacity and not cannot_carry(world, it.group, group)
-    ][:3]
+    mobile = not lead_model(world, group).is_fixed or all_have(world, group, "deep-strike")
+    exits += [Option(RESERVE, "Hold in reserve")] * mobile + _rides(world, group)
     way = Way("deploy", "Deploy", rules[0].rule, ground, " ".join(limit.text for limit in rules))
     return Deploy(world, group, way, exits)
+
+
+def _army(world: World, side: int) -> list[str]:
+    return [group for group in world.having(Company) if side_of(world, group) == side]
+
+
+def _rides(world: World, group: str) -> list[Option]:
+    """Empty transports, on the table or in reserve, and drills that no other squad follows."""
+    options, followed = [], {it.drill for other, it in world.each(Reserve) if other != group}
+    for other in _army(world, side_of(world, group)):
+        model, name = lead_model(world, other), name_of(world, other)
+        if model.kind == "tunneller" and other not in followed and can_tunnel(world, group):
+            options.append(Option(f"follow {other}", f"Follow {name}"))
+        elif model.capacity and not cannot_carry(world, other, group):
+            options.append(Option(f"board {other}", f"Board {name}"))
+    return options
 
 
 class Deploy(SetDown):
@@ -152,9 +166,9 @@ class Deploy(SetDown):
 
     def post(self, at: Point | None) -> Post | None:
         for key, section in standing(self.world).items() if at and self.player == DEFENDER else ():
-            if at and section.shape.contains(at):
+            if at and section.kind != "gate" and section.shape.contains(at):
                 outer = distance(at, face(section, True, 0)) < distance(at, face(section, False, 0))
-                return Post(key, "top" if outer else "inside")
+                return Post(key, "top" if outer or lead_model(self.world, self.subject).kind == "gun" else "inside")
         return None
 
     def _judge(self, answer: Spot) -> Places | Refusal:
@@ -176,29 +190,38 @@ class Deployment(System):
         return self._ask(world) if DEPLOY.on(world.setup) else None
 
     def _ask(self, world: World) -> Procedure:
-        _hide_attackers(world) if self.side == DEFENDER else _show_attackers(world)
-        ours = [group for group in world.having(Company) if side_of(world, group) == self.side]
-        free = [
-            it
-            for it in ours
-            if lead_model(world, it).kind != "tunneller" and not (world.find(it, Reserve) or Reserve()).drill
-        ]
+        if self.side == DEFENDER:
+            _hide_attackers(world)
+        else:
+            yield from _show_attackers(world)
         options = [
             Option(it, name_of(world, it), "", tuple(bodies(world)[it].bases) if it in bodies(world) else ())
-            for it in free
+            for it in _army(world, self.side)
+            if lead_model(world, it).kind != "tunneller"
         ]
-        for key, gate in gates(world).items() if self.side == DEFENDER else ():
-            options.append(Option(key, f"{'Close' if gate.open else 'Open'} {name_of(world, key)}", pieces=(key,)))
-        prompt, exits = "choose a unit to deploy elsewhere", [Option(END, "End deployment")]
-        decision = ChooseUnit(self.side, prompt, options, rule=DEPLOYMENT, exits=exits)
+        exits = [Option(END, "End deployment")]
+        if self.side == DEFENDER:
+            options += [_gate_option(world, key, gate) for key, gate in gates(world).items()]
+            exits += [Option(key, f"Move {name}") for key, name in installations(world).items()]
+        decision = ChooseUnit(self.side, "choose a unit to deploy elsewhere", options, rule=DEPLOYMENT, exits=exits)
         decision.activity = "deployment"
         chosen = (yield from decision).option
         if chosen == END:
             self.mark_handled(world)
+        elif chosen in installations(world):
+            yield from site(world, chosen)
         elif worked := world.find(chosen, Section):
             world.set(chosen, replace(worked, open=not worked.open))
+            text = f"{name_of(world, chosen)} will start {'closed' if worked.open else 'open'}"
+            yield Note(DEPLOYMENT, text, "action", side=DEFENDER)
         else:
             yield from _deploy(world, chosen)
+
+
+def _gate_option(world: World, key: str, gate: Section) -> Option:
+    name, blocked = name_of(world, key), gate.open and any(it.within(doorway(gate), -0.01) for it in everyone(world))
+    refusal = Refusal(DEPLOYMENT, f"{name} cannot close on the models under its arch.") if blocked else None
+    return Option(key, f"{'Close' if gate.open else 'Open'} {name}", pieces=(key,), refusal=refusal)
 
 
 class DefenderDeploys(Deployment):
@@ -215,7 +238,7 @@ def _hide_attackers(world: World) -> None:
         world.drop(piece, Placement)
 
 
-def _show_attackers(world: World) -> None:
+def _show_attackers(world: World) -> Procedure:
     hidden = world.each(Undeployed)
     for piece, undeployed in hidden:
         world.set(piece, undeployed.place)
@@ -223,6 +246,8 @@ def _show_attackers(world: World) -> None:
     for group in [body.group for body in units(world, ATTACKER) if hidden and misplaced(world, body.group)]:
         lift(world, group)
         world.set(group, Reserve())
+        text = f"{name_of(world, group)} is now too near the enemy, and waits in reserve unless it is deployed again"
+        yield Note(DEPLOYMENT, text, side=ATTACKER)
 
 
 def _deploy(world: World, group: str) -> Procedure:
@@ -235,11 +260,17 @@ def _deploy(world: World, group: str) -> Procedure:
     lift(world, group)
     world.drop(group, Reserve, Aboard)
     put(world, places)
-    if isinstance(answer, Pick):
-        world.set(group, Reserve() if answer.option == RESERVE else Aboard(answer.option.split()[1]))
-    elif post := decision.post(answer.at):
-        world.set(group, post)
-    text = "is held in reserve" if world.has(group, Reserve) else "deploys"
+    text = "deploys"
+    if isinstance(answer, Spot):
+        if post := decision.post(answer.at):
+            world.set(group, post)
+    elif answer.option == RESERVE:
+        world.set(group, Reserve())
+        text = "is held in reserve"
+    else:
+        verb, carrier = answer.option.split()
+        world.set(group, Aboard(carrier) if verb == "board" else Reserve(drill=carrier))
+        text = f"{verb}s {name_of(world, carrier)}"
     yield Note(DEPLOYMENT, f"{name_of(world, group)} {text}", "action", side=decision.player)
 
 
@@ -252,5 +283,9 @@ class FirstTurn(EachOnce):
             world.set(BATTLE, Night(99 if night == "always" else 1))
             yield Note(NIGHT, 'It is night, but the fortress is lit, and so is the ground for 24" around it')
         if (yield from Check("The defender seizes the initiative", FIRST_TURN, 6)):
-            world.set(BATTLE, replace(world.the(Clock), first=DEFENDER))
+            options = [Option("seize", "Go first"), Option("yield", "Go second")]
+            if (yield from Choose(DEFENDER, "will you take the first turn?", options, rule=FIRST_TURN)) == Pick(
+                "seize"
+            ):
+                world.set(BATTLE, replace(world.the(Clock), first=DEFENDER))
         yield Note(FIRST_TURN, f"The {'defender' if world.the(Clock).first else 'attacker'} goes first")

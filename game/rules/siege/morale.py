@@ -16,11 +16,14 @@ from game.rules.siege.damage.harm import OUTRIGHT, deduct
 from game.rules.siege.damage.wounds import TWO_D6
 from game.rules.siege.fortress.layout import area, face, first_wall, in_fortress
 from game.rules.siege.models import Body, active_side, afflict, bodies, inches, is_locked, living, model_of, unlock
+from game.rules.siege.movement.courses import brave_ground
+from game.rules.siege.movement.marching import shift
 from game.rules.siege.movement.placing import forward
 from game.rules.siege.movement.room import going, lift, put, squeeze_in, walk_to
 from game.rules.siege.movement.walks import follow
 
 MORALE, FEARLESS = "siege.base.morale", "siege.fearless"
+REGROUPING_MOVE = 3
 
 
 def is_fearless(world: World, body: Body) -> bool:
@@ -47,6 +50,17 @@ def pinning_test(world: World, body: Body) -> Procedure:
         yield Note(MORALE, f"{name_of(world, body.group)} is pinned, and goes to ground", side=body.side)
 
 
+def rallies(world: World, body: Body) -> Steps[bool]:
+    """The test of a unit that is falling back."""
+    remnant = 4 * len(body.bases) < len(world.get(body.group, Group).pieces)
+    penalty = Modifier("Under a quarter left: only a double 1", -10, MORALE) if remnant else None
+    if not (yield from holds_nerve(world, body, "Regrouping", penalty)):
+        return False
+    world.drop(body.group, Fleeing)
+    yield Note(MORALE, f"{name_of(world, body.group)} regroups", "repair", side=body.side)
+    return True
+
+
 def fall_back(world: World, group: str) -> Procedure:
     """Straight towards its own table edge. It is lost if it gets there."""
     name, side = name_of(world, group), side_of(world, group)
@@ -64,8 +78,9 @@ def fall_back(world: World, group: str) -> Procedure:
         return
     room, start = going(world, group, body.at, body.radius + length), body.bases[body.nearest(body.at)].at
     way = shortened(find_way(room.ground, start, [step(start, heading, length + 6)], 2 * length + 12), length)
-    cues = walk_to(world, follow(room, body.bases, way, length))
-    yield Note(MORALE, f"{name} falls back {inches(path_length(way))}", "action", cues, side=side)
+    walks = follow(room, body.bases, way, length)
+    yield Note(MORALE, f"{name} falls back {inches(path_length(way))}", "action", walk_to(world, walks), side=side)
+    yield from brave_ground(world, body, walks)
 
 
 def _abandon(world: World, group: str, section: Section) -> Procedure:
@@ -96,7 +111,7 @@ class MoraleTests(EachOnce):
 
 
 class Regroup(EachOnce):
-    """Opens the turn. A unit that regroups may shoot in that turn, but not move or charge."""
+    """Opens the turn. A unit that regroups makes a short move at once, and then may only shoot."""
 
     name = "regroup"
 
@@ -105,13 +120,9 @@ class Regroup(EachOnce):
         return [group for group in ours if group in bodies(world)]
 
     def run(self, world: World, entity: str) -> Procedure:
-        body = bodies(world)[entity]
-        remnant = 4 * len(body.bases) < len(world.get(entity, Group).pieces)
-        penalty = Modifier("Under a quarter left: only a double 1", -10, MORALE) if remnant else None
-        world.set(entity, Moved(3))
-        if (yield from holds_nerve(world, body, "Regrouping", penalty)):
-            world.drop(entity, Fleeing)
+        world.set(entity, Moved(REGROUPING_MOVE))
+        if (yield from rallies(world, bodies(world)[entity])):
             world.set(entity, NoCharge(MORALE, "it has just regrouped"))
-            yield Note(MORALE, f"{name_of(world, entity)} regroups", "repair")
+            yield from shift(world, entity, REGROUPING_MOVE, MORALE, "moves")
         else:
             yield from fall_back(world, entity)

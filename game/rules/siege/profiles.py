@@ -20,8 +20,8 @@ WeaponRule = Literal[
 ]  # fmt: skip
 ModelRule = Literal[
     "artillery", "assault-vehicle", "breaching-drill", "bulky", "ceramite", "character", "deep-strike", "emplacement",
-    "fast", "fearless", "furious-charge", "heavy", "hover", "immobile", "infiltrate", "jetbike", "jump", "monstrous",
-    "open-topped", "rage", "relentless", "skimmer", "tank", "two-weapons", "very-bulky",
+    "fast", "fearless", "furious-charge", "guided", "heavy", "hover", "immobile", "infiltrate", "jetbike", "jump",
+    "monstrous", "open-topped", "rage", "relentless", "skimmer", "tank", "two-weapons", "very-bulky",
 ]  # fmt: skip
 Kind = Literal["infantry", "vehicle", "walker", "titan", "flyer", "gun", "building", "tunneller", "section"]
 

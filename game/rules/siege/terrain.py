@@ -5,10 +5,11 @@ from itertools import pairwise
 
 from msgspec import Struct
 
-from game.engine.components import Terrain
+from game.engine.components import Terrain, base_of
 from game.engine.world import World, derived
 from game.geometry.formations import Walk
 from game.geometry.sight import Obstacle
+from game.rules.siege.components import Wreck
 from game.rules.siege.profiles import NONE
 
 
@@ -32,8 +33,9 @@ KINDS = {
     "marsh": Ground(0, difficult=True, dangerous=True),
     "river": Ground(0, difficult=True),
     "road": Ground(0),
+    "wreck": Ground(2, 5, difficult=True),  # left by a vehicle, and never part of a map
 }
-HEIGHTS = {kind: ground.height for kind, ground in KINDS.items()}
+HEIGHTS = {kind: ground.height for kind, ground in KINDS.items() if kind != "wreck"}
 
 
 @derived(Terrain)
@@ -41,9 +43,10 @@ def solids(world: World) -> tuple[Obstacle, ...]:
     return tuple(Obstacle(key, it.name, it.shape, it.height) for key, it in world.each(Terrain) if KINDS[it.kind].solid)
 
 
-@derived(Terrain)
+@derived(Terrain, Wreck)
 def rough(world: World) -> tuple[Terrain, ...]:
-    return tuple(it for _, it in world.each(Terrain) if KINDS[it.kind].difficult)
+    wrecks = (Terrain("wreck", "a wreck", base_of(world, key), KINDS["wreck"].height) for key in world.having(Wreck))
+    return *(it for _, it in world.each(Terrain) if KINDS[it.kind].difficult), *wrecks
 
 
 def crossed(features: Iterable[Terrain], walk: Walk) -> list[Terrain]:

@@ -9,7 +9,7 @@ from game.engine.components import name_of
 from game.engine.events import Note
 from game.engine.turns import EachOnce, Procedure
 from game.engine.world import World
-from game.rules.siege.components import ATTACKER, DEFENDER, Generator, Zooming
+from game.rules.siege.components import ATTACKER, DEFENDER, Fleeing, Generator, Zooming
 from game.rules.siege.models import CONTACT, active_side, bodies, counted, damage_of, is_locked, units
 from game.rules.siege.scoring import award
 
@@ -38,9 +38,8 @@ class Sabotage(EachOnce):
 
     def run(self, world: World, entity: str) -> Procedure:
         for key, generator in world.each(Generator) if active_side(world) == ATTACKER else ():
-            afoot = [
-                it for it in units(world, ATTACKER) if not (world.has(it.group, Zooming) or is_locked(world, it.group))
-            ]
+            steady = [it for it in units(world, ATTACKER) if not world.has(it.group, Fleeing)]
+            afoot = [it for it in steady if not (world.has(it.group, Zooming) or is_locked(world, it.group))]
             if not generator.cut and any(it.within(generator.shape, CONTACT) for it in afoot):
                 world.set(key, replace(generator, cut=True))
                 yield Note(GENERATOR, "The generator is sabotaged, and night falls everywhere", "action")

@@ -6,12 +6,14 @@ from game.content.errors import unknown
 from game.engine.setup import SIDES, Problem, Setup
 from game.rules.siege.army.entries import VOID_SHIELD_POINTS, Entry, Mission
 from game.rules.siege.components import ATTACKER, DEFENDER
+from game.rules.siege.models import counted
 from game.rules.siege.profiles import Codex, Model
 from game.rules.siege.switches import ESCALATION
 
 TABLE = (96, 72)
 DEEPEST_FORTRESS = 30
 TURNS = 8
+RELAY_REACH = 3
 DEFENDER_SHARE = 0.75
 _MOST_RUINS = {False: 4, True: 2}  # by whether they are inside
 
@@ -71,7 +73,12 @@ def _field(setup: Setup, mission: Mission) -> Iterator[Problem]:
     relays = [goal.at for goal in scenario.objectives]
     if len(relays) != 1 or not (left <= relays[0][0] <= right and top <= relays[0][1] <= bottom):
         yield Problem(("objectives",), "a siege has one objective, the relay, inside the fortress", "siege.score.relay")
+    if any(goal.radius != RELAY_REACH for goal in scenario.objectives):
+        cause = f'the relay is held from within {RELAY_REACH}", so its `radius` is {RELAY_REACH}'
+        yield Problem(("objectives",), cause, "siege.score.relay")
     for index, work in enumerate(mission.fortress):
+        if any(other.name == work.name for other in mission.fortress[:index]):
+            yield Problem(("mission", "fortress", index, "name"), f"another section is called '{work.name}'")
         if work.void_shield and not ESCALATION.on(setup):
             cause = "void shields need the option `escalation`"
             yield Problem(("mission", "fortress", index, "void_shield"), cause, "siege.void-shields")
@@ -104,16 +111,18 @@ def _force(setup: Setup, mission: Mission, side: int) -> Iterator[Problem]:
         return any(book.weapons[weapon].rule == rule for weapon in model.weapons)
 
     caps: list[tuple[str, str, int, Callable[[Model], bool]]] = [
-        ("siege.fortifications", "fortifications", 4 if attacker else 2, lambda it: it.kind == "building"),
-        ("siege.emplacement.limit", "emplacements", 0 if attacker else guns, lambda it: "emplacement" in it.rules),
-        ("siege.artillery.heavy", "heavy guns", 0 if attacker else 3, lambda it: fires(it, "siege.artillery.heavy")),
-        ("siege.artillery.light", "light guns", 3 * attacker, lambda it: fires(it, "siege.artillery.light")),
-        ("siege.tunneller.arrival", "tunnelling drills", 3 * attacker, lambda it: it.kind == "tunneller"),
-        ("siege.breacher.contact", "breaching drills", 3 * attacker, lambda it: "breaching-drill" in it.rules),
+        ("siege.fortifications", "fortification", 4 if attacker else 2, lambda it: it.kind == "building"),
+        ("siege.emplacement.limit", "emplacement", 0 if attacker else guns, lambda it: "emplacement" in it.rules),
+        ("siege.artillery.heavy", "heavy gun", 0 if attacker else 3, lambda it: fires(it, "siege.artillery.heavy")),
+        ("siege.artillery.light", "light gun", 3 * attacker, lambda it: fires(it, "siege.artillery.light")),
+        ("siege.tunneller.arrival", "tunnelling drill", 3 * attacker, lambda it: it.kind == "tunneller"),
+        ("siege.breacher.contact", "breaching drill", 3 * attacker, lambda it: "breaching-drill" in it.rules),
     ]
     for rule, what, most, counts in caps:
         if (count := sum(map(counts, models))) > most:
-            yield Problem(("armies", side), f"this army has {count} {what}, and may have {most}", rule)
+            yield Problem(
+                ("armies", side), f"this army has {counted(count, what)}, and may have {most or 'none'}", rule
+            )
     for index, (entry, model) in enumerate(zip(entries, models, strict=True)):
         place, members = ("armies", side, "units", index), entry.models(book)
         if (model.kind == "titan" or entry.void_shield) and not ESCALATION.on(setup):

@@ -5,7 +5,7 @@ from itertools import combinations
 
 import shapely
 
-from game.engine.components import name_of, solid_bases
+from game.engine.components import Objective, name_of, solid_bases
 from game.engine.setup import SIDES, Problem
 from game.engine.world import World
 from game.rules.siege.army.entries import Entry
@@ -14,6 +14,7 @@ from game.rules.siege.components import Aboard, Company, Post, Reserve, Section
 from game.rules.siege.deployment import DEPLOYMENT, misplaced
 from game.rules.siege.fortress.garrisons import cannot_hold
 from game.rules.siege.fortress.layout import area
+from game.rules.siege.installations import cannot_site, installations, shape_of
 from game.rules.siege.models import all_have, bodies, lead_model
 from game.rules.siege.movement.placing import table_of
 from game.rules.siege.movement.reserves import can_tunnel
@@ -23,6 +24,10 @@ from game.rules.siege.movement.transports import cannot_carry
 
 def position_problems(world: World) -> Iterator[Problem]:
     yield from _fortress(world)
+    for key in installations(world):
+        if refusal := cannot_site(world, key, shape_of(world, key).at):
+            place = ("objectives",) if world.has(key, Objective) else ("mission", "generator")
+            yield Problem(place, refusal.text, refusal.rule)
     for side in SIDES:
         groups = [group for group in world.having(Company) if group.startswith(f"{side}.")]
         for index, (group, entry) in enumerate(zip(groups, world.setup.scenario.armies[side].units, strict=True)):
@@ -54,6 +59,8 @@ def _fault(world: World, group: str, entry: Entry) -> tuple[str, str] | None:
         return (refusal.text, refusal.rule) if refusal else None
     if reserve and reserve.drill and not can_tunnel(world, group):
         return "only infantry that are not bulky can follow a drill", "siege.tunneller.follow-up"
+    if reserve and reserve.drill and sum(it.drill == reserve.drill for _, it in world.each(Reserve)) > 1:
+        return "only one squad can follow each drill", "siege.tunneller.follow-up"
     if reserve:
         stranded = model.is_fixed and not all_have(world, group, "deep-strike")
         return ("it cannot move, so it needs `at` or `section`", DEPLOYMENT) if stranded else None

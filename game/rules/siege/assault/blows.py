@@ -33,12 +33,20 @@ def need_to_strike(skill: int, victim: Victim, enemy_skill: int) -> int:
 
 def best_blow(world: World, piece: str, victim: Victim, ranged: bool = False) -> Blow:
     """With the weapon that should do this victim most harm. Against a tank shock, a `ranged` weapon may be used."""
-    lost, weapons = damage_of(world, piece).guns_lost, codex(world).weapons
-    carried = [weapons[key] for index, key in enumerate(world.get(piece, Figure).weapons) if index not in lost]
-    usable = [it for it in carried if it.type == "melee" or ranged]
+    usable = [it for it in _carried(world, piece) if it.type == "melee" or ranged]
     usable = [it for it in usable if "grenade" not in it.rules or victim.model.kind != "infantry"]
     blows = [_blow(world, piece, weapon, victim) for weapon in (*usable, _BARE_HANDS)]
     return max(blows, key=lambda blow: _promise(blow.hit, victim) * (1 if ranged else blow.attacks))
+
+
+def _carried(world: World, piece: str) -> list[Weapon]:
+    lost, weapons = damage_of(world, piece).guns_lost, codex(world).weapons
+    return [weapons[key] for index, key in enumerate(world.get(piece, Figure).weapons) if index not in lost]
+
+
+def _has_two_weapons(world: World, piece: str) -> bool:
+    handy = [it for it in _carried(world, piece) if not {"grenade", "unwieldy"} & set(it.rules)]
+    return "two-weapons" in model_of(world, piece).rules or sum(it.type in ("melee", "pistol") for it in handy) > 1
 
 
 def _blow(world: World, piece: str, weapon: Weapon, victim: Victim) -> Blow:
@@ -49,9 +57,11 @@ def _blow(world: World, piece: str, weapon: Weapon, victim: Victim) -> Blow:
         modifiers.append(Modifier("From a flyer: " + ("rage" if furious else "furious charge"), 0, FURY))
         furious, raging = True, raging or furious
     strength = weapon.strength or min(10, model.strength * weapon.multiplier + bool(charge and furious))
-    attacks = model.attacks + ("two-weapons" in model.rules and "unwieldy" not in weapon.rules)
+    attacks = model.attacks + ("unwieldy" not in weapon.rules and _has_two_weapons(world, piece))
     attacks += (2 if raging else 1) * bool(charge)
-    slow = ("unwieldy" in weapon.rules and model.kind == "infantry") or (charge is not None and charge.slowed)
+    slow = ("unwieldy" in weapon.rules and model.kind == "infantry" and "monstrous" not in model.rules) or (
+        charge is not None and charge.slowed
+    )
     face = FRONT if victim.model.kind in ("walker", "titan") and not victim.damage.immobile else REAR
     rules = (*weapon.rules, "melee", "half-range")
     hit = Hit(weapon.name, strength, weapon.ap, (0, 0), rules, face=face, rule=ASSAULT)

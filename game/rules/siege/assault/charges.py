@@ -18,6 +18,7 @@ from game.geometry.shapes import Shape
 from game.rules.common.activation import Activations
 from game.rules.siege.assault.blows import ASSAULT, best_blow
 from game.rules.siege.components import (
+    ATTACKER,
     Acted,
     Charged,
     Fleeing,
@@ -26,9 +27,12 @@ from game.rules.siege.components import (
     Overwatched,
     Post,
     Section,
+    Targeted,
+    Victorious,
     Zooming,
 )
 from game.rules.siege.damage.armour import can_harm
+from game.rules.siege.damage.harm import OUTRIGHT, deduct
 from game.rules.siege.damage.toll import victim_of
 from game.rules.siege.fortress.gates import defend_gate
 from game.rules.siege.fortress.layout import in_fortress, is_within
@@ -47,6 +51,7 @@ from game.rules.siege.models import (
     statuses,
     units,
 )
+from game.rules.siege.morale import MORALE, rallies
 from game.rules.siege.movement.courses import brave_ground, is_difficult
 from game.rules.siege.movement.room import going, walk_to
 from game.rules.siege.movement.walks import close_with
@@ -61,14 +66,17 @@ def cannot_charge(world: World, body: Body) -> Refusal | None:
     group, name = body.group, name_of(world, body.group)
     if bar := world.find(group, NoCharge):
         return Refusal(bar.rule, f"{name} cannot charge: {bar.reason}.")
-    if round_now(world) == 1 and all_have(world, group, "infiltrate"):
+    if round_now(world) == 1 and body.side == ATTACKER and all_have(world, group, "infiltrate"):
         return Refusal("siege.infiltrate", f"{name} infiltrated, and cannot charge in the first turn.")
-    if world.has(group, Acted) or is_locked(world, group):
-        return Refusal(ASSAULT, f"{name} has charged already, or is in combat.")
-    stuck = damage_of(world, body.first).immobile or {"grounded", "stunned"} & set(statuses(world, group))
-    if stuck or world.has(group, Fleeing):
-        return Refusal(ASSAULT, f"{name} is in no state to charge.")
-    return None
+    hindrances = {
+        "is in close combat": is_locked(world, group),
+        "has had its chance to charge": world.has(group, Acted),
+        "is immobilised": damage_of(world, body.first).immobile,
+        "is stunned": "stunned" in statuses(world, group),
+        "has gone to ground": "grounded" in statuses(world, group),
+        "is falling back": world.has(group, Fleeing),
+    }
+    return next((Refusal(ASSAULT, f"{name} {text}.") for text, holds in hindrances.items() if holds), None)
 
 
 def contact_shapes(world: World, body: Body) -> list[Shape]:
@@ -81,6 +89,8 @@ def cannot_be_charged(world: World, body: Body, target: Body) -> Refusal | None:
     name, ours, theirs = name_of(world, target.group), world.find(body.group, Post), world.find(target.group, Post)
     if world.has(target.group, Zooming):
         return Refusal("siege.base.flyers", f"{name} is zooming.")
+    if (shot := world.find(body.group, Targeted)) and target.group not in shot.groups:
+        return Refusal(ASSAULT, f"{name_of(world, body.group)} may charge only what it fired at.")
     if ours and not (
         theirs and world.get(ours.section, Section).shape.within(contact_shapes(world, target)[0], CONTACT)
     ):
@@ -114,8 +124,8 @@ def _room(world: World, body: Body, target: Body) -> Going:
     return going(world, body.group, body.at, body.radius + LONGEST, touching=[target.group, *beside])
 
 
-def within_reach(world: World, body: Body) -> list[Body]:
-    """The enemies that it might be able to charge, by a quick test."""
+def _nearby(world: World, body: Body) -> list[Body]:
+    """The enemies within a charge that no unbroken wall shuts off, nearest first."""
     enemies = [it for it in bodies(world).values() if it.side != body.side and it.near(body.at, body.radius + LONGEST)]
     inside = is_within(world, body.at)
     sealed = all(not it.fallen and not it.open for _, it in world.each(Section))
@@ -125,7 +135,25 @@ def within_reach(world: World, body: Body) -> list[Body]:
         for it in near
         if it.kind == "section" or world.has(it.group, Post) or not sealed or is_within(world, it.at) == inside
     ]
-    return [it for it in near if not cannot_be_charged(world, body, it)]
+    return sorted(near, key=lambda it: it.bases[it.nearest(body.at)].distance_to(body.at))
+
+
+def within_reach(world: World, body: Body) -> list[Body]:
+    """The enemies that it might be able to charge, by a quick test."""
+    return [it for it in _nearby(world, body) if not cannot_be_charged(world, body, it)]
+
+
+def _nothing_to_charge(world: World, body: Body) -> Refusal | None:
+    first = None
+    for target in _nearby(world, body):
+        if (refusal := cannot_be_charged(world, body, target)) is None:
+            return None
+        first = first or refusal
+    return first or Refusal(ASSAULT, f"{name_of(world, body.group)} has nothing to charge within {inches(LONGEST)}.")
+
+
+def _is_slowed(world: World, body: Body, line: Walk) -> bool:
+    return body.kind != "titan" and not world.has(body.group, Post) and is_difficult(world, {"": line})
 
 
 def charge_chance(length: float, slowed: bool) -> float:
@@ -134,12 +162,13 @@ def charge_chance(length: float, slowed: bool) -> float:
 
 class Charge(Choose):
     def __init__(self, world: World, body: Body) -> None:
-        self.world, self.lines, options = world, {}, []
-        for target in within_reach(world, body):
-            name, line = name_of(world, target.group), charge_line(world, body, target)
-            if line:
+        self.world, self.body, self.lines, options = world, body, {}, []
+        for target in _nearby(world, body):
+            name, refusal = name_of(world, target.group), cannot_be_charged(world, body, target)
+            if line := None if refusal else charge_line(world, body, target):
                 self.lines[target.group] = line
-            refusal = None if line else Refusal(ASSAULT, f"There is no way to {name} within {inches(LONGEST)}.")
+            else:
+                refusal = refusal or Refusal(ASSAULT, f"There is no way to {name} within {inches(LONGEST)}.")
             detail = f"{inches(path_length(line))}, {self.chance(target.group):.0%}" if line else ""
             options.append(Option(target.group, name, detail, tuple(target.bases), refusal))
         prompt, exits = f"choose what {name_of(world, body.group)} charges", [Option(HOLD, "No charge")]
@@ -147,12 +176,12 @@ class Charge(Choose):
 
     def chance(self, target: str) -> float:
         line = self.lines[target]
-        return charge_chance(path_length(line), is_difficult(self.world, {"": line}))
+        return charge_chance(path_length(line), _is_slowed(self.world, self.body, line))
 
     def foresee(self, answer: Pick) -> Preview:
         line = self.lines[answer.option]
         lines = [Line("Distance", inches(path_length(line)), ASSAULT)]
-        lines += [Line("Difficult ground", '-2", and strikes last', ASSAULT)] * is_difficult(self.world, {"": line})
+        lines += [Line("Difficult ground", '-2", and strikes last', ASSAULT)] * _is_slowed(self.world, self.body, line)
         total, target = (
             Line("Reaches", f"{self.chance(answer.option):.0%}", ASSAULT),
             bodies(self.world)[answer.option].first,
@@ -161,35 +190,43 @@ class Charge(Choose):
 
 
 def charge_with(world: World, group: str) -> Procedure:
-    answer = yield from Charge(world, bodies(world)[group])
+    decision, name = Charge(world, bodies(world)[group]), name_of(world, group)
+    target = (yield from decision).option
     world.set(group, Acted())
-    if answer.option == HOLD:
+    if not decision.lines:
+        yield Note(ASSAULT, f"{name} has no way to an enemy within {inches(LONGEST)}")
+    if target == HOLD:
         return
-    target, name = answer.option, name_of(world, group)
     yield Note(ASSAULT, f"{name} charges {name_of(world, target)}", "action")
     yield from _overwatch(world, target, group)
-    if not living(world, group) or not living(world, target):
+    if not living(world, group) or not living(world, target) or _is_stopped(world, bodies(world)[group]):
         return
     body, enemy = bodies(world)[group], bodies(world)[target]
     line = charge_line(world, body, enemy)
-    slowed = line is not None and body.kind != "titan" and is_difficult(world, {"": line})
+    slowed = line is not None and _is_slowed(world, body, line)
     modifiers = (Modifier("Difficult ground", -2, ASSAULT),) * slowed
     length = yield from Total("Charge", ASSAULT, Expression(-2 * slowed, (6, 6)), modifiers)
-    walks = (
-        {}
-        if world.has(group, Post)
-        else close_with(_room(world, body, enemy), body.bases, contact_shapes(world, enemy), max(0, length) + CONTACT)
-    )
-    ends = [Shape(walk[-1], body.bases[piece].radius) for piece, walk in walks.items()]
-    if walks and not any(end.within(shape, CONTACT) for end in ends for shape in contact_shapes(world, enemy)):
+    if line is None or length < path_length(line) - CONTACT:
         yield Note(ASSAULT, f"The charge of {name} falls short")
         return
+    walks = {}
+    if not world.has(group, Post):
+        walks = close_with(_room(world, body, enemy), body.bases, contact_shapes(world, enemy), length + CONTACT)
     world.set(group, Charged(slowed), Locked((*foes(world, group), target)))
     world.set(target, Locked((*foes(world, target), group)))
     yield Note(ASSAULT, f"{name} crashes home", "action", walk_to(world, walks))
     yield from brave_ground(world, body, walks)
     if (section := world.find(target, Section)) and section.kind == "gate":
         yield from defend_gate(world, target)
+    if world.has(target, Fleeing) and living(world, group) and not (yield from rallies(world, enemy)):
+        yield Note(MORALE, f"{name_of(world, target)} is cut down as it flees")
+        yield from deduct(world, enemy.bases, OUTRIGHT, ASSAULT)
+        world.set(group, Victorious())
+
+
+def _is_stopped(world: World, body: Body) -> bool:
+    """Overwatch may stop a walker in its tracks."""
+    return damage_of(world, body.first).immobile or "stunned" in statuses(world, body.group)
 
 
 def _overwatch(world: World, group: str, charger: str) -> Procedure:
@@ -210,10 +247,8 @@ class Charges(Activations):
         options = []
         for body in units(world, active_side(world)):
             if body.kind in ("infantry", "walker", "titan"):
-                refusal, name = cannot_charge(world, body), name_of(world, body.group)
-                if refusal is None and not within_reach(world, body):
-                    refusal = Refusal(ASSAULT, f"{name} has nothing to charge within {inches(LONGEST)}.")
-                options.append(Option(body.group, name, "", tuple(body.bases), refusal))
+                refusal = cannot_charge(world, body) or _nothing_to_charge(world, body)
+                options.append(Option(body.group, name_of(world, body.group), "", tuple(body.bases), refusal))
         return options, sum(option.refusal is None for option in options)
 
     def activate(self, world: World, group: str) -> Procedure:

@@ -6,9 +6,7 @@ from msgspec.structs import replace
 
 from game.dice.expressions import Expression
 from game.dice.rolls import Check, Lookup, Modifier, Rolls, Total
-from game.engine.answers import Route
 from game.engine.components import name_of
-from game.engine.decisions import Option
 from game.engine.events import Cue, Note
 from game.engine.setup import SIDE_NAMES, SIDES
 from game.engine.turns import EachOnce, Procedure
@@ -37,8 +35,7 @@ from game.rules.siege.models import (
     unlock,
 )
 from game.rules.siege.morale import fall_back, holds_nerve
-from game.rules.siege.movement.courses import STAY, Course, brave_ground
-from game.rules.siege.movement.marching import March
+from game.rules.siege.movement.marching import shift
 from game.rules.siege.movement.room import going, walk_to
 from game.rules.siege.movement.walks import close_with
 from game.rules.siege.shooting.barrels import busy
@@ -185,20 +182,47 @@ def _result(world: World, groups: Sequence[str], lost: Sequence[int]) -> Procedu
     if len({it.side for it in left}) == 2 and lost[0] != lost[1]:
         loser, margin = int(lost[1] > lost[0]), abs(lost[0] - lost[1])
         yield Note(ASSAULT, f"{SIDE_NAMES[1 - loser]} wins the combat by {margin}", side=1 - loser)
+        broken = []
         for body in (it for it in left if it.side == loser):
             if not (yield from holds_nerve(world, body, penalty=Modifier("Lost the combat", -margin, ASSAULT))):
-                yield from _sweep(world, body)
+                broken.append(body.group)
+        for body in _present(world, broken):
+            yield from _sweep(world, body, broken)
+    yield from _close_ranks(world, groups)
     for body in _present(world, groups):
         if not _present(world, foes(world, body.group)) and not world.has(body.group, Fleeing):
             world.set(body.group, Victorious())
 
 
-def _sweep(world: World, body: Body) -> Procedure:
-    name, pursuers = (
-        name_of(world, body.group),
-        [it for it in _present(world, foes(world, body.group)) if it.kind in _FIGHTERS],
-    )
-    escape = yield from Total(f"{name} breaks away", ASSAULT, _with_initiative(world, body))
+def _close_ranks(world: World, groups: Sequence[str]) -> Procedure:
+    """Foes that casualties have parted pile in again, and the fight is over for those that still do not touch."""
+    for group in groups:
+        if _out_of_reach(world, group):
+            yield from _pile_in(world, group)
+    for group, parted in [(group, _out_of_reach(world, group)) for group in groups]:
+        if parted:
+            world.set(group, Locked(tuple(foe for foe in foes(world, group) if foe not in parted)))
+
+
+def _out_of_reach(world: World, group: str) -> list[str]:
+    def touch(ours: Body, theirs: Body) -> bool:
+        return any(a.within(b, CONTACT) for a in contact_shapes(world, ours) for b in contact_shapes(world, theirs))
+
+    enemies = _present(world, foes(world, group))
+    return [enemy.group for body in _present(world, [group]) for enemy in enemies if not touch(body, enemy)]
+
+
+def _fighting(world: World, group: str) -> list[Body]:
+    return [it for it in _present(world, foes(world, group)) if it.kind in _FIGHTERS]
+
+
+def _sweep(world: World, body: Body, broken: Sequence[str]) -> Procedure:
+    """Only a winner that has no steady foe left can pursue."""
+    name = name_of(world, body.group)
+    pursuers = [
+        it for it in _fighting(world, body.group) if all(foe.group in broken for foe in _fighting(world, it.group))
+    ]
+    escape = (yield from Total(f"{name} breaks away", ASSAULT, _with_initiative(world, body))) if pursuers else 0
     for pursuer in pursuers:
         if (
             yield from Total(f"{name_of(world, pursuer.group)} sweeps", ASSAULT, _with_initiative(world, pursuer))
@@ -218,13 +242,9 @@ class Consolidation(EachOnce):
 
     def due(self, world: World) -> Iterable[str]:
         free = [group for group in world.having(Victorious) if group in bodies(world) and not world.has(group, Post)]
+        free = [group for group in free if not is_locked(world, group)]
         return [group for group in free if not damage_of(world, bodies(world)[group].first).immobile]
 
     def run(self, world: World, entity: str) -> Procedure:
-        name = name_of(world, entity)
-        length = yield from Total(f"{name} may consolidate", ASSAULT, D6)
-        decision = March(world, entity, [Option(STAY, "Stand still")], allowance=length)
-        answer = yield from decision
-        if isinstance(answer, Route) and isinstance(course := decision.course(answer), Course):
-            yield Note(ASSAULT, f"{name} consolidates", "action", walk_to(world, course.walks), side=decision.player)
-            yield from brave_ground(world, decision.body, course.walks)
+        length = yield from Total(f"{name_of(world, entity)} may consolidate", ASSAULT, D6)
+        yield from shift(world, entity, length, ASSAULT, "consolidates")

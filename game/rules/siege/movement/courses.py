@@ -202,21 +202,26 @@ def _near(world: World, walks: Mapping[str, Walk]) -> list[Terrain]:
 
 
 def brave_ground(world: World, body: Body, walks: Mapping[str, Walk], landing: bool = False) -> Procedure:
-    """Troops and walkers test in dangerous ground; hulls, and whatever is `landing`, in difficult ground too."""
+    """Troops and walkers test in dangerous ground; hulls in difficult ground too.
+
+    So does whatever is `landing`, but only where it takes off and where it comes down.
+    """
     if body.kind == "titan" or not walks:
         return
     strict, features = landing or body.kind not in ("infantry", "walker"), _near(world, walks)
-    risks = {
-        piece: [
-            it for it in crossed(features, (walk[-1],) * 2 if landing else walk) if strict or KINDS[it.kind].dangerous
-        ]
+    trodden = {
+        piece: [(walk[0],) * 2, (walk[-1],) * 2] if landing and len(walk) > 1 else [walk]
         for piece, walk in walks.items()
+    }
+    risks = {
+        piece: [it for part in parts for it in crossed(features, part) if strict or KINDS[it.kind].dangerous]
+        for piece, parts in trodden.items()
     }
     victims = victims_of(world, [piece for piece, met in risks.items() if met])
     if not victims:
         return
     rubble = any(it.kind == "rubble" for met in risks.values() for it in met)
-    rule, toll = "siege.rubble" if rubble else MOVEMENT, Toll()
+    rule, toll = "siege.rubble" if rubble else MOVEMENT if body.kind == "infantry" else VEHICLES, Toll()
     mishaps = len(victims) - (yield from Check("Dangerous ground", rule, 2, len(victims)))
     for victim in victims[:mishaps]:
         if body.kind != "infantry":

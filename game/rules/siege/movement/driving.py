@@ -13,16 +13,21 @@ from game.engine.views import Line
 from game.engine.world import World
 from game.geometry.plane import TOLERANCE, Point, bearing, distance, step, turn
 from game.geometry.shapes import Shape, sector
-from game.rules.siege.components import Grinding, Moved, Reserve, Zooming
+from game.rules.siege.components import ATTACKER, Grinding, Landed, Moved, Reserve, Zooming
 from game.rules.siege.fortress.layout import first_wall, is_within
-from game.rules.siege.models import bodies, inches, round_now
+from game.rules.siege.models import bodies, inches, round_now, statuses
 from game.rules.siege.movement.courses import VEHICLES, Course, Move, brave_ground
 from game.rules.siege.movement.ramming import drill_into_contact, ram, ram_course
 from game.rules.siege.movement.room import fits, lift, walk_to
+from game.rules.siege.profiles import Model
 
 FLYERS, RUSH = "siege.base.flyers", "siege.flyers.rush"
 CRUISE, HEAVY, FLAT_OUT, RUSH_LENGTH = 12, 6, 6, 18
 SLOWEST_ZOOM, FASTEST_ZOOM, ZOOM_TURN = 18, 36, 90
+
+
+def cruising_speed(model: Model) -> int:
+    return HEAVY if "heavy" in model.rules and "breaching-drill" not in model.rules else CRUISE
 
 
 class Drive(Move):
@@ -30,13 +35,14 @@ class Drive(Move):
         body = bodies(world)[group]
         rules, flyer = body.model.rules, body.kind == "flyer"
         drill = "breaching-drill" in rules
-        self.cruise = HEAVY if "heavy" in rules and not drill else CRUISE
+        self.cruise = cruising_speed(body.model)
         self.skims = flyer or "skimmer" in rules
+        self.top_speed = self.cruise + FLAT_OUT * (2 + self.skims if flyer or "fast" in rules else 1)
         modes = [Option("zoom", "Zoom", f'{SLOWEST_ZOOM}" to {FASTEST_ZOOM}", after one turn')] * flyer
         if not flyer or "hover" in rules:
             slow = Refusal("siege.breacher.contact" if drill else VEHICLES, "This vehicle cannot go flat out.")
             modes.append(Option("move", "Hover" if flyer else "Drive", inches(self.cruise)))
-            detail = f"{inches(self.cruise + FLAT_OUT)}, no shooting"
+            detail = f"{inches(self.top_speed)}, no shooting"
             modes.append(Option("flat-out", "Flat out", detail, refusal=slow if drill or "heavy" in rules else None))
         if "hover" in rules and not is_within(world, body.at):
             modes.append(Option("rush", "Rush in", '18" into the fortress, -1 BS'))
@@ -45,7 +51,7 @@ class Drive(Move):
         super().__init__(world, group, FLYERS if flyer else VEHICLES, modes, exits)
 
     def budget(self, mode: str) -> float:
-        return {"zoom": FASTEST_ZOOM, "rush": RUSH_LENGTH, "flat-out": self.cruise + FLAT_OUT}.get(mode, self.cruise)
+        return {"zoom": FASTEST_ZOOM, "rush": RUSH_LENGTH, "flat-out": self.top_speed}.get(mode, self.cruise)
 
     def flies(self, mode: str) -> bool:
         return self.skims
@@ -117,13 +123,20 @@ def _travel(world: World, decision: Drive, course: Course, mode: str) -> Procedu
     group, way = decision.subject, course.walks[decision.lead]
     if mode == "zoom":
         world.set(group, Zooming())
-    else:
-        world.drop(group, Zooming)
+    elif decision.body.kind == "flyer":
+        _hover(world, decision, way[-1])
     verb = {"zoom": "zooms", "rush": "rushes in", "flat-out": "goes flat out for"}.get(mode, "moves")
     over = decision.skims and first_wall(world, way[0], way[-1]) is not None
     crossing = (Modifier("Over the wall", 0, "siege.overflight"),) * over
     text, cues = f"{decision.name} {verb} {inches(course.length)}", walk_to(world, course.walks, course.facing)
     yield Note(RUSH if mode == "rush" else decision.rule, text, "action", cues, crossing)
+
+
+def _hover(world: World, decision: Drive, at: Point) -> None:
+    entering = world.has(decision.subject, Zooming) or not is_within(world, decision.start.at)
+    world.drop(decision.subject, Zooming)
+    if entering and is_within(world, at) and decision.player == ATTACKER:
+        world.set(decision.subject, Landed())
 
 
 def fly_off(world: World, group: str) -> Procedure:
@@ -135,8 +148,8 @@ def fly_off(world: World, group: str) -> Procedure:
 def fly_on(world: World, group: str) -> Procedure:
     """A zooming flyer that was given no order hovers if it can, and otherwise holds its course."""
     decision, place = Drive(world, group, ()), world.get(group, Placement)
-    if "hover" in decision.body.model.rules:
-        world.drop(group, Zooming)
+    if "hover" in decision.body.model.rules and "stunned" not in statuses(world, group):
+        _hover(world, decision, place.at)
         yield Note(FLYERS, f"{decision.name} hovers")
         return
     route = decision.plot([step(place.at, place.facing, SLOWEST_ZOOM)], None, {"mode": "zoom"})

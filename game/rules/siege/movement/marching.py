@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from game.dice.rolls import Handful, Total
 from game.engine.answers import Route
+from game.engine.components import name_of
 from game.engine.decisions import Dial, Option, Refusal
 from game.engine.events import Note
 from game.engine.overlays import Outline
@@ -11,15 +12,16 @@ from game.engine.turns import Procedure
 from game.engine.views import Line
 from game.engine.world import World
 from game.geometry.plane import distance, shortened
-from game.rules.siege.components import Moved, NoCharge
+from game.rules.siege.components import Generator, Moved, NoCharge
 from game.rules.siege.damage.wounds import D6
 from game.rules.siege.fortress.layout import first_wall
 from game.rules.siege.models import all_have, bodies, inches
-from game.rules.siege.movement.courses import MOVEMENT, Course, Move, brave_ground, is_difficult
-from game.rules.siege.movement.room import COHERENCY, walk_to
-from game.rules.siege.movement.walks import follow, nudged, stragglers
+from game.rules.siege.movement.courses import MOVEMENT, STAY, Course, Move, brave_ground, is_difficult
+from game.rules.siege.movement.room import COHERENCY, going, walk_to
+from game.rules.siege.movement.walks import close_with, follow, nudged, stragglers
 
 PACE, STRIDE, RUN = 6, 12, 6
+_DIFFICULT_GROUND = Handful("Difficult ground, best of two", MOVEMENT, 2)
 
 
 def leaps(world: World, group: str) -> bool:
@@ -39,6 +41,8 @@ class March(Move):
         if not allowance:
             modes.append(Option("run", "Run", '+D6", no shooting or charging'))
         super().__init__(world, group, MOVEMENT, modes, exits, *dials)
+        if allowance:
+            self.prompt = f"move {self.name} up to {inches(allowance)}"
 
     def budget(self, mode: str) -> float:
         return self.pace + RUN * (mode == "run")
@@ -84,13 +88,14 @@ def march(world: World, decision: March, answer: Route) -> Procedure:
     assert isinstance(course, Course)
     budget = decision.pace
     if decision.slowable and is_difficult(world, course.walks):
-        budget = (yield from Handful("Difficult ground, best of two", MOVEMENT, 2))[0]
+        budget = (yield from _DIFFICULT_GROUND)[0]
     if mode == "run":
         budget += yield from Total("Run", MOVEMENT, D6)
         world.set(group, NoCharge(MOVEMENT, "it ran"))
     if course.length > budget + 1e-6:
         course = decision.cut_short(answer, budget)
-    world.set(group, Moved(course.length, mode))
+    if course.length or mode == "run":
+        world.set(group, Moved(course.length, mode))
     over = decision.leaps and any(first_wall(world, walk[0], walk[-1]) for walk in course.walks.values())
     verb = "jumps the wall," if over else "runs" if mode == "run" else "moves"
     cues = walk_to(world, course.walks, course.facing)
@@ -98,3 +103,24 @@ def march(world: World, decision: March, answer: Route) -> Procedure:
         "siege.overflight" if over else MOVEMENT, f"{decision.name} {verb} {inches(course.length)}", "action", cues
     )
     yield from brave_ground(world, decision.body, course.walks, landing=decision.leaps)
+
+
+def shift(world: World, group: str, allowance: float, rule: str, verb: str) -> Procedure:
+    """Offer the short move of a unit that consolidates or regroups."""
+    decision = March(world, group, [Option(STAY, "Stand still")], allowance=allowance)
+    answer = yield from decision
+    if isinstance(answer, Route) and isinstance(course := decision.course(answer), Course):
+        cues = walk_to(world, course.walks, course.facing)
+        yield Note(rule, f"{decision.name} {verb} {inches(course.length)}", "action", cues, side=decision.player)
+        yield from brave_ground(world, decision.body, course.walks)
+
+
+def close_with_generator(world: World, group: str, generator: str) -> Procedure:
+    body, shapes = bodies(world)[group], [world.get(generator, Generator).shape]
+    room = going(world, group, body.at, body.radius + PACE)
+    walks = close_with(room, body.bases, shapes, PACE)
+    if body.kind != "titan" and is_difficult(world, walks):
+        walks = close_with(room, body.bases, shapes, (yield from _DIFFICULT_GROUND)[0])
+    world.set(group, Moved(PACE))
+    yield Note(MOVEMENT, f"{name_of(world, group)} closes up to the generator", "action", walk_to(world, walks))
+    yield from brave_ground(world, body, walks)

@@ -8,14 +8,25 @@ from game.engine.decisions import Dial, Option, Refusal
 from game.engine.turns import EachOnce, Procedure
 from game.engine.world import World
 from game.rules.common.activation import Activations
-from game.rules.siege.components import DEFENDER, Aboard, Acted, Fleeing, Moved, Post, Section, Wary, Zooming
+from game.rules.siege.components import DEFENDER, Aboard, Acted, Fleeing, Generator, Moved, Post, Section, Wary, Zooming
 from game.rules.siege.fortress.gates import gate_options, work_gate
-from game.rules.siege.models import Body, active_side, bodies, damage_of, is_locked, passengers, statuses, units
+from game.rules.siege.fortress.layout import first_wall
+from game.rules.siege.models import (
+    CONTACT,
+    Body,
+    active_side,
+    bodies,
+    damage_of,
+    is_locked,
+    passengers,
+    statuses,
+    units,
+)
 from game.rules.siege.morale import is_fearless
 from game.rules.siege.movement.courses import MOVEMENT, STAY, VEHICLES
 from game.rules.siege.movement.driving import Drive, drive, fly_off, fly_on
 from game.rules.siege.movement.manning import close_up, descend, descending, man, wall_options
-from game.rules.siege.movement.marching import March, march
+from game.rules.siege.movement.marching import PACE, March, close_with_generator, march
 from game.rules.siege.movement.placing import SetDown
 from game.rules.siege.movement.transports import boarding_options, cannot_disembark, disembark, disembarking, embark
 
@@ -56,7 +67,18 @@ def order_for(world: World, group: str) -> March | Drive | SetDown:
         dials.append(Dial("nerve", "Under fire", tuple(nerve[:: -1 if world.has(group, Wary) else 1])))
     if world.has(group, Post):
         return descending(world, group, exits, *dials)
-    return March(world, group, [*exits, *boarding_options(world, body)], *dials)
+    return March(world, group, [*exits, *boarding_options(world, body), *_generator_options(world, body)], *dials)
+
+
+def _generator_options(world: World, body: Body) -> list[Option]:
+    """For a unit that has work to do there, and might reach it."""
+    return [
+        Option(f"close {key}", "Close up to the generator")
+        for key, it in world.each(Generator)
+        if it.cut == (body.side == DEFENDER)
+        and body.within(it.shape, PACE + CONTACT)
+        and not first_wall(world, body.at, it.shape.at)
+    ]
 
 
 def move_unit(world: World, group: str) -> Procedure:
@@ -79,6 +101,8 @@ def move_unit(world: World, group: str) -> Procedure:
 def _obey(world: World, group: str, order: str, target: str = "", level: str = "") -> Procedure:
     if order == "man":
         yield from man(world, group, target, "top" if level == "top" else "inside")
+    elif order == "close" and world.has(target, Generator):
+        yield from close_with_generator(world, group, target)
     elif order == "close":
         yield from close_up(world, group, target)
     elif order == "board":

@@ -12,7 +12,7 @@ from game.engine.decisions import Dial, Option, Place, Refusal
 from game.engine.overlays import Area, Ghost, Outline, Overlay
 from game.engine.views import Line, Preview
 from game.engine.world import World
-from game.geometry.plane import Point, bearing, distance, step
+from game.geometry.plane import Point, bearing, distance, step, turn
 from game.geometry.shapes import Shape
 from game.rules.siege.components import DEFENDER
 from game.rules.siege.fortress.layout import area as fortress_area
@@ -25,7 +25,8 @@ _IDEAS = 5
 class Way(Struct, frozen=True):
     """One way to set a unit down. Every model's centre must be in `area`, and `limit` says so.
 
-    If it `strays`, the spot is only where it aims, and there need be no room.
+    If it `strays`, the spot is only where it aims, and there need be no room. The unit faces within `turn` degrees of
+    straight ahead.
     """
 
     id: str
@@ -34,6 +35,7 @@ class Way(Struct, frozen=True):
     area: BaseGeometry
     limit: str
     strays: bool = False
+    turn: float = 180
 
 
 def table_of(world: World) -> BaseGeometry:
@@ -76,6 +78,8 @@ class SetDown(Place):
         way, at = self.way(answer.settings), answer.at
         if at is None or not shapely.intersects_xy(way.area, *at):
             return Refusal(way.rule, way.limit)
+        if abs(turn(forward(self.world, self.player), self.facing(answer))) > way.turn:
+            return Refusal(way.rule, f"{self.name} must face away from the edge that it came from.")
         if way.strays:
             return {living(self.world, self.subject)[0]: Placement(at, self.facing(answer))}
         room = going(self.world, self.subject, at, 9)
@@ -125,6 +129,12 @@ class SetDown(Place):
         settings = {"way": way.id} if len(self.ways) > 1 else {}
         return [Spot(at, settings=settings) for at in sorted(inside, key=lambda at: distance(at, towards))]
 
+    def first_room(self) -> Spot | None:
+        """A spot where the unit fits, if there is any."""
+        spots = (spot for way in self.ways.values() for spot in self.spots(way, fortress_area(self.world).at))
+        return next((spot for spot in spots if self.refuse(spot) is None), None)
+
     def ideas(self) -> Sequence[Spot]:
         spread = [self.spots(way, fortress_area(self.world).at) for way in self.ways.values()]
-        return [spot for spots in spread for spot in spots[:: 1 + len(spots) // _IDEAS]]
+        ideas = [spot for spots in spread for spot in spots[:: 1 + len(spots) // _IDEAS]]
+        return ideas if self.exits else [*ideas, *filter(None, [self.first_room()])]

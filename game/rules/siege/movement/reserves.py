@@ -2,24 +2,25 @@
 
 from collections.abc import Iterable
 
+import shapely
 from msgspec.structs import replace
 from shapely.geometry.base import BaseGeometry
 
 from game.dice.rolls import Check
-from game.engine.answers import Pick, Spot
+from game.engine.answers import Spot
 from game.engine.components import Footprint, Placement, name_of, side_of
-from game.engine.decisions import Option, Refusal, Steps
+from game.engine.decisions import Refusal, Steps
 from game.engine.events import Note
 from game.engine.turns import EachOnce, Procedure
 from game.engine.world import World
 from game.geometry.formations import huddle
-from game.geometry.plane import Point, step
+from game.geometry.plane import Point, between, distance, step
 from game.geometry.shapes import Shape, rectangle
 from game.rules.siege.components import ATTACKER, Aboard, Arrived, Moved, NoCharge, Reserve, Tunnel, Zooming
 from game.rules.siege.damage.wounds import TWO_D6
 from game.rules.siege.models import active_side, all_have, bodies, lead_model, living, model_of, passengers, round_now
 from game.rules.siege.movement.courses import brave_ground
-from game.rules.siege.movement.driving import CRUISE, FASTEST_ZOOM, SLOWEST_ZOOM
+from game.rules.siege.movement.driving import CRUISE, FASTEST_ZOOM, SLOWEST_ZOOM, ZOOM_TURN, cruising_speed
 from game.rules.siege.movement.marching import PACE, STRIDE, leaps
 from game.rules.siege.movement.mishaps import DEEP_STRIKE, mishap, misplace
 from game.rules.siege.movement.placing import SetDown, Way, forward, table_of
@@ -30,7 +31,7 @@ from game.rules.siege.shooting.salvos import scatter
 
 RESERVES, ONGOING = "siege.reserves", "siege.forces.ongoing"
 FIRST_ROUND = 3
-WAIT = "wait"
+_GUIDANCE_STEP = 0.1
 
 
 def _strip(world: World, side: int, near: float, far: float) -> BaseGeometry:
@@ -65,11 +66,17 @@ def ways_in(world: World, group: str) -> list[Way]:
         return ways
     if model.kind == "flyer":
         limit = f'A flyer zooms on {SLOWEST_ZOOM}" to {FASTEST_ZOOM}" from its own table edge.'
-        ways.append(Way("zoom", "Zoom on", RESERVES, _strip(world, side, SLOWEST_ZOOM, FASTEST_ZOOM), limit))
+        ground = _strip(world, side, SLOWEST_ZOOM, FASTEST_ZOOM)
+        ways.append(Way("zoom", "Zoom on", RESERVES, ground, limit, turn=ZOOM_TURN))
     if model.kind != "flyer" or "hover" in model.rules:
-        reach = STRIDE if leaps(world, group) else PACE if model.kind in ("infantry", "walker") else CRUISE
-        limit = f'It moves on up to {reach}" from its own table edge.'
-        ways.append(Way("edge", "Table edge", RESERVES, _strip(world, side, 0, reach - model.width / 2), limit))
+        reach = (
+            STRIDE if leaps(world, group) else PACE if model.kind in ("infantry", "walker") else cruising_speed(model)
+        )
+        half, limit = max(model.width, model.length) / 2, f'It moves on up to {reach}" from its own table edge.'
+        # A hull that is longer than its move still comes wholly onto the table.
+        ways.append(
+            Way("edge", "Table edge", RESERVES, _strip(world, side, half, max(reach - half, half + 0.5)), limit)
+        )
     return ways
 
 
@@ -119,12 +126,13 @@ def arrive(world: World, group: str) -> Procedure:
     ways = ways_in(world, group)
     if not ways:
         return
-    decision = SetDown(world, group, "bring on", ways, [Option(WAIT, "Wait a turn", "If there is no room")])
-    answer = yield from decision
-    if isinstance(answer, Pick):
-        if world.get(group, Reserve).drill and not any(isinstance(it, Spot) for it in decision.candidates()):
+    decision = SetDown(world, group, "bring on", ways, ())
+    if decision.first_room() is None:
+        yield Note(ways[0].rule, f"There is no room for {decision.name} to come on")
+        if world.get(group, Reserve).drill:
             yield from mishap(world, group, FOLLOW_UP, may_misplace=False)
         return
+    answer: Spot = yield decision
     way, places = decision.way(answer.settings), decision.plan(answer)
     assert answer.at is not None
     assert not isinstance(places, Refusal)
@@ -140,8 +148,15 @@ def arrive(world: World, group: str) -> Procedure:
 def _deep_strike(world: World, group: str, aim: Point, facing: float) -> Steps[Places]:
     yield Note(DEEP_STRIKE, f"{name_of(world, group)} deep strikes", "action")
     at = yield from scatter(aim, TWO_D6, DEEP_STRIKE)
-    pieces, room = living(world, group), going(world, group, at, 8)
+    pieces, room = living(world, group), going(world, group, at, 8 + distance(at, aim))
     size = max((world.get(piece, Footprint) for piece in pieces), key=lambda footprint: footprint.width)
+    if all_have(world, group, "guided") and size.placed(at, facing).inside(room.ground.size):
+        steps = max(1, round(distance(at, aim) / _GUIDANCE_STEP))
+        path = (between(at, aim, part / steps) for part in range(steps + 1))
+        safe = next((spot for spot in path if fits(room, size.placed(spot, facing))), at)
+        if distance(safe, at) > _GUIDANCE_STEP / 2:
+            yield Note(DEEP_STRIKE, f"{name_of(world, group)} steers clear, and stops short")
+        at = safe
     spots = huddle(at, len(pieces), size.width + 0.02, lambda _: True)
     if all(fits(room, size.placed(spot, facing)) for spot in spots):
         return {piece: Placement(spot, facing) for piece, spot in zip(pieces, spots, strict=True)}
@@ -150,11 +165,18 @@ def _deep_strike(world: World, group: str, aim: Point, facing: float) -> Steps[P
     return {}
 
 
+def _moved_on(world: World, group: str) -> float:
+    """How far a unit has come from its own table edge, measured to its front."""
+    body, model = bodies(world)[group], lead_model(world, group)
+    edge = _strip(world, body.side, 0, 0.001)
+    return round(edge.distance(shapely.Point(body.at)) + max(model.width, model.length) / 2, 2)
+
+
 def _enter(world: World, group: str, way: Way, places: Places) -> Procedure:
     returning = world.get(group, Reserve).returning
     world.drop(group, Reserve)
     put(world, places)
-    far = FASTEST_ZOOM if way.id == "zoom" else CRUISE
+    far = _moved_on(world, group) if way.id == "edge" else FASTEST_ZOOM if way.id == "zoom" else CRUISE
     world.set(group, Arrived(way.id), Moved(far), NoCharge(RESERVES, "it has just arrived"))
     if way.id == "zoom":
         world.set(group, Zooming())

@@ -88,7 +88,8 @@ def disembark(world: World, decision: SetDown, answer: Spot) -> Procedure:
     world.drop(group, Aboard)
     world.set(group, Moved(DISEMBARK))
     put(world, places)
-    if world.has(hull.group, Arrived):
+    if arrived := world.find(hull.group, Arrived):
+        world.set(group, arrived)
         world.set(group, NoCharge("siege.reserves", "it has just arrived"))
     elif not {"assault-vehicle", "open-topped"} & set(hull.model.rules) and hull.kind != "building":
         world.set(group, NoCharge(VEHICLES, "its transport is not an assault vehicle"))

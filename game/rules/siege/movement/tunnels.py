@@ -11,9 +11,9 @@ from game.engine.world import World
 from game.geometry.plane import Point
 from game.geometry.shapes import Shape
 from game.rules.siege.components import Destroyed, Generator, Post, Reserve, Tunnel, Zooming
-from game.rules.siege.damage.armour import SIDE
+from game.rules.siege.damage.armour import SIDE, is_masonry
 from game.rules.siege.damage.harm import OUTRIGHT, deduct, inflict
-from game.rules.siege.damage.toll import Hit
+from game.rules.siege.damage.toll import Hit, victim_of
 from game.rules.siege.damage.wounds import D3, TWO_D6
 from game.rules.siege.fortress.layout import walls
 from game.rules.siege.models import bodies, living, round_now
@@ -59,7 +59,8 @@ def _cut_through(world: World, marker: Shape) -> Steps[bool]:
             continue
         yield Note(CUTTER, f"The melta-cutter comes up under {name}", "action", (Cue("blast", (marker.at,), MARKER),))
         if body.kind != "infantry":
-            hit = Hit("Melta-cutter", CUTTER_STRENGTH, 1, marker.at, ("melee", "siege-drill"), face=SIDE, rule=CUTTER)
+            cutter = ("siege-drill",) if is_masonry(victim_of(world, body.first)) else ("melta", "half-range")
+            hit = Hit("Melta-cutter", CUTTER_STRENGTH, 1, marker.at, ("melee", *cutter), face=SIDE, rule=CUTTER)
             yield from inflict(world, body.bases, hit, 1)
             clear &= not living(world, group)
             continue
