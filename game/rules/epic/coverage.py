@@ -20,7 +20,7 @@ from game.geometry.shapes import Shape
 from game.geometry.sight import Obstacle
 from game.geometry.templates import Template
 from game.rules.common.hitting import modified, need_text
-from game.rules.epic.components import Fields, Formation, Health, Magazine, Morale, Wreck
+from game.rules.epic.components import Aboard, Fields, Formation, Health, Magazine, Morale, Wreck
 from game.rules.epic.damage.hits import SHOOTING, Tally, Target, Toll
 from game.rules.epic.deployment import ClearTable
 from game.rules.epic.morale import breaking_point, most_shields
@@ -31,7 +31,7 @@ from game.rules.epic.orders import ORDERS, is_immobile
 from game.rules.epic.orders import RULE as ORDER_RULE
 from game.rules.epic.profiles import Entry
 from game.rules.epic.shooting import barrages
-from game.rules.epic.shooting.guns import INDIRECT_MINIMUM, Gun, fire_zone, guns_of, missile_guns, missiles_of
+from game.rules.epic.shooting.guns import INDIRECT_MINIMUM, Gun, crew_of, fire_zone, guns_of, missile_guns, missiles_of
 from game.rules.epic.shooting.salvos import Fire
 from game.rules.epic.shooting.volleys import Aim, Volley, plan_volley, silenced
 from game.rules.epic.terrain import obstacles
@@ -74,10 +74,17 @@ def _armoury(world: World, piece: str) -> dict[str, Gun]:
         missiles = missile_guns(world, unit, list(dict.fromkeys(stock)))
         for gun in (
             *guns_of(world, unit, resting=True),
+            *(gun for rider in crew_of(world, unit) for gun in guns_of(world, rider, piece)),
             *(replace(m, count=min(2, stock.count(m.id))) for m in missiles),
         ):
-            found[f"{unit} {gun.id} {gun.arc}"] = gun
+            found[f"{gun.unit} {gun.id} {gun.arc}"] = gun
     return found
+
+
+def _firer(world: World, gun: Gun) -> str:
+    """Passengers shoot with the section that carries them."""
+    aboard = world.find(gun.unit, Aboard)
+    return formation_of(world, aboard.carrier if aboard else gun.unit)
 
 
 class EpicCoverage(Coverage):
@@ -86,7 +93,7 @@ class EpicCoverage(Coverage):
     def guns(self, world: World, piece: str) -> Sequence[table.Gun]:
         guns = []
         for key, gun in _armoury(world, piece).items():
-            formation, weapon = formation_of(world, gun.unit), gun.weapon
+            formation, weapon = _firer(world, gun), gun.weapon
             name = (
                 f"{gun.count} x " * (gun.count > 1)
                 + weapon.name
@@ -94,7 +101,7 @@ class EpicCoverage(Coverage):
             )
             extras = barrages.row_for(codex(world), round(gun.count * parse(weapon.barrage or "0").mean)).templates
             is_missile, refusal = bool(profile_of(world, gun.unit).launcher), silenced(world, formation)
-            resting = not is_missile and gun not in guns_of(world, gun.unit)
+            resting = not is_missile and gun not in guns_of(world, gun.unit, piece)
             direct = table.Gun(
                 piece,
                 key,
@@ -256,7 +263,7 @@ def _plan(world: World, guns: Sequence[table.Gun], aim: table.Aim) -> Volley | R
     at, engine = aim.at or base(world, aim.piece).at, profile_of(world, aim.piece).engine
     order = "sustained" if any(gun.indirect for gun in guns) else "advance"
     choice = Aim(formation_of(world, aim.piece), at, engine, bonus=False)
-    return plan_volley(world, [formation_of(world, own[0].unit)], order, choice, own)
+    return plan_volley(world, [_firer(world, own[0])], order, choice, own)
 
 
 def _label(world: World, volley: Volley) -> str:

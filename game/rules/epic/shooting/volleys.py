@@ -48,6 +48,7 @@ from game.rules.epic.units import (
     on_ground,
     profile_of,
     sections_of,
+    standing,
     title,
     use,
     whole,
@@ -96,6 +97,8 @@ def plan_volley(
 ) -> Volley | Refusal:
     """With all that the party has, unless particular `guns` are given."""
     formation = party[0]
+    # Markers are taken to suppress the rest of a formation when only some of its units are asked about.
+    partial = bool(guns) and not {gun.unit for gun in guns}.issuperset(standing(world, formation))
     guns = guns or [gun for each in party for gun in armament(world, each, choice.missiles)]
     guns = [gun for gun in guns if choice.slow or "slow" not in gun.weapon.traits]
     source = [shape for each in party for shape in bases(world, each)]
@@ -108,7 +111,7 @@ def plan_volley(
     }
     if not reach:
         return _why_not(world, formation, guns, targets, order)
-    suppressed, idle = suppress(world, [guns[index] for index in reach], bases(world, choice.target))
+    suppressed, idle = suppress(world, [guns[index] for index in reach if not partial], bases(world, choice.target))
     firing = [(guns[index], found) for index, found in reach.items() if guns[index].unit not in (*suppressed, *idle)]
     if not firing:
         return Refusal(RULE, "Blast markers suppress every unit that could fire.")
