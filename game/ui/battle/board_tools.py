@@ -45,6 +45,11 @@ class AimTool(Tool[Place]):
         self._pointer = pointer or self._last_target or self._pointer
         self.changed()
 
+    def holds(self, pointer: Pointer) -> bool:
+        """Where pieces may overlap, a target can lie under a friend."""
+        spot = self.decision.aim(pointer.at, pointer.piece, None, dict(self.settings))
+        return spot is not None and spot.piece not in (None, pointer.piece) and self.decision.check(spot) is None
+
     def click(self, pointer: Pointer) -> None:
         self.hover(pointer)
         self.commit()
