@@ -8,21 +8,23 @@ import shapely
 from msgspec.structs import replace
 
 from game.dice.rolls import Rolls
-from game.engine.components import Placement, base_of, group_of
+from game.engine.components import Objective, Placement, Side, base_of, group_of, name_of
 from game.engine.coverage import Aim, Attack, Caught, Coverage, Gun, Harm, Knob, Landing, Move, Shot, Stock
 from game.engine.decisions import Option, Refusal
 from game.engine.world import World
 from game.geometry.grids import Floats
+from game.geometry.plane import Point, distance
 from game.geometry.reach import Gait, Mover
 from game.geometry.shapes import Shape
 from game.geometry.sight import Obstacle
 from game.geometry.templates import Template, under
 from game.rules.siege.army.entries import Entry
-from game.rules.siege.components import Figure, Post, Section, Zooming
+from game.rules.siege.components import DEFENDER, Figure, Level, Post, Section, Zooming
 from game.rules.siege.damage.harm import victims_of
 from game.rules.siege.damage.toll import Toll
-from game.rules.siege.fortress.layout import area, first_wall, standing
-from game.rules.siege.models import bodies, codex, damage_of, model_of, wound_worth, wounds_left
+from game.rules.siege.fortress.garrisons import cannot_hold, posted, take_post
+from game.rules.siege.fortress.layout import area, face, first_wall, section_at, standing
+from game.rules.siege.models import Body, bodies, codex, damage_of, everyone, model_of, wound_worth, wounds_left
 from game.rules.siege.movement.driving import Drive
 from game.rules.siege.movement.marching import March
 from game.rules.siege.movement.room import fixtures
@@ -33,6 +35,11 @@ from game.rules.siege.shooting.previews import outcomes_for, salvo_lines
 from game.rules.siege.shooting.salvos import FLAME, Salvo
 from game.rules.siege.shooting.targets import is_indirect, obstacles
 from game.rules.siege.shooting.volleys import Volley, plan_volley
+
+_SHELVES = {
+    "infantry": "Models", "vehicle": "Vehicles", "flyer": "Vehicles", "walker": "Walkers and Titans",
+    "titan": "Walkers and Titans", "gun": "Guns", "building": "Fortress", "section": "Fortress",
+}  # fmt: skip
 
 
 def _template(weapon: Weapon) -> Template | None:
@@ -120,8 +127,10 @@ class SiegeCoverage(Coverage):
     def stock(self, world: World) -> Sequence[Stock]:
         book = codex(world)
         squads = [Stock(key, "Squads", Entry(profile=key, name=it.name)) for key, it in book.squads.items()]
-        lone = {key: it for key, it in book.models.items() if it.kind not in ("section", "tunneller") and it.points}
-        return squads + [Stock(key, it.kind.capitalize(), Entry(profile=key, name=it.name)) for key, it in lone.items()]
+        lone = {
+            key: it for key, it in book.models.items() if it.kind == "section" or (it.points and it.kind != "tunneller")
+        }
+        return squads + [Stock(key, _SHELVES[it.kind], Entry(profile=key, name=it.name)) for key, it in lone.items()]
 
     def templates(self, world: World) -> Sequence[Template]:
         return [*(Template(f'{size}" blast', size / 2) for size in (3, 5, 7, 10)), FLAME]
@@ -184,12 +193,56 @@ class SiegeCoverage(Coverage):
         else:
             world.set(piece, replace(damage, lost=model_of(world, piece).wounds - int(option)))
 
+    def is_structure(self, world: World, piece: str) -> bool:
+        return world.has(piece, Section)
+
+    def settle(self, world: World) -> None:
+        """A section takes its garrison with it. A unit that is put on one is posted there, if it can be."""
+        for key in world.having(Section, Placement):
+            section, shape, facing = world.get(key, Section), base_of(world, key), world.get(key, Placement).facing
+            world.set(key, Side(DEFENDER))
+            if shape != section.shape:
+                world.set(key, replace(section, shape=shape, facing=facing))
+                garrison = [(body.group, world.get(body.group, Post).level) for body in posted(world, key)]
+                for group, level in garrison:
+                    take_post(world, group, key, level)
+        for body in everyone(world):
+            _settle_post(world, body)
+
+    def make_ready(self, world: World) -> None:
+        if not world.having(Objective):
+            (relay,) = world.setup.scenario.objectives
+            world.set("objective.00", Objective(relay.name, Shape(relay.at, relay.radius)))
+
     def objection(self, world: World, piece: str) -> str:
+        if not standing(world):
+            return "A siege needs at least one section of fortress"
         if world.has(piece, Section) or world.has(group_of(world, piece), Post):
             return ""
         return next(
-            (f"It stands in {it.name}." for it in fixtures(world) if it.shape.overlaps(base_of(world, piece))), ""
+            (
+                f"{name_of(world, group_of(world, piece))} stands in {it.name}"
+                for it in fixtures(world)
+                if it.shape.overlaps(base_of(world, piece))
+            ),
+            "",
         )
+
+
+def _settle_post(world: World, body: Body) -> None:
+    """A section's outer half is its battlement, and its inner half its keyholes."""
+    key, post = section_at(world, body.at), world.find(body.group, Post)
+    if post and post.section == key and all(section_at(world, base.at) == key for base in body.bases.values()):
+        return
+    world.drop(body.group, Post)
+    if key:
+        level = "top" if body.kind == "gun" else _level_at(world.get(key, Section), body.at)
+        if not cannot_hold(world, body.group, key, level):
+            take_post(world, body.group, key, level)
+
+
+def _level_at(section: Section, at: Point) -> Level:
+    return "top" if distance(at, face(section, True, 0)) < distance(at, face(section, False, 0)) else "inside"
 
 
 def _fire(salvo: Salvo, toll: Toll) -> Rolls[Toll]:

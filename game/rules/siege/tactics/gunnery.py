@@ -10,13 +10,13 @@ from game.engine.world import World
 from game.geometry.plane import distance
 from game.geometry.shapes import Shape
 from game.rules.siege.assault.charges import Charge, within_reach
-from game.rules.siege.components import ATTACKER, Company, Grinding, Post, Reserve, Zooming
+from game.rules.siege.components import ATTACKER, Company, Grinding, Post, Reserve, Targeted, Zooming
 from game.rules.siege.damage.toll import hit_by, victim_of
 from game.rules.siege.fortress.layout import gates, is_within
 from game.rules.siege.models import Body, bodies, passengers, wound_worth
 from game.rules.siege.profiles import NONE, Weapon
 from game.rules.siege.shooting.barrels import guns_of
-from game.rules.siege.shooting.phase import HOLD, LIGHT, Shoot, in_range
+from game.rules.siege.shooting.phase import HOLD, LIGHT, Shoot, allows_charge, in_range
 from game.rules.siege.shooting.salvos import need_to_hit
 from game.rules.siege.shooting.targets import cannot_target, is_indirect
 from game.rules.siege.tactics.firepower import mean_harm, melee_worth, typical, wounds_of
@@ -24,6 +24,7 @@ from game.rules.siege.tactics.plans import focus, is_breached, on_the_ground, re
 
 VICTORY_POINT = 70
 _TRIED = 7
+_LIKELY_CHARGE = 7
 _BLAST_HITS = 0.55
 
 
@@ -109,15 +110,25 @@ def shoot(world: World, decision: Shoot, shrewd: bool) -> Thinking:
         if shrewd and marker and worths[target.group]:
             worths[target.group] /= 1 + _friends_near(world, stand, target, marker) / 3
         yield
+    if shrewd and stand.kind == "titan":
+        # One of its guns must fire at whatever it means to charge.
+        for it in prey(world, stand) if not world.has(stand.group, Targeted) else ():
+            if it.group in worths and stand.gap(it) < _LIKELY_CHARGE:
+                worths[it.group] += charge_worth(world, stand, it) / 2
     useful = [it for it in seen if worths[it.group] > 0]
     if shrewd:
         targets = yield from ranked(useful, lambda it: worths[it.group])
     else:
         targets = sorted(useful, key=lambda it: (it.group != focus(world), distance(it.at, stand.at)))
-    if shrewd and _offers(decision, LIGHT):
-        settings = (
-            {"weapon": LIGHT} if any(stand.gap(it) < 7 and it.kind != "section" for it in prey(world, stand)) else {}
-        )
+    if shrewd and stand.kind in ("infantry", "walker") and stand.group == decision.subject:
+        # A unit may charge only what it fired at.
+        quarry = [it for it in prey(world, stand) if stand.gap(it) < _LIKELY_CHARGE]
+        best = max(quarry, key=lambda it: charge_worth(world, stand, it), default=None)
+        if best and charge_worth(world, stand, best) > (worths[targets[0].group] / 2 if targets else 0):
+            light = {"weapon": LIGHT} if _offers(decision, LIGHT) else {}
+            harmless = stand.kind == "walker" or light or all(map(allows_charge, ready))
+            shots = [Spot(piece=best.first, settings=light)] if harmless and best.kind != "section" else []
+            return (yield from first_legal(decision, [*shots, Pick(HOLD)]))
     nearest = sorted(targets[_TRIED:], key=lambda it: distance(it.at, stand.at))[:3]
     return (yield from first_legal(decision, _shots(decision, [*targets[:_TRIED], *nearest], settings, shrewd)))
 

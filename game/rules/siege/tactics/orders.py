@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from game.engine.world import World
 from game.geometry.plane import Point, bearing, distance, step, turn
-from game.rules.siege.components import ATTACKER, DEFENDER, Aboard, Company, Generator, Grinding, Post, Section
+from game.rules.siege.components import ATTACKER, DEFENDER, Aboard, Company, Generator, Grinding, Moved, Post, Section
 from game.rules.siege.fortress.garrisons import cannot_hold, posted
 from game.rules.siege.fortress.gates import pushing
 from game.rules.siege.fortress.layout import face, gates, is_within, standing
@@ -42,7 +42,11 @@ class Order(Struct, frozen=True):
 def order_of(world: World, group: str, shrewd: bool) -> Order | None:
     if aboard := world.find(group, Aboard):
         carrier = bodies(world)[aboard.transport]
-        return Order((relay(world),)) if _should_unload(world, carrier) else None
+        if not _should_unload(world, carrier):
+            return None
+        entry = world.get(way_in(world, carrier), Section)
+        shut_out = carrier.side == ATTACKER and not (is_within(world, carrier.at) or entry.open or entry.fallen)
+        return Order((face(entry, True, 1) if shut_out else relay(world),))
     body = bodies(world)[group]
     if body.kind == "flyer":
         return _fly(world, body)
@@ -64,6 +68,8 @@ def _should_unload(world: World, carrier: Body) -> bool:
         return False
     # At a closed gate the tank pushes alone, unless it needs more hands.
     outnumbered = section.kind == "gate" and pushing(world, key, DEFENDER) >= 6
+    if outnumbered and not carrier.within(section.shape, CONTACT) and not world.has(carrier.group, Moved):
+        return False
     return section.fallen or section.open or outnumbered
 
 
@@ -120,7 +126,8 @@ def _attack(world: World, body: Body, shrewd: bool) -> Order | None:
     touching = len(body.within(section.shape, CONTACT))
     if touching and (len(body.bases) == 1 or touching >= 5):
         return None
-    return Order((door,), pace, f"close {key}")
+    rams = "tank" in body.model.rules and body.within(section.shape, 11)
+    return Order((door,), "ram" if rams else pace, f"close {key}")
 
 
 def _sortie_near(world: World, body: Body) -> Body | None:
@@ -146,6 +153,12 @@ def _support(world: World, body: Body, entry: Section) -> Order | None:
     best = max(guns, key=lambda weapon: weapon.strength, default=None)
     if "skimmer" in body.model.rules and (intruders(world) or turns_left(world) <= 1):
         return Order((relay(world),))
+    if entry.kind == "gate" and not (entry.open or entry.fallen) and "tank" in body.model.rules:
+        # A hull counts as six models in a push.
+        if body.within(entry.shape, CONTACT):
+            return None
+        if body.within(entry.shape, 11):
+            return Order((threshold(entry, body),), "ram")
     if entry.open or entry.fallen:
         if body.within(entry.shape, 2):
             return Order((face(entry, False, 5), relay(world)))
@@ -183,7 +196,11 @@ def _storm(world: World, body: Body, shrewd: bool) -> Order | None:
         nearest = min(intruders(world), key=lambda it: distance(it.at, generator.shape.at), default=None)
         handy = distance(body.at, generator.shape.at) < distance(body.at, relay(world))
         if not generator.cut and nearest is body and handy:
-            return None if body.within(generator.shape, CONTACT) else Order((generator.shape.at,))
+            return (
+                None
+                if body.within(generator.shape, CONTACT)
+                else Order((generator.shape.at,), button="close generator")
+            )
     if _holds_relay(world, body):
         return None
     enemies = [it for it in on_the_ground(world, DEFENDER) if it.near(body.at, body.radius + 15)]
@@ -210,7 +227,11 @@ def _defend(world: World, body: Body, shrewd: bool) -> Order | None:
                 and distance(body.at, generator.shape.at) < 12
                 and group not in _keepers(world, 1)
             ):
-                return None if body.within(generator.shape, CONTACT) else Order((generator.shape.at,))
+                return (
+                    None
+                    if body.within(generator.shape, CONTACT)
+                    else Order((generator.shape.at,), button="close generator")
+                )
     if group in _keepers(world, 1 + pressed * (len(inside) + 1 if shrewd else 1)):
         far = distance(body.at, relay(world)) > 14 and not any(it.near(body.at, 18) for it in inside)
         if distance(body.at, relay(world)) <= (2.5 if group in _keepers(world, 1) else 6):

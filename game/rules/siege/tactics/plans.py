@@ -63,7 +63,7 @@ def ways_in(world: World) -> dict[str, float]:
 
 def threshold(section: Section, body: Body) -> Point:
     """The nearest point of a section's middle line at which the unit would fit through."""
-    half = section.length / 2 - (GATE_POST if section.kind == "gate" and not section.fallen else 0)
+    half = section.length / 2 - (GATE_POST if section.open and not section.fallen else 0)
     spare = max(0.0, half - max(2.5, body.model.width / 2 + 0.6))
     return nearest_on_segment(
         body.at, *(offset(section.shape.at, section.facing, (0, side * spare)) for side in (-1, 1))
