@@ -197,6 +197,12 @@ class Landed(Component, frozen=True, tag="siege.landed"):
     lasts: ClassVar[Span] = "turn"
 
 
+class DoorsOpened(Component, frozen=True, tag="siege.doors-opened"):
+    """On a transport that troops have entered or left. A flyer must then go on hovering."""
+
+    lasts: ClassVar[Span] = "turn"
+
+
 class Targeted(Component, frozen=True, tag="siege.targeted"):
     """What a unit has fired at, and so all that it may charge."""
 

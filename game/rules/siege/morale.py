@@ -111,7 +111,7 @@ class MoraleTests(EachOnce):
 
 
 class Regroup(EachOnce):
-    """Opens the turn. A unit that regroups makes a short move at once, and then may only shoot."""
+    """Opens the turn. A unit that regroups makes a short move at once, and then may only fire snap shots."""
 
     name = "regroup"
 
@@ -122,7 +122,7 @@ class Regroup(EachOnce):
     def run(self, world: World, entity: str) -> Procedure:
         world.set(entity, Moved(REGROUPING_MOVE))
         if (yield from rallies(world, bodies(world)[entity])):
-            world.set(entity, NoCharge(MORALE, "it has just regrouped"))
+            world.set(entity, Moved(REGROUPING_MOVE, "regrouped"), NoCharge(MORALE, "it has just regrouped"))
             yield from shift(world, entity, REGROUPING_MOVE, MORALE, "moves")
         else:
             yield from fall_back(world, entity)

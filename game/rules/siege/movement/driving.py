@@ -13,7 +13,7 @@ from game.engine.views import Line
 from game.engine.world import World
 from game.geometry.plane import TOLERANCE, Point, bearing, distance, step, turn
 from game.geometry.shapes import Shape, sector
-from game.rules.siege.components import ATTACKER, Grinding, Landed, Moved, Reserve, Zooming
+from game.rules.siege.components import ATTACKER, DoorsOpened, Landed, Moved, Reserve, Zooming
 from game.rules.siege.fortress.layout import first_wall, is_within
 from game.rules.siege.models import bodies, inches, round_now, statuses
 from game.rules.siege.movement.courses import VEHICLES, Course, Move, brave_ground
@@ -30,6 +30,11 @@ def cruising_speed(model: Model) -> int:
     return HEAVY if "heavy" in model.rules and "breaching-drill" not in model.rules else CRUISE
 
 
+def must_hover(world: World, group: str) -> Refusal | None:
+    text = f"Troops have got in or out, so {name_of(world, group)} hovers for this turn."
+    return Refusal(FLYERS, text) if world.has(group, DoorsOpened) else None
+
+
 class Drive(Move):
     def __init__(self, world: World, group: str, exits: Sequence[Option]) -> None:
         body = bodies(world)[group]
@@ -38,7 +43,8 @@ class Drive(Move):
         self.cruise = cruising_speed(body.model)
         self.skims = flyer or "skimmer" in rules
         self.top_speed = self.cruise + FLAT_OUT * (2 + self.skims if flyer or "fast" in rules else 1)
-        modes = [Option("zoom", "Zoom", f'{SLOWEST_ZOOM}" to {FASTEST_ZOOM}", after one turn')] * flyer
+        detail = f'{SLOWEST_ZOOM}" to {FASTEST_ZOOM}", after one turn'
+        modes = [Option("zoom", "Zoom", detail, refusal=must_hover(world, group))] * flyer
         if not flyer or "hover" in rules:
             slow = Refusal("siege.breacher.contact" if drill else VEHICLES, "This vehicle cannot go flat out.")
             modes.append(Option("move", "Hover" if flyer else "Drive", inches(self.cruise)))
@@ -107,8 +113,6 @@ def drive(world: World, decision: Drive, answer: Route) -> Procedure:
     course, mode, body = decision.course(answer), decision.mode(answer.settings), decision.body
     assert isinstance(course, Course)
     world.set(body.group, Moved(course.length, mode))
-    if course.length > TOLERANCE:
-        world.drop(body.group, Grinding)
     if mode == "ram":
         yield from ram(world, body, course)
     else:

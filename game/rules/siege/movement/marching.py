@@ -15,7 +15,7 @@ from game.geometry.plane import distance, shortened
 from game.rules.siege.components import Generator, Moved, NoCharge
 from game.rules.siege.damage.wounds import D6
 from game.rules.siege.fortress.layout import first_wall
-from game.rules.siege.models import all_have, bodies, inches
+from game.rules.siege.models import all_have, bodies, damage_of, inches, lead_model, living
 from game.rules.siege.movement.courses import MOVEMENT, STAY, Course, Move, brave_ground, is_difficult
 from game.rules.siege.movement.room import COHERENCY, going, walk_to
 from game.rules.siege.movement.walks import close_with, follow, nudged, stragglers
@@ -106,13 +106,25 @@ def march(world: World, decision: March, answer: Route) -> Procedure:
 
 
 def shift(world: World, group: str, allowance: float, rule: str, verb: str) -> Procedure:
-    """Offer the short move of a unit that consolidates or regroups."""
+    """Offer the short move of a unit that consolidates, regroups or runs on."""
     decision = March(world, group, [Option(STAY, "Stand still")], allowance=allowance)
     answer = yield from decision
     if isinstance(answer, Route) and isinstance(course := decision.course(answer), Course):
         cues = walk_to(world, course.walks, course.facing)
         yield Note(rule, f"{decision.name} {verb} {inches(course.length)}", "action", cues, side=decision.player)
         yield from brave_ground(world, decision.body, course.walks)
+
+
+def run_dials(world: World, group: str) -> list[Dial]:
+    """For a unit that is set down rather than marched: whether it then runs."""
+    options = Option("halt", "Halt"), Option("run", "Run", 'D6" more, no shooting or charging')
+    return [Dial("then", "Then", options)] * (lead_model(world, group).kind in ("infantry", "walker", "titan"))
+
+
+def run_on(world: World, group: str) -> Procedure:
+    if group in bodies(world) and living(world, group) and not damage_of(world, bodies(world)[group].first).immobile:
+        world.set(group, Moved(PACE, "run"), NoCharge(MOVEMENT, "it ran"))
+        yield from shift(world, group, (yield from Total("Run", MOVEMENT, D6)), MOVEMENT, "runs")
 
 
 def close_with_generator(world: World, group: str, generator: str) -> Procedure:

@@ -24,9 +24,9 @@ from game.rules.siege.models import (
 )
 from game.rules.siege.morale import is_fearless
 from game.rules.siege.movement.courses import MOVEMENT, STAY, VEHICLES
-from game.rules.siege.movement.driving import Drive, drive, fly_off, fly_on
+from game.rules.siege.movement.driving import Drive, drive, fly_off, fly_on, must_hover
 from game.rules.siege.movement.manning import close_up, descend, descending, man, wall_options
-from game.rules.siege.movement.marching import PACE, March, close_with_generator, march
+from game.rules.siege.movement.marching import PACE, March, close_with_generator, march, run_dials, run_on
 from game.rules.siege.movement.placing import SetDown
 from game.rules.siege.movement.transports import boarding_options, cannot_disembark, disembark, disembarking, embark
 
@@ -56,7 +56,11 @@ def order_for(world: World, group: str) -> March | Drive | SetDown:
     exits = [Option(STAY, "Stand still")]
     if body.kind == "flyer":
         hovers = [Option(STAY, "Hover here")] * ("hover" in body.model.rules)
-        return Drive(world, group, [*hovers, Option(FLY_OFF, "Fly off", "It returns next turn")])
+        return Drive(
+            world,
+            group,
+            [*hovers, Option(FLY_OFF, "Fly off", "It returns next turn", refusal=must_hover(world, group))],
+        )
     if body.kind == "vehicle":
         return Drive(world, group, exits)
     exits += wall_options(world, body)
@@ -66,7 +70,7 @@ def order_for(world: World, group: str) -> March | Drive | SetDown:
         nerve = [Option("stand", "Stand"), Option("dive", "Go to ground", "If that improves its save")]
         dials.append(Dial("nerve", "Under fire", tuple(nerve[:: -1 if world.has(group, Wary) else 1])))
     if world.has(group, Post):
-        return descending(world, group, exits, *dials)
+        return descending(world, group, exits, *run_dials(world, group), *dials)
     return March(world, group, [*exits, *boarding_options(world, body), *_generator_options(world, body)], *dials)
 
 
@@ -93,6 +97,8 @@ def move_unit(world: World, group: str) -> Procedure:
     if isinstance(decision, SetDown):
         assert isinstance(answer, Spot)
         yield from (disembark if world.has(group, Aboard) else descend)(world, decision, answer)
+        if decision.setting(answer.settings, "then") == "run":
+            yield from run_on(world, group)
     else:
         assert isinstance(answer, Route)
         yield from march(world, decision, answer) if isinstance(decision, March) else drive(world, decision, answer)

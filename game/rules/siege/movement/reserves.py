@@ -21,7 +21,7 @@ from game.rules.siege.damage.wounds import TWO_D6
 from game.rules.siege.models import active_side, all_have, bodies, lead_model, living, model_of, passengers, round_now
 from game.rules.siege.movement.courses import brave_ground
 from game.rules.siege.movement.driving import CRUISE, FASTEST_ZOOM, SLOWEST_ZOOM, ZOOM_TURN, cruising_speed
-from game.rules.siege.movement.marching import PACE, STRIDE, leaps
+from game.rules.siege.movement.marching import PACE, STRIDE, leaps, run_dials, run_on
 from game.rules.siege.movement.mishaps import DEEP_STRIKE, mishap, misplace
 from game.rules.siege.movement.placing import SetDown, Way, forward, table_of
 from game.rules.siege.movement.room import Places, fits, going, put
@@ -126,7 +126,7 @@ def arrive(world: World, group: str) -> Procedure:
     ways = ways_in(world, group)
     if not ways:
         return
-    decision = SetDown(world, group, "bring on", ways, ())
+    decision = SetDown(world, group, "bring on", ways, (), *run_dials(world, group))
     if decision.first_room() is None:
         yield Note(ways[0].rule, f"There is no room for {decision.name} to come on")
         if world.get(group, Reserve).drill:
@@ -143,6 +143,8 @@ def arrive(world: World, group: str) -> Procedure:
         places = yield from _deep_strike(world, group, answer.at, decision.facing(answer))
     if places:
         yield from _enter(world, group, way, places)
+        if decision.setting(answer.settings, "then") == "run":
+            yield from run_on(world, group)
 
 
 def _deep_strike(world: World, group: str, aim: Point, facing: float) -> Steps[Places]:

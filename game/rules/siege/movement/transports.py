@@ -10,11 +10,11 @@ from game.engine.events import Note
 from game.engine.turns import Procedure
 from game.engine.world import World
 from game.geometry.shapes import Shape
-from game.rules.siege.components import Aboard, Acted, Arrived, LeftFlyer, Moved, NoCharge, Zooming
+from game.rules.siege.components import Aboard, Acted, Arrived, DoorsOpened, LeftFlyer, Moved, NoCharge, Zooming
 from game.rules.siege.fortress.layout import first_wall, is_within, walls
 from game.rules.siege.models import Body, bodies, lead_model, living, model_of, passengers, units
 from game.rules.siege.movement.courses import STAY, VEHICLES, brave_ground
-from game.rules.siege.movement.marching import PACE
+from game.rules.siege.movement.marching import PACE, run_dials
 from game.rules.siege.movement.placing import SetDown, Way, table_of
 from game.rules.siege.movement.room import lift, put
 
@@ -50,6 +50,7 @@ def boarding_options(world: World, body: Body) -> list[Option]:
 def embark(world: World, group: str, transport: str) -> Procedure:
     lift(world, group)
     world.set(group, Aboard(transport), Moved(PACE))
+    world.set(transport, DoorsOpened())
     yield Note(VEHICLES, f"{name_of(world, group)} boards {name_of(world, transport)}", "action")
 
 
@@ -78,7 +79,7 @@ def disembarking(world: World, group: str) -> SetDown:
     hull = bodies(world)[world.get(group, Aboard).transport]
     limit = f'Every model must end within {DISEMBARK}" of {name_of(world, hull.group)}.'
     way = Way("disembark", "Disembark", VEHICLES, ground_around(world, hull.bases[hull.first], DISEMBARK - 0.5), limit)
-    return SetDown(world, group, "disembark", [way], [Option(STAY, "Stay aboard")])
+    return SetDown(world, group, "disembark", [way], [Option(STAY, "Stay aboard")], *run_dials(world, group))
 
 
 def disembark(world: World, decision: SetDown, answer: Spot) -> Procedure:
@@ -87,6 +88,7 @@ def disembark(world: World, decision: SetDown, answer: Spot) -> Procedure:
     hull = bodies(world)[world.get(group, Aboard).transport]
     world.drop(group, Aboard)
     world.set(group, Moved(DISEMBARK))
+    world.set(hull.group, DoorsOpened())
     put(world, places)
     if arrived := world.find(hull.group, Arrived):
         world.set(group, arrived)

@@ -114,7 +114,8 @@ def barrels(world: World, group: str, fresh: bool = False) -> list[Barrel]:
     spent = () if fresh else (world.find(group, Fired) or Fired()).guns
     shaken = _shaken(world, group, hindered) if not fresh else ""
     pieces = list(stand.bases) if stand.group == group else _at_fire_points(world, group, stand)
-    if stand.group != group and moved and moved.distance > COMBAT_SPEED + _SLACK:
+    carried = None if fresh or stand.group == group else world.find(stand.group, Moved)
+    if carried and carried.distance > COMBAT_SPEED + _SLACK:
         shaken = "Transport at speed"
     rushed = (Modifier("Rushed in", -1, "siege.flyers.rush"),) * bool(
         moved and moved.mode == "rush" and stand.group == group
@@ -136,8 +137,8 @@ def barrels(world: World, group: str, fresh: bool = False) -> list[Barrel]:
 def _shaken(world: World, group: str, hindered: Sequence[str]) -> str:
     reasons = {"snap": "Shaken", "stunned": "Stunned", "grounded": "Gone to ground"}
     moved = world.find(group, Moved)
-    if moved and moved.mode == "rammed":
-        return "Rammed"
+    if moved and moved.mode in ("rammed", "regrouped"):
+        return moved.mode.capitalize()
     return next((reasons[it] for it in hindered if it in reasons), "Falling back" if world.has(group, Fleeing) else "")
 
 

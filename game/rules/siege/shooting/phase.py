@@ -21,10 +21,11 @@ from game.rules.siege.components import (
     Damage,
     Figure,
     Fired,
-    Moved,
+    Landed,
     NoCharge,
     Post,
     Section,
+    Targeted,
     Zooming,
 )
 from game.rules.siege.damage.toll import SHOOTING
@@ -149,6 +150,7 @@ def shoot_with(world: World, group: str) -> Procedure:
         model = model_of(world, gun.piece)
         if model.kind == "infantry" and "relentless" not in model.rules and not allows_charge(gun):
             world.set(group, NoCharge(SHOOTING, "it fired rapid fire or heavy weapons"))
+    world.set(group, Targeted((*(world.find(group, Targeted) or Targeted()).groups, volley.target)))
     yield from fire_volley(world, volley)
 
 
@@ -235,6 +237,6 @@ def _interceptors(world: World, group: str) -> list[Barrel]:
 
 
 def _newcomers(world: World) -> list[str]:
-    """Units that have just arrived from reserve, and flyers that have just rushed into the fortress."""
-    rushed = [group for group, moved in world.each(Moved) if moved.mode == "rush"]
-    return [group for group in dict.fromkeys((*world.having(Arrived), *rushed)) if group in bodies(world)]
+    """Units that have just arrived from reserve, and flyers that have just come to hover in the fortress."""
+    groups = dict.fromkeys((*world.having(Arrived), *world.having(Landed)))
+    return [group for group in groups if group in bodies(world)]
