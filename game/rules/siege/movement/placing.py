@@ -20,6 +20,7 @@ from game.rules.siege.models import living
 from game.rules.siege.movement.room import Places, going, lay_out
 
 _IDEAS = 5
+_SNAPS = (0.15, 0.8, 1.8)  # how far from the cursor to look for room
 
 
 class Way(Struct, frozen=True):
@@ -96,7 +97,9 @@ class SetDown(Place):
         if not area.is_empty and not shapely.intersects_xy(area, *cursor):
             x, y = shapely.shortest_line(area, shapely.Point(cursor)).coords[0]
             cursor = step((x, y), bearing(cursor, (x, y)), 0.05)
-        return Spot(cursor, facing, settings=dict(settings))
+        nearby = (step(cursor, heading, gap) for gap in _SNAPS for heading in range(0, 360, 60))
+        spots = [Spot(at, facing, settings=dict(settings)) for at in (cursor, *nearby)]
+        return next((spot for spot in spots if self.refuse(spot) is None), spots[0])
 
     def guides(self, settings: Settings) -> tuple[Overlay, ...]:
         return (Area("reach", self.way(settings).area),)
