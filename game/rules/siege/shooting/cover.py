@@ -59,7 +59,8 @@ def covered(
     for piece in pieces:
         cover = min([whole, *_of_terrain(near, source, body.bases[piece].at, from_above)], key=lambda it: it.need)
         if bonuses:
-            cover = Cover(max(2, cover.need - len(bonuses)), cover.label, cover.rule, tuple(bonuses))
+            label = "Cover" if cover == IN_THE_OPEN else cover.label
+            cover = Cover(max(2, cover.need - len(bonuses)), label, cover.rule, tuple(bonuses))
         victims.append(victim_of(world, piece, cover))
     return victims
 

@@ -82,9 +82,10 @@ class Survey:
             return refusal
         pieces = self._exposed(gun)
         if not pieces:
-            return Refusal(
-                "siege.keyholes.safe", f"{self.name} is at the keyholes, and safe from this side of the wall."
+            text = (
+                "is inside, and safe until the section is damaged" if self.post else "is at the keyholes, out of reach"
             )
+            return Refusal("siege.keyholes.safe", f"{self.name} {text}.")
         pieces.sort(key=lambda piece: distance(self.marks[piece][0].at, gun.zone.pivot))
         fault = None
         for piece in pieces[:: 1 + len(pieces) // (_TRIED + 1)]:
