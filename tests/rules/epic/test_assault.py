@@ -176,6 +176,15 @@ def test_a_broken_loser_is_wiped_out_with_its_passengers(table):
     assert not table.living(theirs)
 
 
+def test_the_loser_withdraws_before_a_winner_that_its_losses_break(table):
+    ours, theirs = lines(table, 2, 3)
+    table.dice(theirs_firefight=[4, 1, 1], result=[6, 6, 2, 2])
+    everyone_misses(table)
+    engage(table, ours)
+    assert "Ours wins" in table.text
+    assert table.broken(ours) and table.decision.subject == theirs
+
+
 def test_a_broken_winner_takes_nothing_for_its_losses(table):
     ours, theirs = lines(table, 3, 6, broken=True)
     table.dice(ours_firefight=[4, 1, 1], result=[1, 1, 6, 6])

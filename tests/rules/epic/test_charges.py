@@ -222,3 +222,12 @@ def test_an_emperor_in_contact_has_room_to_empty_both_holds(table):
     assert len(places) == 15
     for formation in riders:
         assert not stragglers(table.world, {unit: places[unit].at for unit in table.units(formation)})
+
+
+def test_a_refused_nudge_says_how_short_it_falls_and_leaves_the_other_ghosts_alone(table):
+    ours, theirs = table.blue({"tactical": 2}, spots=[(40, 60), (40, 64)]), table.orange({"boyz": 1}, (60, 60))
+    decision, (first, second) = table.order(ours, "engage"), table.units(ours)
+    planned, nudged = ghosts(table, at_enemy(table, theirs)), at_enemy(table, theirs, {first: (60, 60)})
+    assert "2cm too far" in decision.check(nudged).text
+    shown = {mark.piece: mark.at for mark in decision.preview(nudged).overlays if isinstance(mark, Ghost)}
+    assert shown == {first: (60, 60), second: planned[second].at}

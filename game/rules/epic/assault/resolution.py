@@ -15,10 +15,12 @@ from game.geometry.shapes import Shape
 from game.rules.epic.assault.choices import counter_charges, split_dice
 from game.rules.epic.assault.fight import Result, exchange, score, support, walkover
 from game.rules.epic.assault.melee import ATTACKER, DEFENDER, RULE, Camp, Melee, melee_of, out_of_range
+from game.rules.epic.components import Withdrawing
 from game.rules.epic.damage.casualties import suffer, targets_in
 from game.rules.epic.damage.hits import Tally, Target, Toll
 from game.rules.epic.morale import add_markers, break_formation, per_unit, take_toll
 from game.rules.epic.movement.contact import ASSAULT_RANGE
+from game.rules.epic.movement.moving import withdraw
 from game.rules.epic.units import (
     apart,
     bases,
@@ -65,6 +67,9 @@ def assault(world: World, party: Sequence[str], targets: Sequence[str]) -> Steps
             if sections_of(world, each):
                 yield Note(_EMPEROR, f"{title(world, each)} suffered {lost[each]} damage in the assault")
             yield from add_markers(world, each, lost[each])
+    # The loser runs before a winner that its own losses have broken.
+    for each in (each for each in losers.exposed if world.has(each, Withdrawing)):
+        yield from withdraw(world, each)
     return tuple(each for each in winners.formations if not is_limb(world, each))
 
 

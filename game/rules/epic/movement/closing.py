@@ -21,7 +21,7 @@ from game.rules.epic.movement.contact import (
 )
 from game.rules.epic.movement.room import UNLOADING, radius_of
 from game.rules.epic.movement.walks import Column, Walks, ends_of, stragglers
-from game.rules.epic.units import CONTACT, base, formation_of, gap, nearest, profile_of
+from game.rules.epic.units import CONTACT, base, cm, formation_of, gap, nearest, profile_of
 
 SUITED, CLOSE, FIREFIGHT = "suited", "close", "firefight"
 _STAND_OFF, _ROOM_TO_LAND, _WELL_IN_RANGE = 5.5, 10, 12
@@ -161,7 +161,9 @@ class Closing:
             return self._cannot(
                 unit, start, spot, f"it would enter the zone of control of {first}, and must charge that"
             )
-        return self._cannot(unit, start, spot, "it is too far, or there is no room")
+        away = gap(self._shape(unit, start), base(world, foe))
+        why = f"it is {cm(away - budget)} too far" if away > budget else "there is no room, or no way round"
+        return self._cannot(unit, start, spot, why)
 
     def _cannot(self, unit: str, start: Point, spot: Point, why: str) -> Refusal:
         marks = Trail("fault", (start, spot)), Outline("fault", self._shape(unit, spot))

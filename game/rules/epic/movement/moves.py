@@ -260,6 +260,9 @@ class Move(Path):
 
     def foresee(self, answer: Route) -> Preview:
         world, plan, title = self.world, self.plan(answer), f"{self.name} {self.verb}s"
+        if isinstance(plan, Refusal) and isinstance(unnudged := self.plan(replace(answer, nudges={})), Plan):
+            ends = {unit: answer.nudges.get(unit, at) for unit, at in unnudged.ends.items()}
+            return Preview(title=title, overlays=tuple(self._ghosts(ends, answer.facing)))
         if isinstance(plan, Refusal):
             before, _, lead = self._start(answer.settings)
             way = (before[lead][-1], *answer.points)
@@ -333,7 +336,7 @@ class Withdrawal(Move):
         return ()
 
     def guides(self, settings: Settings) -> tuple[Overlay, ...]:
-        near = shapely.union_all([foe.grown(self.lethal) for foe in self.column.foes.values()])
+        near = shapely.union_all([foe.grown(self.lethal) for foe in enemy_units(self.world, self.subject).values()])
         return (*super().guides(settings), *([] if near.is_empty else [Area("threat", near)]))
 
     def foresee(self, answer: Route) -> Preview:
