@@ -78,6 +78,12 @@ class Tool(Generic[D]):
         """Pick an exit, or one of a Choose's options."""
         self.submit(Pick(option.id))
 
+    def consider_exit(self, option: Option) -> None:
+        """Preview it, unless that would hide an answer that the player has begun."""
+        self.refresh()
+        if self.draft is None:
+            self.preview = Preview() if option.refusal else self.decision.preview(Pick(option.id))
+
     def overlays(self) -> tuple[Overlay, ...]:
         key = tuple(sorted(self.settings.items()))
         if key not in self._guides:

@@ -10,7 +10,7 @@ from game.engine.components import Objective
 from game.engine.overlays import Tag
 from game.engine.setup import SIDE_NAMES
 from game.engine.views import PieceView
-from game.geometry.plane import Point
+from game.geometry.plane import Point, step
 from game.ui import fonts, theme
 from game.ui.board.camera import Camera
 from game.ui.board.inks import STYLES
@@ -20,6 +20,7 @@ from game.ui.theme import Colour
 Placed = list[tuple[Surface, Rect]]
 
 _PILL = (14, 17, 22, 222)
+_HANDLE_GAP = 24  # about how far beyond a ghost its handle lies
 _BAR_LENGTHS = (1, 2, 3, 6, 12, 24, 48, 96)
 _METRIC_BAR_LENGTHS = (1, 2, 5, 10, 20, 50, 100)
 # Where a pill may go when its own spot is taken, in half pill widths and in pill heights, nearest first.
@@ -88,12 +89,18 @@ def place_names(
     return placed
 
 
-def place_tags(camera: Camera, tags: Iterable[Tag], ui_scale: float, placed: Placed) -> Placed:
-    """Adds to what is `placed`."""
-    placed = list(placed)
+def place_tags(
+    camera: Camera, tags: Iterable[Tag], ui_scale: float, placed: Placed, ghost: PieceView | None = None
+) -> Placed:
+    """Adds to what is `placed`, and keeps clear of a ghost and the handle that turns it."""
+    placed, clear = list(placed), []
+    if ghost:
+        at, radius = camera.to_screen(ghost.at), shown_radius(ghost, camera.scale)
+        knob = step(at, ghost.facing, radius + _HANDLE_GAP * ui_scale)
+        clear = [_square(at, radius + 3), _square(knob, _HANDLE_GAP / 2 * ui_scale)]
     for tag in tags:
         picture = pill(tag.text, round(13 * ui_scale), STYLES[tag.ink].line)
-        _place(placed, picture, [picture.get_rect(center=camera.to_screen(tag.at))], camera.viewport, [])
+        _place(placed, picture, [picture.get_rect(center=camera.to_screen(tag.at))], camera.viewport, [], clear)
     return placed
 
 
@@ -112,9 +119,11 @@ def _beside(picture: Surface, around: Rect, above: bool) -> list[Rect]:
     return [over, under, *flanks] if above else [under, over, *flanks]
 
 
-def _place(placed: Placed, picture: Surface, spots: list[Rect], view: Rect, bodies: list[Rect]) -> None:
+def _place(
+    placed: Placed, picture: Surface, spots: list[Rect], view: Rect, bodies: list[Rect], clear: Sequence[Rect] = ()
+) -> None:
     """At the free spot that hides fewest pieces, or else nearby. With no room anywhere near, it is left out."""
-    taken = [rect.inflate(2, 2) for _, rect in placed]
+    taken = [*(rect.inflate(2, 2) for _, rect in placed), *clear]
     view = view.inflate(-6, -6)
 
     def choices() -> Iterator[Rect]:

@@ -124,7 +124,9 @@ class BoardRenderer:
             yield scene.animation, partial(draw_effects, surface, camera, scene.animation)
         if self._lettering:
             tags = [mark for mark in (*scene.lasting, *scene.overlays) if isinstance(mark, Tag)]
-            yield tags, partial(self._draw_words, surface, camera, (still, moved), scene.objectives, tags, ui_scale)
+            lone = next(_posed(pieces, ghosts), None) if len(ghosts) == 1 else None
+            words = partial(self._draw_words, surface, camera, (still, moved), scene.objectives, tags, lone, ui_scale)
+            yield tags, words
 
     def _tokens(self, camera: Camera, pieces: Sequence[PieceView]) -> Blits:
         """Composing a large token is slow, so one from another zoom stands in until the camera rests."""
@@ -163,6 +165,7 @@ class BoardRenderer:
         pieces: tuple[tuple[PieceView, ...], tuple[PieceView, ...]],
         objectives: Sequence[Objective],
         tags: Sequence[Tag],
+        ghost: PieceView | None,
         ui_scale: float,
     ) -> None:
         still, moved = pieces
@@ -171,7 +174,7 @@ class BoardRenderer:
             bar = labels.scale_bar(camera, self._length_unit, ui_scale)
             self._names = key, labels.place_names(camera, still, objectives, ui_scale, bar)
         placed = labels.place_names(camera, moved, (), ui_scale, self._names[1])
-        surface.fblits(labels.place_tags(camera, tags, ui_scale, placed))
+        surface.fblits(labels.place_tags(camera, tags, ui_scale, placed, ghost))
 
 
 def _in_view(camera: Camera, pieces: Iterable[PieceView]) -> Iterator[PieceView]:
@@ -196,15 +199,17 @@ def _halos(camera: Camera, pieces: Sequence[PieceView], ids: frozenset[str], kin
 
 
 def _ghosts(camera: Camera, pieces: Sequence[PieceView], ghosts: Sequence[Ghost]) -> Blits:
+    return [_centred(camera, tokens.ghost(posed, camera.scale), posed.at) for posed in _posed(pieces, ghosts)]
+
+
+def _posed(pieces: Sequence[PieceView], ghosts: Sequence[Ghost]) -> Iterator[PieceView]:
     """A piece that is not on the table has no view, so its ghost cannot show."""
     wanted = {ghost.piece for ghost in ghosts}
     views = {piece.id: piece for piece in pieces if piece.id in wanted}
-    blits = []
     for ghost in ghosts:
         if piece := views.get(ghost.piece):
-            posed = replace(piece, facing=ghost.facing, twist=piece.twist if ghost.twist is None else ghost.twist)
-            blits.append(_centred(camera, tokens.ghost(posed, camera.scale), ghost.at))
-    return blits
+            twist = piece.twist if ghost.twist is None else ghost.twist
+            yield replace(piece, at=ghost.at, facing=ghost.facing, twist=twist)
 
 
 def thumbnail(ruleset: RuleSet, setup: Setup, size: tuple[int, int]) -> Surface:

@@ -119,6 +119,12 @@ def test_pills_stay_in_view_and_apart(board):
     assert not any(a.colliderect(b) for a, b in combinations(rects, 2))
 
 
+def test_a_tag_keeps_off_a_ghost(board):
+    ghost = showcase.titan("Ghost", 0, (20, 15))
+    ((_, rect),) = labels.place_tags(board.camera, [Tag("route", (20, 15), "A few words")], 1, [], ghost)
+    assert not rect.collidepoint(board.camera.to_screen((20, 15)))
+
+
 def test_a_squad_shows_its_badge_once(board):
     squad = showcase.squad("First", 0, (20, 15), "marine", badges=("Broken",))
     assert len(labels.place_names(board.camera, squad, (), 1, [])) == 1
