@@ -22,7 +22,7 @@ from game.rules.fleet.deployment import ClearTable
 from game.rules.fleet.fields import RADII
 from game.rules.fleet.movement.courses import RULE as MOVEMENT_RULE
 from game.rules.fleet.movement.courses import Helm
-from game.rules.fleet.movement.phase import mover_of
+from game.rules.fleet.movement.plotter import mover_of
 from game.rules.fleet.orders import RULE as ORDERS_RULE
 from game.rules.fleet.orders import TERMS
 from game.rules.fleet.profiles import INCHES_A_PIP, Entry, Weapon

@@ -3,9 +3,11 @@
 from msgspec import Struct
 
 from game.dice.rolls import Against, Lookup, Modifier
-from game.engine.components import Group, name_of, side_of
+from game.engine.answers import Settings
+from game.engine.components import Group, Placement, name_of, side_of
 from game.engine.decisions import Choose, Option, Refusal, Steps
 from game.engine.events import Note
+from game.engine.overlays import Outline, Overlay, Trail
 from game.engine.turns import EachOnce, Procedure
 from game.engine.world import BATTLE, World
 from game.rules.fleet import markers
@@ -14,6 +16,7 @@ from game.rules.fleet.ships import (
     TWO_D6,
     active_side,
     afloat,
+    disc_of,
     enemies_of,
     leadership_of,
     order_of,
@@ -66,7 +69,9 @@ def command_test(world: World, ship: str, order: Order) -> Against:
     if any(world.has(enemy, Orders) for enemy in enemies_of(world, ship)):
         modifiers.append(Modifier("An enemy is on special orders", 1, RULE))
     need = min(_BEST_NEED, leadership_of(world, ship) + sum(modifier.value for modifier in modifiers))
-    return Against(f"Leadership for {TERMS[order].name}:", RULE, TWO_D6, need, True, tuple(modifiers))
+    return Against(
+        f"Leadership for {'bracing' if order == 'brace' else 'orders'}:", RULE, TWO_D6, need, True, tuple(modifiers)
+    )
 
 
 def chance_of(test: Against) -> float:
@@ -90,14 +95,15 @@ def cannot_order(world: World, ship: str, order: Order) -> Refusal | None:
 def attempt(world: World, ship: str, order: Order) -> Steps[bool]:
     name = name_of(world, ship)
     world.set(ship, Tested())
+    yield Note(RULE, f"{name} tries {TERMS[order].name}", "action")
     if not (yield from command_test(world, ship, order)):
         world.set(BATTLE, CommandLost(ship))
-        yield Note(RULE, f"{name} fails to go on {TERMS[order].name}, and its fleet gets no more orders this turn")
+        yield Note(RULE, "It fails, and its fleet gets no more orders this turn")
         return False
     world.set(ship, Orders(order, player_turn(world)))
     if order == "reload":
         world.drop(ship, Tubes)
-    yield Note(RULE, f"{name} goes on {TERMS[order].name}", "action")
+    yield Note(RULE, f"{name} is on {TERMS[order].name}")
     return True
 
 
@@ -105,6 +111,19 @@ class AskBrace(Choose):
     """`danger` is the hull damage to expect."""
 
     danger = 0.0
+    marks: tuple[Overlay, ...] = ()
+
+    def guides(self, settings: Settings) -> tuple[Overlay, ...]:
+        return self.marks
+
+
+def _attack_marks(world: World, ship: str, attacker: str) -> tuple[Overlay, ...]:
+    """Who is in danger, and from where. A ship that has exploded is no longer on the table."""
+    base = disc_of(world, ship)
+    if attacker == ship or not world.has(attacker, Placement):
+        return (Outline("hit", base),)
+    source = disc_of(world, attacker)
+    return Outline("hit", base), Outline("threat", source), Trail("threat", (source.at, base.at))
 
 
 def offer_brace(world: World, ship: str, attacker: str, danger: float) -> Steps[bool]:
@@ -121,14 +140,14 @@ def offer_brace(world: World, ship: str, attacker: str, danger: float) -> Steps[
     )
     decision = AskBrace(
         side,
-        f"brace {name} against {name_of(world, attacker)}?",
+        f"brace {name} against {'the impact' if attacker == ship else name_of(world, attacker)}?",
         options,
         f"brace:{ship}",
         rule=BRACE_RULE,
         hint=f"Expect {danger:.1f} hull damage. Bracing saves each point on 4+, but halves its next turn's fire.",
         subject=ship,
     )
-    decision.danger = danger
+    decision.danger, decision.marks = danger, _attack_marks(world, ship, attacker)
     if (yield from decision).option != BRACE:
         return False
     if not (yield from test):

@@ -59,7 +59,7 @@ def card(world: World, ship: str) -> Card:
         Line("Ld", str(leadership_of(world, ship)) if world.has(ship, Leadership) else "?", ORDERS_RULE),
         Line("Speed", inches(speed_of(world, ship)), _MOVEMENT),
         Line("Turn", f"{profile.turn:g}°", _MOVEMENT),
-        Line("Run-up", inches(RUN_UPS[profile.ship_class]), _MOVEMENT),
+        Line("Run-up", inches(run_up) if (run_up := RUN_UPS[profile.ship_class]) else "none", _MOVEMENT),
         Line("Armour", armour, "fleet.base.batteries"),
         Line("Turrets", str(turrets_of(world, ship)), "fleet.base.torpedoes"),
     )

@@ -31,6 +31,7 @@ from game.rules.fleet.ships import (
     is_afloat,
     next_id,
     on_table,
+    profile_of,
     salvoes,
     turrets_of,
 )
@@ -125,10 +126,10 @@ def run_in(scene: Scene, victim: Victim, strength: int, turrets: int, armour: in
     return (yield from pierce(scene, victim, hits)), strength - hits
 
 
-def attack(world: World, salvo: str, ship: str, source: Point) -> Procedure:
+def attack(world: World, salvo: str, ship: str) -> Procedure:
     before, victim, side = world.get(salvo, Torpedoes), victim_of(world, ship), side_of(world, salvo)
     yield Note(RULE, f"{name_of(world, salvo)} reach {victim.name}, {before.strength} strong", "action", side=side)
-    armour = armour_towards(victim.profile, aspect_of(victim.base.at, victim.facing, source))
+    armour = armour_met(world, world.get(salvo, Placement), ship)
     _, left = yield from enact(world, salvo, run_in(Scene(), victim, before.strength, turrets_of(world, ship), armour))
     if left:
         world.set(salvo, Torpedoes(left, before.speed, (*before.passing, ship)))
@@ -172,14 +173,17 @@ def _fly(world: World, salvo: str, to: Point) -> Procedure:
         yield Note(RULE, "", cues=(Cue("glide", (place.at, to), piece=salvo),), side=side_of(world, salvo))
 
 
+def armour_met(world: World, place: Placement, ship: str) -> int:
+    """By a salvo that has just reached the ship: the point of its front that touches the base decides."""
+    target = world.get(ship, Placement)
+    _, aside = offset((0, 0), -place.facing, (target.at[0] - place.at[0], target.at[1] - place.at[1]))
+    touch = offset(place.at, place.facing, (0, max(-WIDTH / 2, min(WIDTH / 2, aside))))
+    return armour_towards(profile_of(world, ship), aspect_of(target.at, target.facing, touch))
+
+
 def _meet(world: World, salvo: str, meeting: Meeting) -> Procedure:
-    place = world.get(salvo, Placement)
     if meeting.kind == "ship":
-        # The point of the salvo's front that touches the base decides which armour it meets.
-        base = disc_of(world, meeting.piece)
-        _, aside = offset((0, 0), -place.facing, (base.at[0] - place.at[0], base.at[1] - place.at[1]))
-        touch = offset(place.at, place.facing, (0, max(-WIDTH / 2, min(WIDTH / 2, aside))))
-        yield from attack(world, salvo, meeting.piece, touch)
+        yield from attack(world, salvo, meeting.piece)
     elif meeting.kind == "salvo":
         other = name_of(world, meeting.piece)
         world.delete(meeting.piece)

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+import shapely
+
 from game.engine.components import Clock, Footprint, Placement, groups_of, name_of, side_of
 from game.engine.overlays import Area, Outline, Overlay, Tag
 from game.engine.views import PieceView, RosterEntry, Sprite
@@ -13,6 +15,7 @@ from game.rules.fleet.components import (
     Acted,
     BlastMarker,
     Boarding,
+    Fired,
     Holding,
     Hulk,
     Hull,
@@ -32,6 +35,7 @@ from game.rules.fleet.ships import (
     crippled,
     disc_of,
     grappled,
+    mission_of,
     order_of,
     profile_of,
     salvoes,
@@ -43,6 +47,8 @@ from game.rules.fleet.torpedoes import track
 # A model overhangs its base, as on the tabletop. This is half its length, in base radii.
 _OVERHANG = {"escort": 1.2, "cruiser": 1.9, "battleship": 1.5}
 _HULL_ART = 0.9
+_LONGEST_STATUS = 32  # characters: beyond it, the class gives way to what the ship is doing
+_HAVEN_DEPTH = 1.2
 _MARKER = Footprint(2 * markers.RADIUS, 0)
 
 
@@ -122,7 +128,22 @@ def states(world: World, ship: str) -> Iterator[str]:
         yield "Biting"
 
 
+def _haven(world: World) -> Iterator[Overlay]:
+    """The edge by which a convoy must leave."""
+    mission, (width, depth) = mission_of(world), world.setup.scenario.table.size
+    if mission.convoy_edge:
+        strip = shapely.box(
+            width - _HAVEN_DEPTH if mission.convoy_edge == "right" else 0,
+            depth - _HAVEN_DEPTH if mission.convoy_edge == "bottom" else 0,
+            _HAVEN_DEPTH if mission.convoy_edge == "left" else width,
+            _HAVEN_DEPTH if mission.convoy_edge == "top" else depth,
+        )
+        yield Area("reach", strip)
+        yield Tag("reach", (strip.centroid.x, strip.centroid.y), f"convoy exit: {mission.convoy_points} points each")
+
+
 def marks(world: World) -> Iterator[Overlay]:
+    yield from _haven(world)
     for field in projected(world, "blind-field").values():
         yield Area("veil", field.polygon)
     for host, bubble in projected(world, "bubble").items():
@@ -141,15 +162,14 @@ def marks(world: World) -> Iterator[Overlay]:
 
 
 def roster(world: World, side: int) -> Sequence[RosterEntry]:
-    return [
-        RosterEntry(
-            ship, name_of(world, ship), _status(world, ship), 0 if world.has(ship, Lost) else _strength(world, ship)
-        )
-        for ship in groups_of(world, side)
-    ]
+    ships = groups_of(world, side)
+    return [RosterEntry(ship, name_of(world, ship), _status(world, ship), _strength(world, ship)) for ship in ships]
 
 
 def _strength(world: World, ship: str) -> float:
+    """A cargo that has got through is no loss."""
+    if (lost := world.find(ship, Lost)) and lost.how != "delivered":
+        return 0
     return world.get(ship, Hull).hits / profile_of(world, ship).hits
 
 
@@ -162,6 +182,9 @@ def _status(world: World, ship: str) -> str:
         words.append("to deploy")
     elif phase == "movement":
         words.append("moved" if world.has(ship, Acted) else "to move")
-    elif phase == "shooting":
-        words.append("to fire" if usable_guns(world, ship) else "done")
-    return ", ".join([profile_of(world, ship).name, *words])
+    elif phase == "shooting" and usable_guns(world, ship):
+        words.append("to fire")
+    elif phase == "shooting" and world.has(ship, Fired):
+        words.append("has fired")
+    whole = ", ".join([profile_of(world, ship).name, *words])
+    return whole if len(whole) <= _LONGEST_STATUS or not words else ", ".join(words).capitalize()

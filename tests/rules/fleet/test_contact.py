@@ -322,3 +322,47 @@ def test_a_ship_that_has_rammed_cannot_shock_too(table):
     ram(table, ship, target)
 
     assert [option.id for option in table.decision.options] == ["nothing", f"board:{target}"]
+
+
+@rule("fleet.base.ramming")
+def test_a_ship_cannot_ram_an_enemy_that_touches_its_stern(table):
+    ship, _ = table.blue("lunar", (10, 24)), table.orange("murder", (9, 24))
+    ahead = table.orange("murder", (11, 24))
+    table.dice(leadership_for=[1, 1])
+
+    table.order(ship, "all-ahead-full")
+
+    assert [option.id for option in table.decision.options] == ["no-ram", ahead]
+
+
+@pytest.fixture
+def held(table):
+    """A Kraken that has bitten a cruiser in the turn before."""
+    kraken, prey = table.blue("doom-ripper", (10, 24)), table.orange("murder", (11, 24), facing=180)
+    table.set(kraken, Holding(prey, 0))
+    return kraken, prey
+
+
+@rule("fleet.power-bite.hold")
+def test_a_kraken_on_all_ahead_full_must_move_and_so_lets_go(table, held):
+    kraken, _ = held
+    table.dice(leadership_for=[1, 1], extra=[1, 1, 1, 2])
+    table.order(kraken, "all-ahead-full")
+    table.pick("no-ram")
+
+    table.pick("steady")
+
+    assert table.at(kraken) == pytest.approx((10 + 10 + 2, 24))
+    assert not table.world.has(kraken, Holding)
+
+
+@rule("fleet.power-bite.hold", "fleet.base.batteries")
+def test_a_kraken_that_hangs_on_a_still_ship_is_shot_at_in_column_a(table, held):
+    kraken, prey = held
+    table.other_dice(face=3)
+    table.select(kraken)
+    table.pick("steady")
+    gunner = table.orange("murder", (10, 14), facing=0)
+
+    assert table.preview(gunner, kraken)["Barely moving"] == "column A"
+    assert table.get(kraken, Holding).victim == prey

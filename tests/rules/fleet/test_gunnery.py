@@ -194,3 +194,13 @@ def test_a_hulk_blocks_fire_and_is_no_target(table):
 
     assert "behind the hulk" in table.refusal(table.fire, ship, behind).text
     assert table.refusal(table.fire, ship, hulk).rule == "fleet.targets"
+
+
+@pytest.mark.rule("fleet.targets")
+def test_pointing_at_an_enemy_that_lies_under_a_friend_aims_at_the_enemy(table):
+    ship, target = table.blue("murder", (10, 24)), table.orange("lunar", (20, 24))
+    friend = table.blue("sword", (20.3, 24))
+    decision = table.select(ship, "shooting")
+
+    assert decision.aim((20.2, 24), friend, None, {}).piece == target
+    assert decision.aim((20.9, 24), friend, None, {}).piece == friend

@@ -6,7 +6,7 @@ import pytest
 
 from game.engine.answers import Pick, Route
 from game.engine.components import Placement
-from game.engine.overlays import Area, Tag
+from game.engine.overlays import Area, Tag, Trail
 from game.geometry.plane import distance, step
 from game.rules.fleet.components import Leadership, Lost, Orders
 from game.rules.fleet.orders import AskBrace
@@ -318,3 +318,44 @@ def test_crippled_ships_give_up_a_quarter_after_the_last_turn(table):
     table.next_phase()
 
     assert (table.score, table.battle.outcome.winner) == ((0, 45), ORANGE)
+
+
+@pytest.mark.rule("fleet.base.movement", "fleet.base.orders")
+def test_retros_through_blast_markers_allow_half_of_the_speed_that_is_left(table):
+    ship = table.blue("lunar", (10, 24))
+    table.marker((9.5, 24))
+    table.dice(leadership_for=PASS)
+    table.order(ship, "burn-retros")
+
+    assert table.decision.check(Route(((13, 24),))) is None  # (8" - 2") / 2
+    assert 'only 3"' in table.decision.check(Route(((13.1, 24),))).text
+
+
+@pytest.mark.rule("fleet.base.orders")
+@pytest.mark.parametrize(
+    ("order", "move", "turns", "guns"),
+    [
+        ("all-ahead-full", 'speed + 4D6cm, about 13.6"', "none", "half strength"),
+        ("new-heading", '4" to 8"', "2 of up to 45°", "half strength"),
+        ("burn-retros", '0" to 4"', "1 of up to 45°", "half strength"),
+        ("lock-on", '4" to 8"', "none", "re-roll misses"),
+    ],
+)
+def test_an_order_shows_what_it_gives_and_costs_before_the_test(table, order, move, turns, guns):
+    preview = table.select(table.blue("lunar", (10, 24))).preview(Pick(order))
+
+    lines = {line.label: line.value for line in preview.lines}
+    assert (lines["Move"], lines["Turns"], lines["Guns"]) == (move, turns, guns)
+    assert preview.total.value == "72%"  # 26 in 36
+
+
+@pytest.mark.rule("fleet.brace", "fleet.hullgrinder")
+def test_the_brace_question_shows_the_attacker_and_counts_on_hullgrinders_passing_shields(table):
+    ship, target = table.blue("stalker", (10, 24), facing=90), table.orange("retribution", (20, 24), facing=90)
+    table.asks = True
+
+    table.fire(ship, target)
+
+    # Firepower 7 abeam is 2 dice at 5+, which four shields stop unless the D6 shows a 6.
+    assert table.decision.danger == pytest.approx(2 / 3 / 6)
+    assert Trail("threat", ((10, 24), (20, 24))) in table.decision.guides({})

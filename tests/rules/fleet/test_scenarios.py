@@ -7,7 +7,8 @@ from game.content.errors import ContentError
 from game.content.paths import maps_dir
 from game.engine.answers import Spot
 from game.engine.components import Placement
-from game.engine.overlays import Tag
+from game.engine.overlays import Area, Tag
+from game.rules.fleet.profiles import Mission
 from tests.rules.scene import shipped
 
 SCENARIOS = ("fleet-patrol", "fleet-mirror", "fleet-convoy", "fleet-raid")
@@ -59,6 +60,19 @@ def test_the_board_shows_the_bubble_with_its_points_and_the_blind_field(table):
     table.scenario("fleet-convoy")
     marks = table.ruleset.marks(table.world)
 
-    assert [mark.text for mark in marks if isinstance(mark, Tag)] == ["bubble 5/5"]
+    assert [mark.text for mark in marks if isinstance(mark, Tag) and mark.ink == "shield"] == ["bubble 5/5"]
     # The bubble, a ring for the Castellian and for each transport, and the Stalwart's field.
-    assert sorted(mark.ink for mark in marks if not isinstance(mark, Tag)) == ["shield"] * 5 + ["veil"]
+    assert sorted(mark.ink for mark in marks if not isinstance(mark, Tag)) == ["reach", *["shield"] * 5, "veil"]
+
+
+@pytest.mark.rule("fleet.victory")
+def test_a_convoys_edge_is_marked_and_a_cargo_that_crosses_it_is_no_loss(table):
+    table.agree(mission=Mission(convoy_edge="right", convoy_points=100))
+    cargo, _, _ = table.blue("transport", (70, 24)), table.blue("lunar", (10, 24)), table.orange("murder", (30, 5))
+    (strip,) = (mark.geometry for mark in table.ruleset.marks(table.world) if isinstance(mark, Area))
+    assert strip.bounds[0] > 70 and strip.bounds[1:] == (0, 72, 48)
+
+    table.move(cargo, (75, 24))
+
+    entry = table.ruleset.roster(table.world, 0)[0]
+    assert (entry.status, entry.strength) == ("Delivered", 1)

@@ -247,3 +247,9 @@ def test_a_critical_disables_the_special_weapons_on_its_mount(table):
 
     assert table.refusal(table.fire, ship, target, "Deathburner").rule == "fleet.special-weapons"
     assert table.decision.check(Spot(piece=target)) is None
+
+
+@pytest.mark.rule("fleet.annihilator.reload")
+def test_a_shot_says_when_its_barrels_will_be_ready_again(table, cannon, prey):
+    assert table.preview(cannon, prey)["2 barrels reload until"] == "turn 3"
+    assert table.preview(cannon, prey, "Annihilator 1")["Reloads until"] == "turn 3"

@@ -149,3 +149,31 @@ def test_a_launch_through_a_friend_warns_first(table, lunar):
     table.blue("sword", (16, 24))
     preview = table.select(lunar, "shooting").preview(Spot((20, 24), settings=table.settings(lunar, "Torpedoes")))
     assert "your own Sword" in preview.warning
+
+
+def launch_preview(table, ship, towards):
+    return table.select(ship, "shooting").preview(Spot(towards, settings=table.settings(ship, "Torpedoes")))
+
+
+@pytest.mark.parametrize(("facing", "need"), [(180, 6), (90, 4)])
+def test_a_launch_shows_the_armour_that_it_will_meet_and_its_odds(table, facing, need):
+    cobra = table.blue("cobra", (10, 24))
+    table.orange("gorehound", (18, 24), facing=facing)
+
+    preview = launch_preview(table, cobra, (18, 24))
+
+    assert f"need {need}" in next(line.value for line in preview.lines if "shields" in line.label)
+    *_, chart = preview.forecast.work()
+    miss = (need - 1) / 6  # its one turret stops one of the two torpedoes half the time
+    assert chart.bars[0].chance == pytest.approx((miss + miss**2) / 2)
+
+
+def test_a_launch_foresees_meeting_a_friendly_salvo_that_flies_before_it(table, lunar):
+    cobra = table.blue("cobra", (22, 14), facing=90)
+    table.launch(lunar, (22, 24))
+
+    assert any("both are lost" in line.label for line in launch_preview(table, cobra, (22, 24)).lines)
+
+    table.launch(cobra, (22, 24))
+    table.reach("ordnance")
+    assert not table.salvoes

@@ -44,7 +44,7 @@ class Helm:
 
     def __init__(self, world: World, ship: str, order: Order | None = None, boost: float = 0) -> None:
         profile, orders = profile_of(world, ship), world.find(ship, Orders) or Orders("", 0)
-        self.name, self.start = name_of(world, ship), world.get(ship, Placement)
+        self.ship, self.name, self.start = ship, name_of(world, ship), world.get(ship, Placement)
         self.order, boost = (orders.order, orders.boost) if order is None else (order, boost)
         self.speed = speed = speed_of(world, ship) + boost
         self.rudderless = "engines" in world.get(ship, Hull).faults
@@ -56,6 +56,7 @@ class Helm:
         else:
             self.gait = Gait(speed, speed / 2, turns, profile.turn, run_up)
         self.turns = turns
+        self.slowed = (speed - MARKER_SLOWING) / (2 if self.order == "burn-retros" else 1)
         self.clearance = profile.radius + markers.RADIUS
         self.markers = [
             at for at in markers.markers(world) if distance(at, self.start.at) <= speed + 2 * self.clearance
@@ -69,7 +70,7 @@ class Helm:
         after = markers.first_touch((*path, path[-1]), self.markers, self.clearance)
         if after is None:
             return self.gait.least, self.gait.most, None
-        most = min(self.gait.most, max(self.speed - MARKER_SLOWING, after))
+        most = min(self.gait.most, max(self.slowed, after))
         return min(self.gait.least, most), most, after
 
     def judge(self, points: Sequence[Point], facing: float | None) -> Course | Refusal:

@@ -15,7 +15,7 @@ from game.rules.fleet.components import Holding, Way
 from game.rules.fleet.damage.hits import critical, pierce, strike, warn
 from game.rules.fleet.damage.referee import resolve
 from game.rules.fleet.damage.scenes import Scene, Victim, victim_of
-from game.rules.fleet.ships import D3, D6, active_side, at_of, counted, grappled, is_afloat, player_turn
+from game.rules.fleet.ships import D3, D6, active_side, at_of, counted, grappled, is_afloat, order_of, player_turn
 from game.rules.fleet.shooting.guns import disabled, guns_of, unloaded
 from game.rules.fleet.shooting.previews import preview_volley
 from game.rules.fleet.shooting.volleys import Volley, fire_all, plan_volley
@@ -86,6 +86,11 @@ def power_bite(world: World, kraken: str, target: str) -> Procedure:
         world.set(kraken, Holding(target, player_turn(world)))
         yield Note(BITE_RULE, f"{name} bites into {prey}", "action", (Cue("strike", (at_of(world, target),), 1),))
         yield from resolve(world, kraken, bite(Scene(), victim_of(world, target), BITE_RULE))
+
+
+def clings(world: World, ship: str) -> bool:
+    """Whether it has a hold that it may keep in place of moving."""
+    return world.has(ship, Holding) and order_of(world, ship) != "all-ahead-full"
 
 
 def drag_along(world: World, ship: str, before: Placement, moved: float) -> list[Cue]:

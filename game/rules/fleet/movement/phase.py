@@ -10,21 +10,20 @@ from game.engine.answers import Answer, Pick, Route, Settings
 from game.engine.components import Placement, name_of, side_of
 from game.engine.decisions import Option, Path, Refusal
 from game.engine.events import Cue, Note
-from game.engine.overlays import Area, Ghost, Outline, Overlay, Tag, Trail
+from game.engine.overlays import Ghost, Outline, Overlay, Tag, Trail
 from game.engine.turns import EachOnce, Procedure
 from game.engine.views import Line, Preview
 from game.engine.world import World
 from game.geometry.plane import Point, step, turn
-from game.geometry.reach import Mover, reachable_now
-from game.geometry.routes import Ground
-from game.geometry.shapes import rectangle
 from game.rules.common.activation import Activations
 from game.rules.fleet import markers
 from game.rules.fleet.components import Acted, Holding, Hulk, Order, Orders, Tested, Way
 from game.rules.fleet.damage.hits import RULE as DAMAGE_RULE
 from game.rules.fleet.damage.referee import catastrophe, clear_wreckage
 from game.rules.fleet.movement.courses import MARKER_SLOWING, RULE, Course, Helm
+from game.rules.fleet.movement.krakens import clings
 from game.rules.fleet.movement.outlook import outlook
+from game.rules.fleet.movement.plotter import helm_marks, length_words, preview_order, turn_words
 from game.rules.fleet.movement.ramming import declare_ram
 from game.rules.fleet.movement.sailing import EDGE_RULE, exit_of, incidents, is_delivery, sail
 from game.rules.fleet.orders import MOVEMENT_ORDERS, TERMS, attempt, cannot_order, chance_of, command_test
@@ -34,7 +33,6 @@ from game.rules.fleet.ships import (
     FOUR_D6,
     active_side,
     afloat,
-    counted,
     disc_of,
     grappled,
     inches,
@@ -43,11 +41,6 @@ from game.rules.fleet.ships import (
 from game.rules.fleet.shooting.sightings import UNDER_WAY
 
 STEADY, LATER = "steady", "later"
-
-
-def mover_of(world: World, ship: str) -> Mover:
-    place = world.get(ship, Placement)
-    return Mover(Ground(world.setup.scenario.table.size, (), 0), place.at, place.facing)
 
 
 def route_of(course: Course) -> Route:
@@ -59,7 +52,7 @@ class Steer(Path):
 
     def __init__(self, world: World, ship: str) -> None:
         self.world, self.helm = world, Helm(world, ship)
-        gait, holding = self.helm.gait, world.has(ship, Holding)
+        holding = clings(world, ship)
         self.least = self.helm.straight(0)
         detail = "It stays where it is" if holding else f"Straight on for {inches(self.least.length)}"
         warning = "" if holding else _warning(world, ship, self.least)
@@ -73,15 +66,12 @@ class Steer(Path):
             for order in MOVEMENT_ORDERS:
                 terms, refusal = TERMS[order], cannot_order(world, ship, order)
                 exits.append(Option(order, terms.name, f"{chance}: {terms.summary}", refusal=refusal))
-        length = inches(gait.most) if gait.least == gait.most else f"{inches(gait.least)} to {inches(gait.most)}"
-        turning = f"{counted(self.helm.turns, 'turn')} of up to {gait.angle:g}°" if self.helm.turns else "no turns"
-        run_up = f" after {inches(gait.run_up)} straight" if gait.run_up and self.helm.turns else ""
         order_name = f"{TERMS[self.helm.order].name}: " if self.helm.order else ""
         super().__init__(
             side_of(world, ship),
             f"move {self.helm.name}",
             rule=RULE,
-            hint=f"{order_name}{length}, {turning}{run_up}.",
+            hint=f"{order_name}{length_words(self.helm)}, {turn_words(self.helm)}.",
             subject=ship,
             exits=exits,
         )
@@ -110,18 +100,7 @@ class Steer(Path):
 
     @cached_property
     def _guides(self) -> tuple[Overlay, ...]:
-        gait, place = self.helm.gait, self.helm.start
-        marks: list[Overlay] = [Trail("band", (place.at, step(place.at, place.facing, gait.most)))]
-        if self.helm.turns and gait.most > gait.run_up:
-            marks.append(Area("reach", reachable_now(mover_of(self.world, self.subject), gait)))
-        notches = {gait.least: "exactly" if gait.least == gait.most else "minimum"} if gait.least else {}
-        if self.helm.turns and 0 < gait.run_up <= gait.most:
-            notches[gait.run_up] = "minimum and run-up" if gait.run_up in notches else "run-up"
-        for (length, words), side in zip(notches.items(), (-90, 90), strict=False):
-            at = step(place.at, place.facing, length)
-            marks.append(Outline("reach", rectangle(at, 0.05, 0.9, place.facing)))
-            marks.append(Tag("reach", step(at, place.facing + side, 2), f"{words} {inches(length)}"))
-        return tuple(marks)
+        return helm_marks(self.world, self.helm)
 
     def foresee(self, answer: Route) -> Preview:
         world, ship, helm, course = self.world, self.subject, self.helm, self.course(answer)
@@ -134,12 +113,13 @@ class Steer(Path):
         turned = f"{abs(swing):.0f}° to {'starboard' if swing > 0 else 'port'}" if course.turns else "straight"
         least, most, _ = helm.limits(course.path)
         lines = [
-            Line("Distance", f"{inches(course.length)} of {inches(least)} to {inches(most)}", RULE),
+            Line("Distance", inches(course.length), RULE),
+            Line("Allowed", inches(most) if least == most else f"{inches(least)} to {inches(most)}", RULE),
             Line(f"Turns: {course.turns} of {helm.turns}", turned, RULE),
             *self._hazards(course),
         ]
         seen, marks = outlook(world, ship, course.end) if on_table(world, course.path[-1]) else ([], [])
-        away = -90 if course.end.facing < 180 else 90  # from the handle that turns the ghost
+        away = -90 if course.path[-1][1] < helm.start.at[1] else 90  # up or down the screen, clear of the course
         spot = step(course.path[-1], away, disc_of(world, ship).radius + 1.3)
         tag = Tag("route", spot, f"{inches(course.length)}, {turned}")
         marks += [Trail("route", course.path), Ghost(ship, course.path[-1], course.facing), tag]
@@ -170,13 +150,11 @@ class Steer(Path):
     def preview(self, answer: Answer) -> Preview:
         if not (order := _order_in(answer)):
             return super().preview(answer)
-        test = command_test(self.world, self.subject, order)
-        lines = tuple(Line(each.label, f"{each.value:+}", each.rule) for each in test.modifiers)
-        total, warning = Line("On 2D6", f"{test.need} or less", ORDERS_RULE), ""
-        helm = Helm(self.world, self.subject, order, INCHES_A_PIP * FOUR_D6.mean * (order == "all-ahead-full"))
+        boost = INCHES_A_PIP * FOUR_D6.mean * (order == "all-ahead-full")
+        helm, warning = Helm(self.world, self.subject, order, boost), ""
         if not helm.turns and _warning(self.world, self.subject, helm.straight(0)):
             warning = f"On {TERMS[order].name}, {helm.name} cannot turn, and is likely to run off the table."
-        return Preview(title=TERMS[order].name, lines=lines, total=total, warning=warning)
+        return replace(preview_order(self.world, helm), warning=warning)
 
 
 def _order_in(answer: Answer) -> Order:
@@ -203,8 +181,8 @@ def give_order(world: World, ship: str, order: Order) -> Procedure:
 
 
 def hold_course(world: World, ship: str) -> Procedure:
-    if world.has(ship, Holding):
-        world.set(ship, Acted())
+    if clings(world, ship):
+        world.set(ship, Acted(), Way(0))
     else:
         yield from sail(world, ship, Helm(world, ship).straight(0))
 
@@ -232,7 +210,7 @@ class Movement(Activations):
             helm = Helm(world, ship)
             x, y = helm.start.at
             near_edge = min(x, y, width - x, depth - y) <= helm.gait.least
-            if near_edge and not world.has(ship, Holding) and _warning(world, ship, helm.straight(0)):
+            if near_edge and not clings(world, ship) and _warning(world, ship, helm.straight(0)):
                 return Refusal(EDGE_RULE, f"{helm.name} would run off the table, so move it yourself.")
         return None
 

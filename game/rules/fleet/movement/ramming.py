@@ -14,7 +14,7 @@ from game.engine.overlays import Outline, Trail
 from game.engine.turns import Procedure
 from game.engine.views import Line, Preview
 from game.engine.world import World
-from game.geometry.plane import Point, step
+from game.geometry.plane import Point, bearing, step, turn
 from game.rules.fleet import markers
 from game.rules.fleet.components import Ramming
 from game.rules.fleet.damage.hits import pierce, warn
@@ -85,7 +85,10 @@ class Ram(Struct, frozen=True):
 
 
 def contact_after(world: World, ship: str, target: str, path: Sequence[Point]) -> float | None:
-    base = disc_of(world, target)
+    """How far along a straight run from the ship's place the prow strikes the target, if it does."""
+    base, place = disc_of(world, target), world.get(ship, Placement)
+    if abs(turn(place.facing, bearing(place.at, base.at))) >= 90:  # it may be touching, but it is drawing away
+        return None
     return markers.first_touch(path, [base.at], base.radius + profile_of(world, ship).radius)
 
 

@@ -22,7 +22,7 @@ from game.rules.fleet.movement.courses import MARKER_SLOWING, RULE, Course
 from game.rules.fleet.movement.krakens import HOLD_RULE, drag_along
 from game.rules.fleet.movement.ramming import Ram, contact_after
 from game.rules.fleet.profiles import Edge
-from game.rules.fleet.ships import at_of, inches, is_afloat, mission_of, on_table, profile_of, salvoes, shield_rating
+from game.rules.fleet.ships import inches, is_afloat, mission_of, on_table, profile_of, salvoes, shield_rating
 
 EDGE_RULE = "fleet.disengaging"
 
@@ -115,7 +115,7 @@ def _meet(world: World, ship: str, incident: Incident) -> Procedure:
         if (yield from Check(f"With no shields, {victim.name} is harmed by blast markers on", RULE, 6)):
             yield from resolve(world, ship, pierce(Scene(), victim, 1))
     elif incident.kind == "torpedoes" and world.has(incident.piece, Torpedoes):
-        yield from torpedoes.attack(world, incident.piece, ship, at_of(world, incident.piece))
+        yield from torpedoes.attack(world, incident.piece, ship)
     elif incident.kind == "ram" and is_afloat(world, incident.piece):
         ram = Ram(victim, victim_of(world, incident.piece), victim.base.at)
         yield from resolve(world, ship, ram.strike(Scene()))

@@ -150,6 +150,11 @@ def spend_barrel(world: World, ship: str, barrel: str, jammed: bool) -> Procedur
     yield Note(rule, f"{gun.name} will be ready in turn {_round_of(world, ship, ready)}")
 
 
+def ready_again(world: World, ship: str) -> int:
+    """The round in which a barrel that fires now, and does not jam, can next fire."""
+    return _round_of(world, ship, player_turn(world) + _RELOAD)
+
+
 def _round_of(world: World, ship: str, turn: int) -> int:
     """The round of the ship's first own turn from that player turn on."""
     goes_second = side_of(world, ship) != world.the(Clock).first

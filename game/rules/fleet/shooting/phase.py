@@ -17,9 +17,20 @@ from game.geometry.plane import TOLERANCE, Point, bearing, distance, step, turn
 from game.rules.common.activation import Activations
 from game.rules.fleet.components import Acted, Discipline, Fired, Firing, Torpedoes
 from game.rules.fleet.damage.referee import clear_wreckage, enact
-from game.rules.fleet.ships import TWO_D6, active_side, afloat, counted, disc_of, is_afloat, leadership_of
+from game.rules.fleet.ships import (
+    TWO_D6,
+    active_side,
+    afloat,
+    at_of,
+    counted,
+    disc_of,
+    enemies_of,
+    is_afloat,
+    leadership_of,
+)
 from game.rules.fleet.shooting.guns import Gun, guns_of, reach_words, silenced, unready
-from game.rules.fleet.shooting.previews import arc_marks, preview_launch, preview_volley
+from game.rules.fleet.shooting.launches import preview_launch
+from game.rules.fleet.shooting.previews import arc_marks, preview_volley
 from game.rules.fleet.shooting.sightings import TARGET_RULE, nearer_enemy, not_a_target, salvoes_for, targets_of
 from game.rules.fleet.shooting.volleys import Volley, fire_all, plan_volley
 from game.rules.fleet.torpedoes import launch
@@ -79,7 +90,11 @@ class Fire(Place):
             off = turn(zone.facing, bearing(at, cursor)) if distance(at, cursor) > TOLERANCE else 0
             heading = zone.facing + max(-zone.width / 2, min(zone.width / 2, off))
             return Spot(step(at, heading, max(1, distance(at, cursor))), settings=dict(settings))
-        if piece and piece != self.subject and (is_afloat(self.world, piece) or self.world.has(piece, Torpedoes)):
+        world = self.world
+        if not_a_target(world, self.subject, piece):  # bases overlap freely, so an enemy may lie under a friend
+            under = (enemy for enemy in enemies_of(world, self.subject) if disc_of(world, enemy).contains(cursor))
+            piece = min(under, key=lambda enemy: distance(cursor, at_of(world, enemy)), default=piece)
+        if piece and piece != self.subject and (is_afloat(world, piece) or world.has(piece, Torpedoes)):
             return Spot(piece=piece, settings=dict(settings))
         return None
 

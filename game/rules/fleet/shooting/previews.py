@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 import shapely
 
 from game.dice.odds import Odds, estimate
-from game.engine.components import Placement, name_of, side_of
+from game.engine.components import Placement, side_of
 from game.engine.overlays import Area, Outline, Overlay, Tag, Trail
 from game.engine.views import Bar, Chart, Forecast, Line, Preview
 from game.engine.world import World
-from game.geometry.plane import Point, bearing, between, step, turn
+from game.geometry.plane import bearing, between, step, turn
 from game.geometry.shapes import Shape, sector
 from game.rules.common.scatter import ARTILLERY_DIE
 from game.rules.fleet.damage.hits import BUBBLE_RULE, SHIELD_RULE, bubble_left
@@ -18,11 +18,10 @@ from game.rules.fleet.fields import projected, shadow, share_inside, shelters
 from game.rules.fleet.orders import chance_of
 from game.rules.fleet.ships import HEIGHT, counted, disc_of, inches, needing
 from game.rules.fleet.shooting.gunnery import COLUMNS, LANCE_NEED, RULE, hits_beyond, shift_words
-from game.rules.fleet.shooting.guns import CLOSE_RANGE, LONG_RANGE, Gun
+from game.rules.fleet.shooting.guns import CLOSE_RANGE, LONG_RANGE, RELOAD_RULE, Gun, ready_again
 from game.rules.fleet.shooting.shots import SCATTER_RULE, Shot
 from game.rules.fleet.shooting.sightings import TARGET_RULE, Sighting, hulks
 from game.rules.fleet.shooting.volleys import OUTCOMES, Volley
-from game.rules.fleet.torpedoes import FIELD_RULE, fresh, meetings, salvo_from, track
 
 FREE_FIRE_RULE = "fleet.castellian.free-fire"
 
@@ -65,6 +64,14 @@ def shot_lines(shot: Shot) -> list[Line]:
     return [*lines, Line(label, dice, gun.rule)]
 
 
+def _reload_lines(world: World, volley: Volley) -> list[Line]:
+    barrels = [shot.gun for shot in volley.shots if shot.gun.weapon.is_cannon]
+    if not barrels:
+        return []
+    label = "Reloads until" if len(barrels) == 1 else f"{len(barrels)} barrels reload until"
+    return [Line(label, f"turn {ready_again(world, barrels[0].ship)}", RELOAD_RULE)]
+
+
 def _defence_lines(world: World, ship: str, seen: Sighting) -> Iterator[Line]:
     victim = seen.victim
     if seen.veil.share > 0 and not seen.veil.obscures:
@@ -93,6 +100,7 @@ def preview_volley(world: World, volley: Volley) -> Preview:
         # A second barrel's working is the first's.
         lines += [own[0], own[-1]] if own[1:] in shown else own
         shown.append(own[1:])
+    lines += _reload_lines(world, volley)
     lines += _defence_lines(world, first.gun.ship, seen)
     solutions = [(shot.solution(Scene()), shot.gun) for shot in volley.shots]
     mean = sum(hits_beyond(each.dice, each.need, gun.locked_on) for each, gun in solutions)
@@ -155,30 +163,3 @@ def forecast(volley: Volley, side: int) -> Forecast:
     state = tuple((victim.id, victim.profile, victim.start) for victim in victims.values())
     sheltered = tuple(host.id for host in volley.target.bubbles)
     return Forecast((shots, state, sheltered, side, volley.shots[0].gun.locked_on, volley.test), work)
-
-
-def preview_launch(world: World, gun: Gun, at: Point, heading: float) -> Preview:
-    place, salvo = Placement(at, heading), salvo_from(world, gun)
-    lines = [Line(gun.name, f"strength {gun.strength}", gun.rule)]
-    lines += [Line(f"· {each.label}", "", each.rule) for each in gun.halvings]
-    marks: list[Overlay] = [Area("track", track(place, flights * salvo.speed).polygon) for flights in (1, 2)]
-    marks.append(Tag("track", step(at, heading, salvo.speed), "this turn"))
-    marks.append(Tag("track", step(at, heading, 2 * salvo.speed), "enemy's turn"))
-    target = warning = ""
-    for meeting in fresh(salvo, meetings(world, place, salvo)):
-        after = f"after {inches(meeting.after)}"
-        if meeting.kind == "ship":
-            name, friendly = name_of(world, meeting.piece), side_of(world, meeting.piece) == side_of(world, gun.ship)
-            lines.append(Line(f"Attacks {name}", after, gun.rule))
-            marks.append(Outline("hit", disc_of(world, meeting.piece)))
-            target = target or meeting.piece
-            warning = warning or f"The torpedoes will attack your own {name}." * friendly
-        elif meeting.kind == "salvo":
-            lines.append(Line("Meets another salvo: both are lost", after, gun.rule))
-            break
-        else:
-            field = meeting.kind == "field"
-            label = "A blind field" if field else "Blast markers"
-            lines.append(Line(f"{label}: lost on a 6", after, FIELD_RULE if field else gun.rule))
-    title = f"{name_of(world, gun.ship)} launches torpedoes"
-    return Preview(title=title, lines=tuple(lines), overlays=tuple(marks), target=target, warning=warning)

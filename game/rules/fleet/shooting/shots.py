@@ -113,6 +113,8 @@ class Shot(Struct, frozen=True):
         gun, victim, solution = self.gun, seen.victim, self.solution(scene, seen)
         if solution.dice:
             danger = hits_beyond(solution.dice, solution.need, gun.locked_on, protection(scene, seen))
+            if gun.weapon.kind == "hullgrinder":  # one time in six, nothing stops it
+                danger += (hits_beyond(solution.dice, solution.need, gun.locked_on) - danger) / 6
             warned = yield from warn(scene, victim, danger)
             if warned is not scene:  # bracing ends All Ahead Full, and with it a holofield's second shift
                 scene, solution = warned, self.solution(warned, seen)

@@ -52,21 +52,26 @@ class Volley(Struct, frozen=True):
 
     def outcome(self, scene: Scene) -> int:
         """An index into OUTCOMES."""
-        victim = self.target.victim
-        before, after = victim.start, scene.of(victim)
         if scene.called_off:
             return 6
-        if not after.hull.hits:
-            return 5
-        if is_crippled(victim.profile, after.hull) and not is_crippled(victim.profile, before.hull):
-            return 4
-        if lost := before.hull.hits - after.hull.hits:
-            return 1 + min(lost, 2)
-        return int(after != before or any(scene.of(host).drained > host.start.drained for host in self.target.bubbles))
+        drained = any(scene.of(host).drained > host.start.drained for host in self.target.bubbles)
+        return harm_done(self.target.victim, scene) or int(drained)
 
     def _take_test(self, scene: Scene) -> Rolls[Scene]:
         assert self.test is not None
         return scene if (yield from self.test) else Scene(called_off=True)
+
+
+def harm_done(victim: Victim, scene: Scene) -> int:
+    """An index into OUTCOMES."""
+    before, after = victim.start, scene.of(victim)
+    if not after.hull.hits:
+        return 5
+    if is_crippled(victim.profile, after.hull) and not is_crippled(victim.profile, before.hull):
+        return 4
+    if lost := before.hull.hits - after.hull.hits:
+        return 1 + min(lost, 2)
+    return int(after != before)
 
 
 def firing_order(gun: Gun) -> int:

@@ -1,0 +1,92 @@
+"""A salvo of torpedoes before it is launched: its track, what lies in it, and its odds."""
+
+from collections.abc import Iterator
+
+from game.dice.odds import estimate
+from game.dice.rolls import Rolls
+from game.engine.components import Placement, name_of, side_of
+from game.engine.overlays import Area, Outline, Overlay, Tag
+from game.engine.views import Bar, Chart, Forecast, Line, Preview
+from game.engine.world import World
+from game.geometry.plane import Point, step
+from game.rules.fleet.damage.scenes import Scene, Victim, victim_of
+from game.rules.fleet.ships import counted, disc_of, inches, needing, salvoes, turrets_of
+from game.rules.fleet.shooting.guns import Gun
+from game.rules.fleet.shooting.volleys import OUTCOMES, harm_done
+from game.rules.fleet.torpedoes import (
+    FIELD_RULE,
+    RULE,
+    TURRET_NEED,
+    armour_met,
+    fresh,
+    meetings,
+    run_in,
+    salvo_from,
+    track,
+)
+
+
+def preview_launch(real: World, gun: Gun, at: Point, heading: float) -> Preview:
+    side = side_of(real, gun.ship)
+    world, place, salvo = _after_earlier_salvoes(real, side), Placement(at, heading), salvo_from(real, gun)
+    lines = [Line(gun.name, f"strength {gun.strength}", RULE)]
+    lines += [Line(f"· {each.label}", "", each.rule) for each in gun.halvings]
+    marks: list[Overlay] = [Area("track", track(place, flights * salvo.speed).polygon) for flights in (1, 2)]
+    marks.append(Tag("track", step(at, heading, salvo.speed), "this turn"))
+    marks.append(Tag("track", step(at, heading, 2 * salvo.speed), "enemy's turn"))
+    target, warning, forecast = "", "", None
+    for meeting in fresh(salvo, meetings(world, place, salvo)):
+        after = f"after {inches(meeting.after)}"
+        if meeting.kind == "ship":
+            ship, name = meeting.piece, name_of(world, meeting.piece)
+            armour = armour_met(world, Placement(step(at, heading, meeting.after), heading), ship)
+            turrets = turrets_of(world, ship)
+            lines.append(Line(f"Attacks {name}", after, RULE))
+            lines += [Line(f"· {counted(turrets, 'turret')}", f"each stops one on {TURRET_NEED}+", RULE)] * bool(
+                turrets
+            )
+            lines.append(Line("· Past any shields", f"need {needing(armour)}", RULE))
+            marks.append(Outline("hit", disc_of(world, ship)))
+            if not target:
+                target, forecast = ship, _forecast(victim_of(world, ship), salvo.strength, turrets, armour)
+            warning = warning or f"The torpedoes will attack your own {name}." * (side_of(world, ship) == side)
+        elif meeting.kind == "salvo":
+            lines.append(Line("Meets a salvo: both are lost", after, RULE))
+            marks.append(Outline("hit", disc_of(world, meeting.piece)))
+            break
+        else:
+            field = meeting.kind == "field"
+            label = "A blind field" if field else "Blast markers"
+            lines.append(Line(f"{label}: lost on a 6", after, FIELD_RULE if field else RULE))
+    title = f"{name_of(world, gun.ship)} launches torpedoes"
+    return Preview(
+        title=title, lines=tuple(lines), forecast=forecast, overlays=tuple(marks), target=target, warning=warning
+    )
+
+
+def _after_earlier_salvoes(real: World, side: int) -> World:
+    """A side's salvoes fly in the order of their launch, so a new one finds the others a flight further on."""
+    world = real.copy()
+    for salvo, state in salvoes(real).items():
+        if side_of(real, salvo) == side:
+            place = real.get(salvo, Placement)
+            world.set(salvo, Placement(step(place.at, place.facing, state.speed), place.facing))
+    return world
+
+
+def _forecast(victim: Victim, strength: int, turrets: int, armour: int) -> Forecast:
+    def attack(scene: Scene) -> Rolls[Scene]:
+        return (yield from run_in(scene, victim, strength, turrets, armour))[0]
+
+    words = "If it gets there" + ", and there is no bracing" * (victim.start.order != "brace")
+
+    def work() -> Iterator[Chart | None]:
+        for odds in estimate(Scene(), [attack]):
+            if odds is None:
+                yield None
+                continue
+            chances = odds.of(lambda scene: harm_done(victim, scene))
+            bars = tuple(Bar(name, chances.get(index, 0), mood) for index, (name, mood) in enumerate(OUTCOMES))
+            yield Chart(bars, odds.exact, odds.final, (Line(words, "", RULE),))
+
+    return Forecast((RULE, victim.profile, victim.start, strength, turrets, armour), work)
