@@ -230,7 +230,9 @@ def _barrage_marks(world: World, barrage: Barrage, side: int) -> Iterator[Overla
             "fault" if side_of(world, target.body.id) == side else "hit" if certain else "partial", target.base
         )
     top = min(barrage.centres, key=lambda centre: centre[1])
-    yield Tag("template", step(top, -90, barrages.TEMPLATE.radius + 2), f"{len(barrage.nearby)} under")
+    least = sum(any(barrages.is_under(centre, each.base) for centre in sure) for each in barrage.nearby)
+    count = " to ".join(map(str, dict.fromkeys((least, len(barrage.nearby)))))
+    yield Tag("template", step(top, -90, barrages.TEMPLATE.radius + 4), f"{count} under")
 
 
 def forecast(world: World, volley: Volley) -> Forecast:
