@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from msgspec import Struct
 
-from game.engine.components import Terrain, base_of
+from game.engine.components import Placement, Terrain, base_of
 from game.engine.world import World, derived
 from game.geometry.formations import Walk
 from game.geometry.sight import Obstacle
@@ -43,9 +43,10 @@ def solids(world: World) -> tuple[Obstacle, ...]:
     return tuple(Obstacle(key, it.name, it.shape, it.height) for key, it in world.each(Terrain) if KINDS[it.kind].solid)
 
 
-@derived(Terrain, Wreck)
+@derived(Terrain, Wreck, Placement)
 def rough(world: World) -> tuple[Terrain, ...]:
-    wrecks = (Terrain("wreck", "a wreck", base_of(world, key), KINDS["wreck"].height) for key in world.having(Wreck))
+    hulks = [base_of(world, key) for key in world.having(Wreck, Placement)]
+    wrecks = (Terrain("wreck", "a wreck", hulk, KINDS["wreck"].height) for hulk in hulks)
     return *(it for _, it in world.each(Terrain) if KINDS[it.kind].difficult), *wrecks
 
 

@@ -117,7 +117,10 @@ def test_an_interceptor_fires_at_an_arrival_and_loses_its_next_shot(table):
     table.pick(flyer)
     assert len(table.rolls("to hit")) == 1
     table.start("shooting", ORANGE)
-    assert isinstance(table.decision, PhaseOver) or table.refusal(table.shoot, gun, flyer)
+    table.refusal(table.shoot, gun, flyer)
+    table.start("shooting", ORANGE, turn=4)
+    table.shoot(gun, flyer)
+    assert len(table.rolls("to hit")) == 2
 
 
 def night_raid(table, flyer_at=(63, 43)):

@@ -2,7 +2,7 @@ import pytest
 
 from game.engine.answers import Route, Spot
 from game.geometry.plane import distance
-from game.rules.siege.components import Aboard, Damage
+from game.rules.siege.components import Aboard, Damage, Wreck
 from tests.rules.scene import BLUE, ORANGE
 
 movement = pytest.mark.rule("siege.base.movement")
@@ -191,6 +191,14 @@ def test_a_wreck_spills_its_passengers_and_is_difficult_ground(table):
     start = table.at(riders)
     table.move(riders, (start[0] + 6, start[1]))
     assert distance(table.at(riders), start) == pytest.approx(2)
+
+
+@vehicles
+def test_a_wreck_that_is_off_the_table_hinders_nothing(table):
+    table.set("wreck.000", Wreck("wreck-vehicle"))
+    marine = table.blue("marine", (20, 20))
+    table.move(marine, (26, 20))
+    assert table.at(marine) == (26, 20)
 
 
 @vehicles
