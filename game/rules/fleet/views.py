@@ -47,7 +47,7 @@ from game.rules.fleet.torpedoes import track
 # A model overhangs its base, as on the tabletop. This is half its length, in base radii.
 _OVERHANG = {"escort": 1.2, "cruiser": 1.9, "battleship": 1.5}
 _HULL_ART = 0.9
-_LONGEST_STATUS = 32  # characters: beyond it, the class gives way to what the ship is doing
+_LONGEST_STATUS = 34  # characters: beyond it, the class gives way to what the ship is doing
 _HAVEN_DEPTH = 1.2
 _MARKER = Footprint(2 * markers.RADIUS, 0)
 
@@ -139,7 +139,8 @@ def _haven(world: World) -> Iterator[Overlay]:
             _HAVEN_DEPTH if mission.convoy_edge == "top" else depth,
         )
         yield Area("reach", strip)
-        yield Tag("reach", (strip.centroid.x, strip.centroid.y), f"convoy exit: {mission.convoy_points} points each")
+        left, top, _, _ = strip.bounds  # in a corner, the words hide no ship
+        yield Tag("reach", (left + _HAVEN_DEPTH, top + _HAVEN_DEPTH), f"convoy exit: {mission.convoy_points} points")
 
 
 def marks(world: World) -> Iterator[Overlay]:

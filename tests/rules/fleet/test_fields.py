@@ -5,6 +5,7 @@ import math
 import pytest
 import shapely
 
+from game.engine.answers import Spot
 from game.engine.overlays import Area, Outline
 from game.geometry.plane import step
 from game.geometry.shapes import Shape
@@ -249,3 +250,15 @@ def test_bracing_gives_up_the_second_column(table):
     table.pick("brace")
 
     assert table.thrown() == [6]
+
+
+@pytest.mark.rule("fleet.blind-field.hidden")
+def test_all_guns_are_refused_for_the_reason_of_the_one_that_faces_the_target(table):
+    ship = table.blue("annihilator", (10, 24))
+    table.orange("stalwart", (18, 24))
+    hidden, far, astern = (table.orange("sword", at) for at in ((24, 24), (40, 10), (4, 24)))
+    decision = table.select(ship, "shooting")
+
+    assert "wholly hidden" in decision.check(Spot(piece=hidden)).text
+    assert 'beyond the 24"' in decision.check(Spot(piece=far)).text
+    assert "outside the arc of every gun" in decision.check(Spot(piece=astern)).text

@@ -3,6 +3,7 @@
 import random
 
 import pytest
+import shapely
 
 from game.engine.answers import Pick, Route
 from game.engine.components import Placement
@@ -359,3 +360,16 @@ def test_the_brace_question_shows_the_attacker_and_counts_on_hullgrinders_passin
     # Firepower 7 abeam is 2 dice at 5+, which four shields stop unless the D6 shows a 6.
     assert table.decision.danger == pytest.approx(2 / 3 / 6)
     assert Trail("threat", ((10, 24), (20, 24))) in table.decision.guides({})
+
+
+@pytest.mark.rule("fleet.base.movement")
+def test_the_reach_of_a_new_heading_allows_for_the_run_up_before_the_second_turn(table):
+    ship = table.blue("shadow", (10, 24))
+    table.dice(leadership_for=PASS)
+    table.order(ship, "new-heading")
+
+    (reach,) = (mark.geometry for mark in table.decision.guides({}) if isinstance(mark, Area))
+
+    # Of its 10", 4" go ahead and 4" abeam, which leaves 2" to come back.
+    assert reach.bounds == pytest.approx((12, 18, 20, 30), abs=0.1)
+    assert shapely.contains_xy(reach, 12.5, 28.1) and not shapely.contains_xy(reach, 12.5, 26)

@@ -52,6 +52,7 @@ class Steer(Path):
 
     def __init__(self, world: World, ship: str) -> None:
         self.world, self.helm = world, Helm(world, ship)
+        self._order_previews: dict[Order, Preview] = {}
         holding = clings(world, ship)
         self.least = self.helm.straight(0)
         detail = "It stays where it is" if holding else f"Straight on for {inches(self.least.length)}"
@@ -150,6 +151,11 @@ class Steer(Path):
     def preview(self, answer: Answer) -> Preview:
         if not (order := _order_in(answer)):
             return super().preview(answer)
+        if order not in self._order_previews:
+            self._order_previews[order] = self._preview_order(order)
+        return self._order_previews[order]
+
+    def _preview_order(self, order: Order) -> Preview:
         boost = INCHES_A_PIP * FOUR_D6.mean * (order == "all-ahead-full")
         helm, warning = Helm(self.world, self.subject, order, boost), ""
         if not helm.turns and _warning(self.world, self.subject, helm.straight(0)):

@@ -10,7 +10,7 @@ from game.engine.views import Bar, Chart, Forecast, Line, Preview
 from game.engine.world import World
 from game.geometry.plane import Point, step
 from game.rules.fleet.damage.scenes import Scene, Victim, victim_of
-from game.rules.fleet.ships import counted, disc_of, inches, needing, salvoes, turrets_of
+from game.rules.fleet.ships import counted, disc_of, inches, needing, on_table, salvoes, turrets_of
 from game.rules.fleet.shooting.guns import Gun
 from game.rules.fleet.shooting.volleys import OUTCOMES, harm_done
 from game.rules.fleet.torpedoes import (
@@ -32,8 +32,8 @@ def preview_launch(real: World, gun: Gun, at: Point, heading: float) -> Preview:
     lines = [Line(gun.name, f"strength {gun.strength}", RULE)]
     lines += [Line(f"· {each.label}", "", each.rule) for each in gun.halvings]
     marks: list[Overlay] = [Area("track", track(place, flights * salvo.speed).polygon) for flights in (1, 2)]
-    marks.append(Tag("track", step(at, heading, salvo.speed), "this turn"))
-    marks.append(Tag("track", step(at, heading, 2 * salvo.speed), "enemy's turn"))
+    rests = {"this turn": step(at, heading, salvo.speed), "enemy's turn": step(at, heading, 2 * salvo.speed)}
+    marks += [Tag("track", rest, words) for words, rest in rests.items() if on_table(world, rest)]
     target, warning, forecast = "", "", None
     for meeting in fresh(salvo, meetings(world, place, salvo)):
         after = f"after {inches(meeting.after)}"

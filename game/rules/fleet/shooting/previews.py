@@ -17,7 +17,7 @@ from game.rules.fleet.damage.scenes import Scene
 from game.rules.fleet.fields import projected, shadow, share_inside, shelters
 from game.rules.fleet.orders import chance_of
 from game.rules.fleet.ships import HEIGHT, counted, disc_of, inches, needing
-from game.rules.fleet.shooting.gunnery import COLUMNS, LANCE_NEED, RULE, hits_beyond, shift_words
+from game.rules.fleet.shooting.gunnery import ASPECT_WORDS, COLUMNS, LANCE_NEED, RULE, hits_beyond, shift_words
 from game.rules.fleet.shooting.guns import CLOSE_RANGE, LONG_RANGE, RELOAD_RULE, Gun, ready_again
 from game.rules.fleet.shooting.shots import SCATTER_RULE, Shot
 from game.rules.fleet.shooting.sightings import TARGET_RULE, Sighting, hulks
@@ -41,6 +41,9 @@ def arc_marks(world: World, guns: Sequence[Gun], place: Placement) -> list[Overl
     marks += [Area("arc", zone.area().difference(dead)) for zone in zones]
     if not (dead := dead.intersection(covered)).is_empty:
         marks.append(Area("dead", dead))
+        for field in projected(world, "blind-field").values():
+            far = step(place.at, bearing(place.at, field.at), 0.9 * reach)
+            marks += [Tag("dead", far, "behind a blind field")] * bool(shapely.contains_xy(dead, *far))
     banded = [gun.zone(place) for gun in direct if gun.weapon.kind != "lance" and not gun.weapon.is_cannon]
     for band, words in ((CLOSE_RANGE, 'left within 6"'), (LONG_RANGE, 'right beyond 12"')):
         if longer := [zone for zone in banded if zone.long > band]:
@@ -119,16 +122,15 @@ def _volley_marks(world: World, volley: Volley) -> Iterator[Overlay]:
     seen, eye = volley.target, volley.shots[0].source
     base = seen.victim.base
     yield Trail("sight", (eye, base.at))
-    yield Tag(
-        "sight", between(eye, base.at, 0.5), inches(seen.range) + f", {seen.aspect}" * (not seen.victim.is_ordnance)
-    )
+    aspect = "" if seen.victim.is_ordnance else f", {ASPECT_WORDS[seen.aspect]}"
+    yield Tag("sight", between(eye, base.at, 0.5), inches(seen.range) + aspect)
     if not seen.victim.is_ordnance:
         # The target's quadrant that faces the firer.
         facing = seen.victim.facing + 90 * round(turn(seen.victim.facing, bearing(base.at, eye)) / 90)
         yield Area("threat", sector(base.at, facing, 90, base.radius + 1.6))
     if seen.veil.hosts:
         words = "inside the field" if seen.veil.inside else f"{seen.veil.share:.0%} obscured"
-        yield Tag("veil", step(base.at, -90, base.radius + 1), words)
+        yield Tag("veil", step(base.at, bearing(eye, base.at), base.radius + 3.5), words)
     for shot in volley.shots:
         if shot.gun.weapon.blast:
             yield Outline("template", shot.template)

@@ -1,22 +1,23 @@
 """Several guns at one target: which of them fire, in what order, and what may come of it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from msgspec import Struct
 
 from game.dice.rolls import Against, Rolls
-from game.engine.components import name_of
+from game.engine.components import Placement, name_of
 from game.engine.decisions import Refusal
+from game.engine.overlays import Trail
 from game.engine.views import Mood
 from game.engine.world import World
-from game.geometry.plane import TOLERANCE, distance
+from game.geometry.plane import TOLERANCE, bearing, distance, turn
 from game.rules.common.scatter import ARTILLERY_DIE
 from game.rules.fleet.damage.scenes import Scene, Victim
 from game.rules.fleet.profiles import Kind
 from game.rules.fleet.ships import afloat, at_of, disc_of, is_crippled, salvoes
 from game.rules.fleet.shooting.guns import Gun
 from game.rules.fleet.shooting.shots import Shot
-from game.rules.fleet.shooting.sightings import Sighting, cannot_target, sight
+from game.rules.fleet.shooting.sightings import TARGET_RULE, Sighting, cannot_target, sight
 
 # Hullgrinders go first, while there are shields to pass; lances go last, when there are none to waste them on.
 _ORDER: tuple[Kind, ...] = ("hullgrinder", "battery", "deathburner", "annihilator", "inferno", "lance", "torpedoes")
@@ -81,15 +82,27 @@ def firing_order(gun: Gun) -> int:
 def plan_volley(world: World, guns: Sequence[Gun], target: str, reorder: bool = True) -> Volley | Refusal:
     """One ship's guns fire together, so its own blast markers do not spoil the volley."""
     refusals = [cannot_target(world, gun, target) for gun in guns]
-    bearing = [gun for gun, refusal in zip(guns, refusals, strict=True) if refusal is None]
+    able = [gun for gun, refusal in zip(guns, refusals, strict=True) if refusal is None]
     left_out = tuple(filter(None, refusals))
-    if not bearing:
-        return min(left_out, key=lambda refusal: "outside the arc" in refusal.text)
+    if not able:
+        return _why_none_bear(world, dict(zip(guns, left_out, strict=True)), target)
     if reorder:
-        bearing.sort(key=firing_order)
-    ship = bearing[0].ship
+        able.sort(key=firing_order)
+    ship = able[0].ship
     seen, name, source = sight(world, ship, target), name_of(world, ship), at_of(world, ship)
-    return Volley(tuple(Shot(gun, name, source, seen, _nearby(world, gun, seen)) for gun in bearing), left_out)
+    return Volley(tuple(Shot(gun, name, source, seen, _nearby(world, gun, seen)) for gun in able), left_out)
+
+
+def _why_none_bear(world: World, refusals: Mapping[Gun, Refusal], target: str) -> Refusal:
+    """The reason of the gun that comes nearest to having a shot."""
+    first = next(iter(refusals))
+    place = world.get(first.ship, Placement)
+    towards, zones = bearing(place.at, at_of(world, target)), {gun: gun.zone(place) for gun in refusals}
+    facing = [gun for gun, zone in zones.items() if abs(turn(zone.facing, towards)) <= zone.width / 2 + TOLERANCE]
+    if facing or len(refusals) == 1:
+        return refusals[max(facing, key=lambda gun: gun.weapon.range, default=first)]
+    edges = tuple(dict.fromkeys(Trail("fault", zone.arc_edges()) for zone in zones.values()))
+    return Refusal(TARGET_RULE, f"{name_of(world, target)} is outside the arc of every gun that is ready.", edges)
 
 
 def _nearby(world: World, gun: Gun, target: Sighting) -> tuple[Sighting, ...]:
