@@ -12,13 +12,14 @@ from game.geometry.plane import Point, bearing, distance, middle, path_length, s
 from game.geometry.shapes import Shape
 from game.rules.siege.fortress.layout import is_within, walls
 from game.rules.siege.models import everyone, lead_model, passengers
-from game.rules.siege.movement.courses import STAY, Course, Move
+from game.rules.siege.movement.courses import STAY, Course, Move, is_difficult
 from game.rules.siege.movement.placing import SetDown, Way
 from game.rules.siege.shooting.barrels import COMBAT_SPEED
 from game.rules.siege.tactics.orders import Order
 from game.rules.siege.tactics.plans import relay, turns_left
 
-_SWERVES = (35, -35, 70, -70)
+_SWERVES = (20, -20, 40, -40, 70, -70)
+_BOGGING = 0.5  # what a move that may immobilise a tank is worth
 _BACKING_OUT = (100, -100, 135, -135)
 _GOOD_ENOUGH = 0.6  # of a full move
 _SPOTS_TRIED = 40
@@ -58,6 +59,8 @@ def move(world: World, decision: Move, order: Order | None) -> Thinking:
                 order.button and distance(course.walks[decision.lead][-1], points[-1]) < decision.body.radius + 2
             ):
                 return route
+            if decision.body.kind == "vehicle" and not decision.flies(mode) and is_difficult(world, course.walks):
+                gain *= _BOGGING
             best = max(best, (gain, route), key=lambda pair: pair[0])
             if gain >= _GOOD_ENOUGH * min(budget, before - 3):
                 break

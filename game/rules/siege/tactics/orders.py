@@ -25,10 +25,10 @@ from game.rules.siege.tactics.plans import (
     threshold,
     turns_left,
     way_in,
-    ways_in,
 )
 
 Pace = Literal["steady", "brisk", "hurry", "ram"]
+_STOUT = 13  # front armour that has little to fear from a ram
 
 
 class Order(Struct, frozen=True):
@@ -94,12 +94,10 @@ def _holds_relay(world: World, body: Body) -> bool:
 def _attack(world: World, body: Body, shrewd: bool) -> Order | None:
     if "breaching-drill" in body.model.rules:
         return _drill(world, body)
-    if (
-        world.has(body.group, Post)
-        or is_through(world, body)
-        or (leaps(world, body.group) and _may_leap(world, body, shrewd))
-    ):
+    if world.has(body.group, Post) or is_through(world, body):
         return _storm(world, body, shrewd)
+    if leaps(world, body.group):
+        return _storm(world, body, shrewd) if not shrewd or _may_leap(world) else None
     if _is_gun_team(world, body):
         reach = max(weapon.range for piece in body.bases for _, _, weapon in guns_of(world, piece))
         if any(it.near(body.at, reach - 3) for it in bodies(world).values() if it.side == DEFENDER):
@@ -117,16 +115,16 @@ def _attack(world: World, body: Body, shrewd: bool) -> Order | None:
     )
     armed = body.kind == "titan" or (body.kind == "walker" and section.shape.distance_to(body.at) < 14)
     pace: Pace = "brisk" if close or armed else "hurry"
-    if is_open or leaps(world, body.group):
+    if is_open:
         inside = step(door, section.facing + 180, section.thickness / 2 + body.radius / 2 + 1)
         aligned = abs(turn(section.facing + 180, bearing(body.at, inside))) < 35 or is_within(world, body.at)
-        return Order((*[outside] * (not aligned), inside, relay(world)) if is_open else (outside,), pace)
+        return Order((*[outside] * (not aligned), inside, relay(world)), pace)
     if body.kind == "vehicle" and section.kind != "gate":
         return Order((step(outside, section.facing, 4),), pace) if not body.within(section.shape, 5) else None
     touching = len(body.within(section.shape, CONTACT))
     if touching and (len(body.bases) == 1 or touching >= 5):
         return None
-    rams = "tank" in body.model.rules and body.within(section.shape, 11)
+    rams = "tank" in body.model.rules and body.model.armour[0] >= _STOUT and body.within(section.shape, 11)
     return Order((door,), "ram" if rams else pace, f"close {key}")
 
 
@@ -141,9 +139,11 @@ def _is_exposed(world: World, enemy: Body, breached: bool) -> bool:
     return breached or not is_within(world, enemy.at)
 
 
-def _may_leap(world: World, body: Body, shrewd: bool) -> bool:
-    """Jump troops that go over the wall alone die alone, so they wait for a way to open, but not for ever."""
-    return not shrewd or 0 in ways_in(world).values() or bool(intruders(world)) or turns_left(world) <= 3
+def _may_leap(world: World) -> bool:
+    """Jump troops that go over the wall alone die alone, so they hang back until the rest are at it."""
+    others = [it for it in on_the_ground(world, ATTACKER) if not (it.model.is_fixed or leaps(world, it.group))]
+    arrived = any(it.within(section.shape, 6) for it in others for section in standing(world).values())
+    return arrived or not others or bool(intruders(world)) or turns_left(world) <= 4
 
 
 def _support(world: World, body: Body, entry: Section) -> Order | None:
@@ -158,7 +158,7 @@ def _support(world: World, body: Body, entry: Section) -> Order | None:
         if body.within(entry.shape, CONTACT):
             return None
         if body.within(entry.shape, 11):
-            return Order((threshold(entry, body),), "ram")
+            return Order((threshold(entry, body),), "ram" if body.model.armour[0] >= _STOUT else "brisk")
     if entry.open or entry.fallen:
         if body.within(entry.shape, 2):
             return Order((face(entry, False, 5), relay(world)))
@@ -188,7 +188,7 @@ def _drill(world: World, body: Body) -> Order | None:
 
     # Troops need the gateway, so a drill keeps out of it.
     section = standing(world)[min(standing(world), key=lambda key: effort(key) + 15 * (key in gates(world)))]
-    return Order((threshold(section, body),), "ram" if body.within(section.shape, 11) else "brisk")
+    return Order((threshold(section, body),), "ram" if body.within(section.shape, 11.7) else "brisk")
 
 
 def _storm(world: World, body: Body, shrewd: bool) -> Order | None:

@@ -55,7 +55,10 @@ def ways_in(world: World) -> dict[str, float]:
             plugged = any(it.side == DEFENDER or damage_of(world, it.first).immobile for it in stuck)
             ways[key] = _HELD_GATE * plugged
         elif section.kind == "gate":
-            ways[key] = min(_HELD_GATE if pushing(world, key, DEFENDER) >= 6 else _FORCING, 6 * wounds_left(world, key))
+            ways[key] = min(
+                _HELD_GATE if is_breached(world) or pushing(world, key, DEFENDER) >= 6 else _FORCING,
+                6 * wounds_left(world, key),
+            )
         elif key in ground or key == focus(world):
             ways[key] = (3 if key in ground else 6) * wounds_left(world, key) + 2
     return ways
