@@ -25,6 +25,7 @@ from game.dice.odds import VOLLEY_SAMPLES, sampled
 from game.engine.coverage import Aim, Gun
 from game.geometry.grids import Floats, Grid
 from game.geometry.plane import TOLERANCE
+from game.ui.board.fields import Battery
 from tests.coverage.scenes import TITANS, bare, gun_on
 from tests.coverage.shots import blast_scene, fire_for_real
 
@@ -143,7 +144,7 @@ def the_rest() -> bool:
 
     def drag() -> None:
         table.move(firer, (next(xs), 22), merge=True)
-        coverage.arcs(TITANS, world, firer)
+        Battery.of(TITANS, world, firer, TITANS.coverage.man_height).outline()
 
     print(f"Among {len(TITANS.coverage.models(world))} models, moving a Warlord and finding its arcs:", end=" ")
     print(f"{timed(drag, 30)[0] * 1000:.1f} ms\n{'':32}first s  final s  longest slice ms")

@@ -4,7 +4,7 @@ Results are plain values. A function that returns `Work` is slow: step it betwee
 """
 
 from game.coverage.files import is_table, list_tables, read_table, tables_dir, write_table
-from game.coverage.fire import SpotReport, arcs, who_can_shoot
+from game.coverage.fire import SpotReport, who_can_shoot
 from game.coverage.maps import HeatMap, damage_map, weapons_map
 from game.coverage.movement import Reach, reach
 from game.coverage.odds import BestAim, Stage, VolleyOdds, best_aim, best_order, compare, volley_odds
@@ -25,7 +25,6 @@ __all__ = [
     "TableError",
     "VolleyOdds",
     "Work",
-    "arcs",
     "arcs_svg",
     "best_aim",
     "best_order",

@@ -1,24 +1,27 @@
-"""Each weapon's field of fire, and who can shoot a spot."""
+"""What stands in a weapon's way, and who can shoot a spot."""
 
 from collections.abc import Sequence
+from itertools import count
 
 import shapely
 from msgspec import Struct
 
-from game.coverage.work import length_text
-from game.engine.components import name_of, side_of
+from game.coverage.units import unit_name
+from game.coverage.work import Work, length_text
+from game.engine.components import side_of
 from game.engine.coverage import Gun
-from game.engine.overlays import Area, Outline, Overlay, Tag, Trail
+from game.engine.overlays import Outline, Overlay, Trail
 from game.engine.ruleset import RuleSet
 from game.engine.views import Line
 from game.engine.world import World
-from game.geometry.arcs import FireZone, Verdict
-from game.geometry.plane import Point, step
+from game.geometry.arcs import Verdict
+from game.geometry.plane import Point
 from game.geometry.shapes import Shape
 from game.geometry.sight import Obstacle, first_blocker
 
 # An overlay's edge is within this of the referee's limit, for ranges up to 240: circles are drawn as polygons.
 OVERLAY_TOLERANCE = 0.02
+_GUNS_A_SLICE = 4
 
 
 class Sightline(Struct, frozen=True):
@@ -39,45 +42,23 @@ def blocking(ruleset: RuleSet, world: World, gun: Gun, ignoring: str = "") -> Se
     return () if gun.indirect else [it for it in ruleset.coverage.obstacles(world, gun.piece) if it.id != ignoring]
 
 
-def arcs(
-    ruleset: RuleSet, world: World, piece: str, target_height: float | None = None, gun: str = "", labels: bool = True
-) -> tuple[Overlay, ...]:
-    """Each weapon's field of fire with its range bands, or only that of one `gun`, and the ground hidden from all."""
-    height = ruleset.coverage.man_height if target_height is None else target_height
-    guns = [each for each in ruleset.coverage.guns(world, piece) if gun in ("", each.id)]
-    firing = {(each.zone, each.indirect): each for each in guns if gun or not each.idle}.values()
-    seen = [each.zone.visible(height, blocking(ruleset, world, each)) for each in firing]
-    whole = shapely.union_all([each.zone.area() for each in firing])
-    areas = [Area("dead", whole.difference(shapely.union_all(seen))), *(Area("arc", area) for area in seen)]
-    tags: dict[tuple[str, int, int], Tag] = {}
-    for each in guns:
-        zone = each.zone
-        bands = [limit for limit in (zone.short, *each.bands) if zone.minimum < limit < zone.long]
-        areas += [Area("band", zone.area(limit)) for limit in (*bands, *[zone.long] * bool(each.idle))]
-        for limit in filter(None, (zone.minimum, *bands, zone.long)):
-            text, at = "min " * (limit == zone.minimum) + length_text(ruleset, limit), _on_band(zone, limit)
-            tags.setdefault((text, int(zone.facing), int(limit)), Tag("band", at, text))
-    return *(area for area in areas if area.geometry.area > 1e-6), *(tags.values() if labels else ())
-
-
-def _on_band(zone: FireZone, limit: float) -> Point:
-    edge = zone.base.nearest_edge(step(zone.base.at, zone.facing, 2 * zone.base.radius))
-    return step(edge, zone.facing, limit)
-
-
 def who_can_shoot(
     ruleset: RuleSet, world: World, at: Point, target_height: float | None = None, side: int | None = None
-) -> SpotReport:
+) -> Work[SpotReport]:
     """Every gun of a side, or of both, against a target standing at this spot."""
     coverage = ruleset.coverage
     height = coverage.man_height if target_height is None else target_height
     by_unit: dict[tuple[int, str], list[Sightline]] = {}
+    judged = count(1)
     for piece in coverage.models(world):
         for gun in coverage.guns(world, piece) if side in (None, side_of(world, piece)) else ():
             zone, obstacles = gun.zone, coverage.obstacles(world, piece)
             verdict = zone.judge(Shape(at, 0), height, () if gun.indirect else obstacles)
             sees = first_blocker(obstacles, zone.pivot, zone.height, at, height) is None
-            by_unit.setdefault((side_of(world, piece), name_of(world, piece)), []).append(Sightline(gun, verdict, sees))
+            unit = side_of(world, piece), unit_name(world, piece)
+            by_unit.setdefault(unit, []).append(Sightline(gun, verdict, sees))
+            if next(judged) % _GUNS_A_SLICE == 0:
+                yield None
     units = sorted(by_unit.items(), key=lambda unit: -sum(map(_fires, unit[1])))
     overlays: list[Overlay] = []
     for _, found in units:
@@ -89,7 +70,7 @@ def who_can_shoot(
             overlays += [Trail("dead", tuple((x, y) for x, y in end))] if end else []
             overlays.append(Outline("fault", it.verdict.blocker.shape))
     lines = tuple(Line(name, _summary(ruleset, found)) for (_, name), found in units)
-    return SpotReport(tuple(it for _, found in units for it in found), lines, tuple(dict.fromkeys(overlays)))
+    yield SpotReport(tuple(it for _, found in units for it in found), lines, tuple(dict.fromkeys(overlays)))
 
 
 def _fires(sightline: Sightline) -> bool:

@@ -9,9 +9,10 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from game.coverage.units import unit_name
 from game.coverage.work import Work, percent
 from game.dice.odds import FIRST_SAMPLES, Odds, estimate, sampling, settle
-from game.engine.components import Group, base_of, group_of, name_of, side_of
+from game.engine.components import Group, base_of, group_of, side_of
 from game.engine.coverage import Aim, Attack, Gun, Harm
 from game.engine.decisions import Refusal
 from game.engine.overlays import Outline, Overlay, Tag, Trail
@@ -80,7 +81,7 @@ class BestAim(Struct, frozen=True):
 def _attack(ruleset: RuleSet, world: World, attacker: str, aim: Aim, guns: Sequence[Gun] | None) -> Attack | Refusal:
     guns = ruleset.coverage.volley(world, attacker, aim.piece) if guns is None else guns
     if not guns:
-        return Refusal("", f"{name_of(world, attacker)} has no weapon that can fire.")
+        return Refusal("", f"{unit_name(world, attacker)} has no weapon that can fire.")
     return ruleset.coverage.attack(world, guns, aim)
 
 
@@ -205,8 +206,8 @@ class _Ledger:
         self.aim, self.attack = aim, attack
         self.target = set(world.get(group_of(world, aim.piece), Group).pieces).intersection(models)
         self.friends = {piece for piece in models if side_of(world, piece) == side_of(world, attacker)}
-        self.name = name_of(world, aim.piece) + (f": {aim.part.replace('-', ' ')}" if aim.part else "")
-        self.title = f"{name_of(world, attacker)} at {self.name}"
+        self.name = unit_name(world, aim.piece) + (f": {aim.part.replace('-', ' ')}" if aim.part else "")
+        self.title = f"{unit_name(world, attacker)} at {self.name}"
         self._readings: dict[Hashable, tuple[int, int, float, bool, bool]] = {}
 
     def target_loss(self, state: Any) -> float:

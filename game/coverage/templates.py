@@ -6,6 +6,7 @@ import numpy as np
 from msgspec import Struct
 
 from game.coverage.maps import HeatMap
+from game.coverage.units import unit_name
 from game.coverage.work import Work, inch, percent
 from game.dice.odds import endings
 from game.engine.components import base_of, name_of, side_of
@@ -131,7 +132,7 @@ def _scatter_lines(
     units: dict[tuple[bool, str], list[float]] = {}
     for piece, chance in hits.items():
         is_friend = side_of(world, piece) == side_of(world, gun.piece)
-        units.setdefault((is_friend, name_of(world, piece)), []).append(chance)
+        units.setdefault((is_friend, unit_name(world, piece)), []).append(chance)
     for (is_friend, name), chances in sorted(units.items(), key=lambda unit: unit[0][0]):
         value = percent(chances[0], exact) if len(chances) == 1 else f"{sum(chances):.1f} models"
         yield Line(f"Hits {name}" + " (own side)" * is_friend, value)

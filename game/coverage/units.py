@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import asdict, astuple, replace
 
-from game.engine.components import Group, Name, Placement, Side
+from game.engine.components import Group, Member, Name, Placement, Side, name_of, pieces_of
 from game.engine.world import Component, World
 
 
@@ -90,3 +90,9 @@ def _renamed(value: Any, ids: Mapping[str, str]) -> Any:
     if isinstance(value, dict):
         return {_renamed(key, ids): _renamed(item, ids) for key, item in value.items()}
     return value
+
+
+def unit_name(world: World, piece: str) -> str:
+    """One of the rank and file goes by its unit's name."""
+    member = world.find(piece, Member)
+    return name_of(world, member.group if member and len(pieces_of(world, member.group)) > 1 else piece)

@@ -9,7 +9,6 @@ import shapely
 from game.bots.players import decide
 from game.coverage import (
     FreeTable,
-    arcs,
     damage_map,
     finish,
     reach,
@@ -28,11 +27,11 @@ from game.engine.components import Footprint, Placement, Terrain, base_of, group
 from game.engine.coverage import Aim, Attack
 from game.engine.decisions import Place
 from game.engine.history import Answered, Rolled
-from game.engine.overlays import Area
 from game.engine.world import World
 from game.geometry.plane import bearing, step
 from game.geometry.shapes import Shape
 from game.saves import read_save, write_save
+from game.ui.board.fields import Battery
 from tests.conformance.games import RULES, RULESETS, SETUPS, games, positions, some
 
 TABLES, POINTS = 3, 12  # for each shooting decision
@@ -124,8 +123,7 @@ def pick_weapons(coverage, world, decision, stream):
 
 
 def overlay_of(ruleset, world, gun, height):
-    marks = arcs(ruleset, world, gun.piece, height, gun.id)
-    return shapely.union_all([mark.geometry for mark in marks if isinstance(mark, Area) and mark.ink == "arc"])
+    return Battery.of(ruleset, world, gun.piece, height, gun.id).outline()
 
 
 def mounts(guns):

@@ -4,19 +4,16 @@ import numpy as np
 import pytest
 import shapely
 
-from game.coverage import arcs, damage_map, finish, weapons_map, who_can_shoot
+from game import catalog
+from game.coverage import damage_map, finish, weapons_map, who_can_shoot
 from game.dice.odds import work_out
 from game.engine.answers import Spot
-from game.engine.components import Footprint, Placement
+from game.engine.components import Footprint, Group, Placement, name_of, pieces_of
 from game.engine.coverage import Aim
-from game.engine.overlays import Area, Tag
 from game.rules.titans.components import Band, Motion
 from game.rules.titans.shooting.phase import Shoot
+from game.ui.board.fields import Battery
 from tests.coverage.scenes import TITANS, bare, block, clutter, gun_on
-
-
-def inked(overlays, ink):
-    return shapely.union_all([it.geometry for it in overlays if isinstance(it, Area) and it.ink == ink])
 
 
 def test_a_tower_makes_dead_ground_that_a_taller_target_shortens():
@@ -27,11 +24,10 @@ def test_a_tower_makes_dead_ground_that_a_taller_target_shortens():
     block(table, (x + 9, y), (2, 8), eye / 2)
     # Half as high as the eye, and with its back 10" away, it hides the ground to 20" and a half-height target to 15".
     for height, end in ((0, 20), (eye / 4, 15)):
-        marks = arcs(TITANS, table.world, reaver, height, gun.id)
-        assert inked(marks, "dead").intersection(shapely.LineString([(x, y), (90, y)])).bounds[::2] == pytest.approx(
-            (x + 10, x + end)
-        )
-    assert f'{gun.zone.long:g}"' in [mark.text for mark in marks if isinstance(mark, Tag)]
+        battery = Battery.of(TITANS, table.world, reaver, height, gun.id)
+        dead = shapely.LineString([(x, y), (x + 25, y)]).difference(battery.outline())
+        assert dead.bounds[::2] == pytest.approx((x + 10, x + end))
+    assert gun.zone.long in [limit for limit, _ in battery.limits((500, 500))]
 
 
 def test_the_map_counts_the_weapons_that_the_shooting_decision_accepts():
@@ -108,10 +104,21 @@ def test_a_spot_says_who_can_shoot_it_and_what_stops_the_rest():
     table.place("orks", 0, (90, 68), -140)
     table.place("warlord", 1, (48, 60), -90)
     block(table, (48, 25), (12, 2), 30)
-    report = who_can_shoot(TITANS, table.world, (48, 36), side=0)
+    report = finish(who_can_shoot(TITANS, table.world, (48, 36), side=0))
     said = [line.value for line in report.lines]
     assert said[0] == '4 of 4 bear, at 24.5"'
     assert said[1] == "hidden by building"
     assert said[2] == "sees it, but too far"
     assert len(said) == 3
     assert (48, 25) in [mark.shape.at for mark in report.overlays if mark.ink == "fault"]
+
+
+def test_a_probe_of_a_large_army_comes_in_slices_and_names_squads_not_their_models():
+    table = catalog.open_table("siege-fortress")
+    world = table.world
+    *pauses, report = who_can_shoot(table.ruleset, world, (30, 20))
+    assert len(pauses) >= len(report.sightlines) // 5 > 0
+    armed = {it.gun.piece for it in report.sightlines}
+    squads = [group for group in world.having(Group) if len(armed.intersection(pieces_of(world, group))) > 1]
+    assert squads
+    assert {name_of(world, squad) for squad in squads} <= {line.label for line in report.lines}

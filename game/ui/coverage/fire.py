@@ -174,7 +174,7 @@ class Probe(SpotLens):
             self.job("probe").drop()
         else:
             report = partial(coverage.who_can_shoot, study.ruleset, at=at, target_height=height, side=side)
-            self.job("probe").ask((height, side), study.world, lambda world: iter([report(world)]), at)
+            self.job("probe").ask((height, side), study.world, report, at)
         found: coverage.SpotReport | None = self.job("probe").result
         self.marks = self.remembered("marks", (self.job("probe").results, bool(found)), lambda: self._marks(found))
         shooters: Inks = tuple((_FIRE[each], f"{SIDE_NAMES[each]} can shoot") for each in SIDES if side in (None, each))

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
+from game.coverage.units import unit_name
 from game.coverage.work import inch
-from game.engine.components import Footprint, group_of, name_of, pieces_of, side_of
+from game.engine.components import Footprint, group_of, pieces_of, side_of
 from game.engine.coverage import Gun
 from game.engine.decisions import Option, Refusal
 from game.engine.overlays import Overlay
@@ -84,9 +85,7 @@ class Study:
         return f"{round(value, 1):g}" + ('"' if unit == "in" else f" {unit}")
 
     def name_of(self, piece: str) -> str:
-        """One of the rank and file goes by its unit's name."""
-        group = group_of(self.world, piece)
-        return name_of(self.world, group if len(pieces_of(self.world, group)) > 1 else piece)
+        return unit_name(self.world, piece)
 
     def largest(self, side: int) -> str:
         """Of those that are armed, if any are."""

@@ -16,7 +16,9 @@ def outlook(world: World, piece: str, place: Placement, twist: float | None = No
     base, shapes, blockers = footprint.placed(place.at, place.facing), bases(world, enemy_side), obstacles(world, piece)
     guns = barrels_at(world, piece, place, twist_of(world, piece) if twist is None else twist)
     guns = tuple(gun for gun in guns if broken_down(world, gun) is None)
-    marks: list[Overlay] = [Area("band", gun.zone.area()) for gun in guns]
+    # Guns that point the same way share the outline of the longest: more would be slow to drag and hard to read.
+    longest = {(gun.zone.facing, gun.zone.width): gun.zone for gun in sorted(guns, key=lambda gun: gun.zone.long)}
+    marks: list[Overlay] = [Area("band", zone.area()) for zone in longest.values()]
     targets, threats = [], []
     for enemy in on_table(world, enemy_side):
         models = standing(world, enemy)
