@@ -53,6 +53,16 @@ def condition(battle, group):
     return strength, [gauge for gauge in ruleset.card(world, group).gauges if gauge.mood != "shield"]
 
 
+def is_delayed(battle, answer):
+    """A launch at a point, such as a torpedo's, whose action ends with no dice: they fall in a later phase."""
+    if not isinstance(answer, Spot) or answer.piece:
+        return False
+    fork = battle.fork(SeededDice("delayed"))
+    fork.answer(answer)
+    ends = fork.history.marks[len(battle.history.marks) :]
+    return bool(ends) and not any(it.dice for it in fork.history.events[len(battle.history.events) : ends[0].events])
+
+
 def is_asking(battle):
     return isinstance(battle.decision, Choose) and bool(battle.decision.question)
 
@@ -99,7 +109,7 @@ def test_odds_sum_to_one(scenario):
 
 def test_odds_agree_with_sampled_play(scenario):
     """The chart's chance of harm, against how often the action logs harm and the target's data sheet shows it."""
-    for battle, answer, preview in some(list(forecasts(scenario)), 3):
+    for battle, answer, preview in some([it for it in forecasts(scenario) if not is_delayed(*it[:2])], 3):
         promised = sum(bar.chance for bar in final_chart(preview.forecast).bars if bar.mood in ("damage", "kill"))
         group, harmed = group_of(battle.world, preview.target), 0
         for trial in range(TRIALS):
