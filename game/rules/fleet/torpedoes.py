@@ -118,11 +118,16 @@ def launch(world: World, gun: Gun, heading: float) -> Procedure:
     yield Note(RULE, text, "action", modifiers=gun.halvings)
 
 
+def through_turrets(strength: int, turrets: int, armour: int) -> Rolls[tuple[int, int]]:
+    """How many torpedoes the turrets leave, and how many of those hit."""
+    strength = max(0, strength - (yield from Check("Turrets", RULE, TURRET_NEED, turrets)))
+    return strength, (yield from Check("Torpedoes: to hit", RULE, armour, strength))
+
+
 def run_in(scene: Scene, victim: Victim, strength: int, turrets: int, armour: int) -> Rolls[tuple[Scene, int]]:
     """A salvo's attack on one ship, and the strength that flies on."""
     scene = yield from warn(scene, victim, hits_beyond(max(1, strength - turrets // 2), armour))
-    strength = max(0, strength - (yield from Check("Turrets", RULE, TURRET_NEED, turrets)))
-    hits = yield from Check("Torpedoes: to hit", RULE, armour, strength)
+    strength, hits = yield from through_turrets(strength, turrets, armour)
     return (yield from pierce(scene, victim, hits)), strength - hits
 
 

@@ -163,9 +163,9 @@ def test_a_launch_shows_the_armour_that_it_will_meet_and_its_odds(table, facing,
     preview = launch_preview(table, cobra, (18, 24))
 
     assert f"need {need}" in next(line.value for line in preview.lines if "shields" in line.label)
-    *_, chart = preview.forecast.work()
     miss = (need - 1) / 6  # its one turret stops one of the two torpedoes half the time
-    assert chart.bars[0].chance == pytest.approx((miss + miss**2) / 2)
+    assert preview.lines[-1].value == f"{1 - (miss + miss**2) / 2:.0%}"
+    assert float(preview.total.value) == pytest.approx(1.5 * (1 - miss), abs=0.051)
 
 
 def test_a_launch_foresees_meeting_a_friendly_salvo_that_flies_before_it(table, lunar):

@@ -1,18 +1,16 @@
 """A salvo of torpedoes before it is launched: its track, what lies in it, and its odds."""
 
-from collections.abc import Iterator
+from functools import cache
 
-from game.dice.odds import estimate
+from game.dice.odds import work_out
 from game.dice.rolls import Rolls
 from game.engine.components import Placement, name_of, side_of
 from game.engine.overlays import Area, Outline, Overlay, Tag
-from game.engine.views import Bar, Chart, Forecast, Line, Preview
+from game.engine.views import Line, Preview
 from game.engine.world import World
 from game.geometry.plane import Point, step
-from game.rules.fleet.damage.scenes import Scene, Victim, victim_of
 from game.rules.fleet.ships import counted, disc_of, inches, needing, on_table, salvoes, turrets_of
 from game.rules.fleet.shooting.guns import Gun
-from game.rules.fleet.shooting.volleys import OUTCOMES, harm_done
 from game.rules.fleet.torpedoes import (
     FIELD_RULE,
     RULE,
@@ -20,8 +18,8 @@ from game.rules.fleet.torpedoes import (
     armour_met,
     fresh,
     meetings,
-    run_in,
     salvo_from,
+    through_turrets,
     track,
 )
 
@@ -34,7 +32,7 @@ def preview_launch(real: World, gun: Gun, at: Point, heading: float) -> Preview:
     marks: list[Overlay] = [Area("track", track(place, flights * salvo.speed).polygon) for flights in (1, 2)]
     rests = {"this turn": step(at, heading, salvo.speed), "enemy's turn": step(at, heading, 2 * salvo.speed)}
     marks += [Tag("track", rest, words) for words, rest in rests.items() if on_table(world, rest)]
-    target, warning, forecast = "", "", None
+    target, warning, total = "", "", None
     for meeting in fresh(salvo, meetings(world, place, salvo)):
         after = f"after {inches(meeting.after)}"
         if meeting.kind == "ship":
@@ -48,7 +46,9 @@ def preview_launch(real: World, gun: Gun, at: Point, heading: float) -> Preview:
             lines.append(Line("· Past any shields", f"need {needing(armour)}", RULE))
             marks.append(Outline("hit", disc_of(world, ship)))
             if not target:
-                target, forecast = ship, _forecast(victim_of(world, ship), salvo.strength, turrets, armour)
+                chance, mean = _hit_chances(salvo.strength, turrets, armour)
+                lines.append(Line("· At least one hit", f"{chance:.0%}", RULE))
+                target, total = ship, Line("Mean hits if it gets there", f"{mean:.1f}", RULE)
             warning = warning or f"The torpedoes will attack your own {name}." * (side_of(world, ship) == side)
         elif meeting.kind == "salvo":
             lines.append(Line("Meets a salvo: both are lost", after, RULE))
@@ -59,9 +59,7 @@ def preview_launch(real: World, gun: Gun, at: Point, heading: float) -> Preview:
             label = "A blind field" if field else "Blast markers"
             lines.append(Line(f"{label}: lost on a 6", after, FIELD_RULE if field else RULE))
     title = f"{name_of(world, gun.ship)} launches torpedoes"
-    return Preview(
-        title=title, lines=tuple(lines), forecast=forecast, overlays=tuple(marks), target=target, warning=warning
-    )
+    return Preview(title=title, lines=tuple(lines), total=total, overlays=tuple(marks), target=target, warning=warning)
 
 
 def _after_earlier_salvoes(real: World, side: int) -> World:
@@ -74,19 +72,12 @@ def _after_earlier_salvoes(real: World, side: int) -> World:
     return world
 
 
-def _forecast(victim: Victim, strength: int, turrets: int, armour: int) -> Forecast:
-    def attack(scene: Scene) -> Rolls[Scene]:
-        return (yield from run_in(scene, victim, strength, turrets, armour))[0]
+@cache
+def _hit_chances(strength: int, turrets: int, armour: int) -> tuple[float, float]:
+    """The chance of any hit, and the mean number. A `Forecast` would promise them of the launch itself."""
 
-    words = "If it gets there" + ", and there is no bracing" * (victim.start.order != "brace")
+    def hits(_: int) -> Rolls[int]:
+        return (yield from through_turrets(strength, turrets, armour))[1]
 
-    def work() -> Iterator[Chart | None]:
-        for odds in estimate(Scene(), [attack]):
-            if odds is None:
-                yield None
-                continue
-            chances = odds.of(lambda scene: harm_done(victim, scene))
-            bars = tuple(Bar(name, chances.get(index, 0), mood) for index, (name, mood) in enumerate(OUTCOMES))
-            yield Chart(bars, odds.exact, odds.final, (Line(words, "", RULE),))
-
-    return Forecast((RULE, victim.profile, victim.start, strength, turrets, armour), work)
+    odds = work_out(0, [hits])
+    return odds.mean(lambda count: count > 0), odds.mean(lambda count: count)
