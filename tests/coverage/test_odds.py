@@ -169,3 +169,10 @@ def test_best_aim_takes_the_crowd_and_spares_its_friends():
 
 def test_a_chance_never_rounds_to_certainty():
     assert [percent(it) for it in (0, 0.001, 0.5, 0.999, 1)] == ["0%", "under 1%", "50%", "over 99%", "100%"]
+
+
+def test_a_target_beyond_every_gun_is_refused_by_the_longest():
+    table = bare()
+    stomper, target = table.place("stomper", 0, (5, 36)), table.place("warlord", 1, (88, 36), 180)
+    refusal = finish(volley_odds(TITANS, table.world, stomper, Aim(target)))
+    assert "range of the deth kannon" in refusal.text

@@ -21,9 +21,13 @@ def open_pieces(options: Sequence[Option]) -> frozenset[str]:
 class ChooseTool(Tool[Choose]):
     def __init__(self, decision: Choose, world: World, submit: Callable[[Answer], None]) -> None:
         super().__init__(decision, world, submit)
-        self.considered: Option | None = None
+        # A question such as "fire or wait?" is about one unit, so its odds show before the cursor goes there.
+        on_board = [option for option in decision.options if option.pieces]
+        about_one = len(on_board) == 1 < len(decision.options) and on_board[0].refusal is None
+        self.considered: Option | None = on_board[0] if about_one else None
         self.always = False  # make this a standing answer
-        self.instructions = "Click a marked piece, or its name." if self.ready() else "Click a choice, or its number."
+        by_piece = self.ready() and not about_one
+        self.instructions = "Click a marked piece, or its name." if by_piece else "Click a choice, or its number."
 
     def compose(self) -> Answer | None:
         return Pick(self.considered.id) if self.considered else None

@@ -94,13 +94,18 @@ class Forces:
             self.hovered = group
         colour = TEXT if entry.strength else FADED
         name = FRect(row.left + 2, row.top + 4, row.width - 50, 20)
-        ui.text(entry.name, name, STRONG.tinted(colour))
+        fits = ui.measure(entry.name, STRONG) <= name.width
+        ui.text(entry.name, name, STRONG.tinted(colour) if fits else Style(12, colour, bold=True))
         meter(ui, FRect(row.right - 42, name.centery - 2, 40, 5), entry.strength, SIDES[side])
         status = FRect(name.left, name.bottom, row.width - 4, 18)
         if ready:
             ui.disc((status.left + 3.5, status.centery), 3.5, GOLD)
             status = FRect(status.left + 12, status.top, status.width - 12, status.height)
-        ui.text(entry.status, status, Style(12.5, GOLD if ready else MUTED if entry.strength else FADED))
+        style, words = Style(12.5, GOLD if ready else MUTED if entry.strength else FADED), entry.status
+        if ", " in words and ui.measure(words, style) > status.width:
+            words = words.partition(", ")[2]  # what it is doing matters more than what it is
+            words = words[:1].upper() + words[1:]
+        ui.text(words, status, style)
 
     def _pointer(self, group: str) -> Pointer | None:
         """A row stands for its group's piece on the board: one that the decision lists, if it lists any."""

@@ -156,7 +156,12 @@ def _flow(ui: Painter, chips: Sequence[Chip], room: float, extra: float) -> list
     """Long details give way, so that one row holds the chips, or failing that two."""
     height = 40 if any(chip.detail for chip in chips) or extra else 28
     boxes: list[FRect] = []
-    for rows, (longest, longest_refusal) in product((1, 2), _DETAIL_WIDTHS):
+    tries = list(product((1, 2), _DETAIL_WIDTHS))
+    if any(chip.answers for chip in chips):
+        # A click on one of these is final, so a second row is better than half an explanation.
+        whole = _DETAIL_WIDTHS[0][0]
+        tries[:0] = [(rows, (whole, refused)) for rows in (1, 2) for _, refused in _DETAIL_WIDTHS[:3]]
+    for rows, (longest, longest_refusal) in tries:
         boxes, x, y = [], 0.0, 0.0
         for chip in chips:
             label = ui.measure(chip.option.label, _LABEL) + (_KEY_WIDTH if chip.key else 0)
@@ -173,7 +178,8 @@ def _flow(ui: Painter, chips: Sequence[Chip], room: float, extra: float) -> list
 
 def _draw_chip(ui: Painter, chip: Chip, box: FRect, tool: Tool[Any]) -> None:
     option = chip.option
-    over = ui.hot(box, option.label, chip.action, hover=chip.hover, answers=chip.answers)
+    tip = chip.detail if ui.measure(chip.detail, _DETAIL) > box.width - 2 * _PAD + 1 else ""
+    over = ui.hot(box, option.label, chip.action, tip, hover=chip.hover, answers=chip.answers)
     plate(ui, box, chip.on, over and not option.refusal)
     words = box.inflate(-2 * _PAD, 0)
     if isinstance(tool, AllocateTool) and option in tool.decision.options:

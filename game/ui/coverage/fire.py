@@ -152,7 +152,7 @@ class Reach(Lens):
             column.gap(4)
             draw_lines(app, column, found.lines)
             if found.final and found.ends and not found.overlays:
-                column.paragraph("It is hemmed in, or stands on ground that it may not cross.", SMALL.tinted(GOLD))
+                column.paragraph("It is hemmed in, partly off the table, or on forbidden ground.", SMALL.tinted(GOLD))
 
 
 class Probe(SpotLens):

@@ -32,6 +32,8 @@ from game.rules.titans.shooting.salvos import Salvo, scatter_reach
 from game.rules.titans.shooting.targets import RULE, explain, in_melee, judge, nearer_claim, sighting
 from game.rules.titans.sight import cover_from
 
+_OUT_OF_RANGE = "out of range"
+
 
 class Orders(Struct, frozen=True, kw_only=True):
     aimed: str = ""  # a Titan's location
@@ -67,7 +69,7 @@ def _unless_pointless(salvo: Salvo, scene: Scene) -> Rolls[Scene]:
 
 
 def plan_volley(world: World, guns: Sequence[Barrel], target: str, orders: Orders) -> Volley | Refusal:
-    """The guns fire in the order given. Those that cannot are left out; if none can, the first reason is returned."""
+    """The guns fire in the order given. Those that cannot are left out; if none can, one reason is returned."""
     firer, enemy = group_of(world, guns[0].piece), group_of(world, target)
     if side_of(world, enemy) == side_of(world, firer):
         return Refusal(RULE, f"{name_of(world, target)} is on your own side.")
@@ -84,7 +86,7 @@ def plan_volley(world: World, guns: Sequence[Barrel], target: str, orders: Order
         able = [shot for shot in sighted if shot[2].fault is None]
         if not able:
             gun, piece, verdict = sighted[0]
-            brief = "out of range" if verdict.fault == "too far" else str(verdict.fault)
+            brief = _OUT_OF_RANGE if verdict.fault == "too far" else str(verdict.fault)
             left_out.append(_left_out(gun, brief, explain(world, gun, piece, verdict)))
         elif not orders.overwatch and (refusal := nearer_claim(world, [shot[0] for shot in able], able[0][1])):
             left_out.append(_left_out(able[0][0], "has a nearer target", refusal))
@@ -97,6 +99,10 @@ def plan_volley(world: World, guns: Sequence[Barrel], target: str, orders: Order
         salvos.remove(salvo)
         text = f"{salvo.label} would burn your own models, so it fires only when chosen alone."
         left_out.insert(0, _left_out(salvo.gun, "would burn friends", Refusal("titans.base.templates", text)))
+    if not salvos and len(batteries) > 1 and left_out[0].brief == _OUT_OF_RANGE:
+        # A short gun's range would overstate how far away a shot is.
+        longest = max(guns, key=lambda gun: gun.zone.long)
+        return left_out[list(batteries).index(longest.battery)]
     return Volley(target, tuple(salvos), tuple(left_out)) if salvos else left_out[0]
 
 
