@@ -57,3 +57,15 @@ def test_a_ghost_outlines_guns_that_share_an_arc_once_at_the_longest_range():
     longest = max((gun.zone for gun in table.ruleset.coverage.guns(table.world, reaver)), key=lambda zone: zone.long)
     _, marks = outlook(table.world, reaver, table.world.get(reaver, Placement))
     assert [mark.geometry for mark in marks if isinstance(mark, Area)] == [longest.area()]
+
+
+def test_a_move_with_nothing_left_for_stomps_says_so():
+    table = bare()
+    reaver = table.place("reaver", 0, (20, 30))
+    table.place("guard", 1, (25, 30), 180)
+    battle = next(it for seed in range(20) if (it := table.start_battle(seed)).decision.player == 0)
+    player = Player(Game(battle), ("human", "human"))
+    player.click(reaver)
+    player.click((31, 30))
+    assert player.sees('each stomp takes 3" of the move')
+    assert not player.sees("escapes on")

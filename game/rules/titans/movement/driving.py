@@ -156,6 +156,9 @@ class Drive(Path):
         for name, need in dict.fromkeys((name_of(world, v), escape_roll(world, v)[0]) for v in course.trodden[:stomps]):
             count = sum(name_of(world, victim) == name for victim in course.trodden[:stomps])
             lines.append(Line(f"{counted(count, 'stomp')} on {name}", f"escapes on {need}+", "titans.stomp.move"))
+        if (spared := len(course.trodden) - course.stomps) and self.setting(answer.settings, "stomp") != STEP_OVER:
+            why = f"each stomp takes {inches(STOMP_COST)} of the move"
+            lines.append(Line(f"Steps over {counted(spared, 'model')}: {why}", rule="titans.stomp.move"))
         marks += [Outline("hit", world.get(each, Terrain).shape) for each in buildings_in(world, piece, path)]
         marks.append(
             Tag(
