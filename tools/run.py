@@ -48,7 +48,9 @@ def game_arguments(given: "list[str]") -> "list[str]":
 def pytest_arguments(given: "list[str]") -> "list[str]":
     """All cores, unless the flags choose for themselves or need one process."""
     decided = r"-n.*|--numprocesses.*|(-p)?no:xdist|-s|--capture=no|--pdb|--trace|--co|--collect-only"
-    return given if any(re.fullmatch(decided, flag) for flag in given) else ["-n", "auto", "--dist", "loadgroup", *given]
+    return (
+        given if any(re.fullmatch(decided, flag) for flag in given) else ["-n", "auto", "--dist", "loadgroup", *given]
+    )
 
 
 def install(what: str) -> None:

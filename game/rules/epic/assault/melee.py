@@ -144,13 +144,13 @@ def _camp(
     if attacking:
         engaged = [Target(each.parts, each.base) for each in engaged]  # attackers have no cover saves
     fighting = {whole(world, each) for each in own}
-    helpers = [
+    supporters = [
         each
         for each in formations(world, side_of(world, own[0]))
         if whole(world, each) not in fighting
         and not (morale_of(world, each).broken or has_marched(world, each) or flies(world, each))
     ]
-    support = {each: list(_attacks(world, each, foes, None)) for each in helpers}
+    support = {each: list(_attacks(world, each, foes, None)) for each in supporters}
     return Camp(
         name=" and ".join(dict.fromkeys(name_of(world, whole(world, each)) for each in own)),
         allied=len(fighting) > 1,
