@@ -37,6 +37,8 @@ def test_a_dreadnoughts_special_attacks_are_spelled_out():
     player.click(charger)
     player.click("Charge")
     player.click(foe)
+    assert player.sees("It gives up its shooting")
+    assert not player.sees("Can shoot")
     player.click("Move")
     player.skip()
     assert player.sees("choose how")

@@ -167,7 +167,7 @@ class Drive(Path):
                 f"{inches(course.length)}, {gear.name}, {turns}",
             )
         )
-        seen, arcs = outlook(world, piece, place)
+        seen, arcs = outlook(world, piece, place, shoots=helm.mode != CHARGE)
         target = course.charged[0] if course.charged else ""
         title = f"{helm.name} charges {name_of(world, target)}" if target else f"{helm.name} moves"
         return Preview(title=title, lines=(*lines, *seen), overlays=(*arcs, *marks), target=target)

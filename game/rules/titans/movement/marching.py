@@ -123,7 +123,7 @@ class March(Path):
         facing_given = self.paces.facing(answer, walks)
         places = {p: Placement(w[-1], facing_after(world, p, w[-1], facing_given)) for p, w in walks.items()}
         spent = max(cost(walk, self.ground().drags) for walk in walks.values())
-        seen, marks = outlook(world, self.lead, places[self.lead])
+        seen, marks = outlook(world, self.lead, places[self.lead], shoots=mode not in (RUN, CHARGE))
         marks += [Trail("route", walk) for walk in walks.values() if len(walk) > 1]
         marks += [Ghost(piece, place.at, place.facing) for piece, place in places.items()]
         summary = f"{inches(spent)} of {inches(self.budget(answer.settings))}"

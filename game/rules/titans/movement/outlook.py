@@ -11,11 +11,14 @@ from game.rules.titans.sight import obstacles
 _MOST_NAMES = 3
 
 
-def outlook(world: World, piece: str, place: Placement, twist: float | None = None) -> tuple[list[Line], list[Overlay]]:
+def outlook(
+    world: World, piece: str, place: Placement, twist: float | None = None, shoots: bool = True
+) -> tuple[list[Line], list[Overlay]]:
+    """A charge or a run gives up shooting, and then the arcs and targets are left out."""
     footprint, enemy_side = world.get(piece, Footprint), 1 - side_of(world, piece)
     base, shapes, blockers = footprint.placed(place.at, place.facing), bases(world, enemy_side), obstacles(world, piece)
     guns = barrels_at(world, piece, place, twist_of(world, piece) if twist is None else twist)
-    guns = tuple(gun for gun in guns if broken_down(world, gun) is None)
+    guns = tuple(gun for gun in guns if shoots and broken_down(world, gun) is None)
     # Guns that point the same way share the outline of the longest: more would be slow to drag and hard to read.
     longest = {(gun.zone.facing, gun.zone.width): gun.zone for gun in sorted(guns, key=lambda gun: gun.zone.long)}
     marks: list[Overlay] = [Area("band", zone.area()) for zone in longest.values()]
@@ -34,7 +37,7 @@ def outlook(world: World, piece: str, place: Placement, twist: float | None = No
                 break
     rule = "titans.arcs.weapon"
     return [
-        Line(f"Can shoot: {_listed(targets)}", rule=rule),
+        Line(f"Can shoot: {_listed(targets)}" if shoots else "It gives up its shooting", rule=rule),
         Line(f"In the sights of: {_listed(threats)}", rule=rule),
     ], marks
 
