@@ -53,7 +53,7 @@ def write_table(path: Path | str, table: FreeTable) -> None:
 
 def is_table(text: str) -> bool:
     """Whether a file's text claims to be a table."""
-    return is_json(text) and f'"format":"{TABLE_FORMAT}"' in "".join(text[:400].split())
+    return is_json(text) and f'"format":"{TABLE_FORMAT}"' in "".join(text.split())
 
 
 def read_table(path: Path | str, rulesets: Mapping[str, RuleSet]) -> FreeTable:
