@@ -133,7 +133,8 @@ def in_a_battle(bench: Bench, scenario: str, kind: type[Path | Place]) -> Placem
         battle = game.battle
         while decision := battle.decision:
             world = battle.world
-            if isinstance(decision, kind) and getattr(decision, "mode", "target") == "target" and decision.subject:
+            aimed = not isinstance(decision, Place) or decision.mode == "target"
+            if isinstance(decision, kind) and aimed and decision.subject and pieces_of(world, decision.subject):
                 piece = pieces_of(world, decision.subject)[0]
                 if world.get(piece, Footprint).height == world.get(tallest(world), Footprint).height:
                     bench.app.play(game, (HUMAN, HUMAN))
