@@ -1,29 +1,28 @@
 """Setting up by the players, if they choose to: first the objectives, then the armies."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import shapely
 from msgspec.structs import replace
 
-from game.engine.answers import Pick, Settings, Spot
-from game.engine.components import Clock, Objective, Placement, name_of, side_of
+from game.engine.answers import Settings, Spot
+from game.engine.components import Clock, Objective, Placement, side_of
 from game.engine.decisions import Option, Place, Refusal
 from game.engine.events import Note
-from game.engine.overlays import Area, Ghost, Outline, Overlay
+from game.engine.overlays import Area, Outline, Overlay
 from game.engine.setup import SIDE_NAMES, SIDES, Switch
 from game.engine.turns import EachOnce, Procedure, System
 from game.engine.views import Preview
 from game.engine.world import BATTLE, Component, World
-from game.geometry.formations import nearest_room
 from game.geometry.plane import TOLERANCE, Point, distance, offset
-from game.geometry.shapes import Shape, polygon
+from game.geometry.shapes import Shape
+from game.rules.common.deployment import AS_SUGGESTED, Deploying
 from game.rules.epic.movement.room import in_the_way, radius_of
 from game.rules.epic.units import centre_of, from_home, home_point, on_ground, standing, table_size
 
 RULE = "epic.deployment"
 OBJECTIVES = Switch("objectives", "Players place the objectives", RULE)
 DEPLOY = Switch("deploy", "Players deploy their own armies", RULE)
-AS_SUGGESTED = "suggested"
 CONTROL, APART, EACH = 15, 30, 3
 _GRID = 10
 
@@ -110,55 +109,28 @@ class PlaceObjective(Place):
         return [Spot(at) for at in dict.fromkeys(spot.at for spot in spots if self.refuse(spot) is None)][:8]
 
 
-class Deploy(Place):
+class Deploy(Deploying):
     """The formation keeps the shape that the scenario gave it."""
 
-    mode = "position"
+    snap = (1, 6)
 
     def __init__(self, world: World, formation: str) -> None:
-        self.world, self.suggested, side = world, world.get(formation, Undeployed), side_of(world, formation)
-        left, top, right, bottom = world.setup.scenario.armies[side].zone
-        self.zone = polygon(((left, top), (right, top), (right, bottom), (left, bottom)))
-        exits = [Option(AS_SUGGESTED, "Place it for me")]
-        super().__init__(side, f"deploy {name_of(world, formation)}", rule=RULE, subject=formation, exits=exits)
+        self.waiting = world.get(formation, Undeployed)
+        super().__init__(world, formation, RULE, Placement(self.waiting.at, self.waiting.facing))
 
-    def places(self, answer: Spot) -> dict[str, Placement]:
-        facing = self.suggested.facing if answer.facing is None else answer.facing
-        at = answer.at or self.suggested.at
-        return {unit: Placement(offset(at, facing, place), facing) for unit, place in self.suggested.units}
+    def arranged(self, at: Point, facing: float) -> dict[str, Placement]:
+        return {unit: Placement(offset(at, facing, place), facing) for unit, place in self.waiting.units}
 
-    def aim(self, cursor: Point, piece: str | None, facing: float | None, settings: Settings) -> Spot:
-        return Spot(nearest_room(cursor, 1, lambda at: self.refuse(Spot(at, facing)) is None, 6) or cursor, facing)
-
-    def refuse(self, answer: Spot) -> Refusal | None:
-        return self._misplaced(answer, self.zone) if answer.at else Refusal(RULE, "Give a place on the table.")
-
-    def _misplaced(self, answer: Spot, zone: Shape | None) -> Refusal | None:
-        name = name_of(self.world, self.subject)
-        for unit, place in self.places(answer).items():
+    def misplaced(self, places: Mapping[str, Placement], zone: Shape | None) -> Refusal | None:
+        for unit, place in places.items():
             shape = Shape(place.at, radius_of(self.world, unit))
             if zone and not zone.covers(shape):
-                return Refusal(RULE, f"{name} must be wholly inside its deployment zone.", (Outline("fault", shape),))
+                return Refusal(
+                    RULE, f"{self.name} must be wholly inside its deployment zone.", (Outline("fault", shape),)
+                )
             if barrier := in_the_way(self.world, unit, shape):
-                return Refusal(RULE, f"{name} cannot stand on {barrier.name}.", (Outline("fault", barrier.shape),))
+                return Refusal(RULE, f"{self.name} cannot stand on {barrier.name}.", (Outline("fault", barrier.shape),))
         return None
-
-    def guides(self, settings: Settings) -> tuple[Overlay, ...]:
-        return (Area("reach", self.zone.polygon),)
-
-    def foresee(self, answer: Spot) -> Preview:
-        ghosts = tuple(Ghost(unit, place.at, place.facing) for unit, place in self.places(answer).items())
-        return Preview(title=f"Deploy {name_of(self.world, self.subject)}", overlays=ghosts)
-
-    def ideas(self) -> Sequence[Spot]:
-        return [self.usual()]
-
-    def usual(self) -> Spot:
-        """Near the scenario's place for it: in the zone if there is room left there, and otherwise outside."""
-        wish, reach = self.zone.nearest_edge(self.suggested.at), max(table_size(self.world))
-        wish = self.suggested.at if self.zone.contains(self.suggested.at) else wish
-        inside = nearest_room(wish, 1, lambda at: self._misplaced(Spot(at), self.zone) is None, reach)
-        return Spot(inside or nearest_room(wish, 1, lambda at: self._misplaced(Spot(at), None) is None, reach) or wish)
 
 
 class Deployment(System):
@@ -186,10 +158,5 @@ def _place_objective(world: World, sides: tuple[int, ...]) -> Procedure:
 
 
 def _deploy(world: World, formation: str) -> Procedure:
-    world.set(BATTLE, replace(world.the(Clock), side=side_of(world, formation)))
-    decision = Deploy(world, formation)
-    answer = yield from decision
-    for unit, place in decision.places(decision.usual() if isinstance(answer, Pick) else answer).items():
-        world.set(unit, place)
+    yield from Deploy(world, formation).run()
     world.drop(formation, Undeployed)
-    yield Note(RULE, f"{name_of(world, formation)} deploys")

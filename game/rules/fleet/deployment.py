@@ -1,21 +1,18 @@
 """Setting up: what a scenario must get right, and deployment by the players."""
 
-from collections.abc import Iterable, Iterator, Sequence
-
-from msgspec.structs import replace
+from collections.abc import Iterable, Iterator, Mapping
 
 from game.content.errors import unknown
-from game.engine.answers import Pick, Settings, Spot
-from game.engine.components import Clock, Placement, name_of, side_of
-from game.engine.decisions import Option, Place, Refusal
-from game.engine.events import Note
-from game.engine.overlays import Area, Ghost, Outline, Overlay
+from game.engine.answers import Settings, Spot
+from game.engine.components import Placement, side_of
+from game.engine.decisions import Refusal
+from game.engine.overlays import Outline
 from game.engine.setup import Problem, Setup, Switch
 from game.engine.turns import EachOnce, Procedure
-from game.engine.views import Preview
-from game.engine.world import BATTLE, World
+from game.engine.world import World
 from game.geometry.plane import Point
-from game.geometry.shapes import Shape, polygon
+from game.geometry.shapes import Shape
+from game.rules.common.deployment import Deploying
 from game.rules.fleet.components import Undeployed
 from game.rules.fleet.ships import afloat
 
@@ -38,47 +35,23 @@ def problems(setup: Setup) -> Iterator[Problem]:
                 yield Problem((*place, "at"), f"{entry.name} must be on the table", RULE)
 
 
-class Deploy(Place):
-    mode = "position"
-
+class Deploy(Deploying):
     def __init__(self, world: World, ship: str) -> None:
-        super().__init__(
-            side_of(world, ship),
-            f"deploy {name_of(world, ship)}",
-            rule=RULE,
-            subject=ship,
-            exits=[Option("suggested", "Place it for me")],
-        )
-        self.name, self.suggested = name_of(world, ship), world.get(ship, Undeployed)
-        self.bounds = left, top, right, bottom = world.setup.scenario.armies[self.player].zone
-        self.zone = polygon(((left, top), (right, top), (right, bottom), (left, bottom)))
+        suggested = world.get(ship, Undeployed)
+        super().__init__(world, ship, RULE, Placement(suggested.at, suggested.facing))
 
     def aim(self, cursor: Point, piece: str | None, facing: float | None, settings: Settings) -> Spot:
-        left, top, right, bottom = self.bounds
-        at = max(left, min(right, cursor[0])), max(top, min(bottom, cursor[1]))
-        return Spot(at, self.suggested.facing if facing is None else facing)
+        """Ships may overlap, so the nearest point of the zone always has room."""
+        at = cursor if self.zone.contains(cursor) else self.zone.nearest_edge(cursor)
+        return super().aim(at, piece, facing, settings)
 
-    def placement(self, answer: Spot) -> Placement:
-        return Placement(
-            answer.at or self.suggested.at, self.suggested.facing if answer.facing is None else answer.facing
-        )
+    def arranged(self, at: Point, facing: float) -> dict[str, Placement]:
+        return {self.subject: Placement(at, facing)}
 
-    def refuse(self, answer: Spot) -> Refusal | None:
-        if answer.at and self.zone.touches(Shape(answer.at, 0)):
+    def misplaced(self, places: Mapping[str, Placement], zone: Shape | None) -> Refusal | None:
+        if zone is None or zone.touches(Shape(places[self.subject].at, 0)):
             return None
-        return Refusal(
-            RULE, f"The centre of {self.name} must be in its deployment zone.", (Outline("fault", self.zone),)
-        )
-
-    def guides(self, settings: Settings) -> tuple[Overlay, ...]:
-        return (Area("reach", self.zone.polygon),)
-
-    def foresee(self, answer: Spot) -> Preview:
-        place = self.placement(answer)
-        return Preview(title=f"Deploy {self.name}", overlays=(Ghost(self.subject, place.at, place.facing),))
-
-    def ideas(self) -> Sequence[Spot]:
-        return [self.aim(at, None, None, {}) for at in (self.suggested.at, self.zone.at)]
+        return Refusal(RULE, f"The centre of {self.name} must be in its deployment zone.", (Outline("fault", zone),))
 
 
 class ClearTable(EachOnce):
@@ -101,9 +74,5 @@ class Deployment(EachOnce):
         return sorted(world.having(Undeployed), key=lambda ship: len(afloat(world, side_of(world, ship))))
 
     def run(self, world: World, entity: str) -> Procedure:
-        world.set(BATTLE, replace(world.the(Clock), side=side_of(world, entity)))
-        decision = Deploy(world, entity)
-        answer = yield from decision
-        world.set(entity, decision.placement(decision.ideas()[0] if isinstance(answer, Pick) else answer))
+        yield from Deploy(world, entity).run()
         world.drop(entity, Undeployed)
-        yield Note(RULE, f"{decision.name} deploys")

@@ -1,21 +1,16 @@
-"""Setting up: legal positions, deployment by the players, and the roll for first turn."""
+"""Setting up: legal positions, and deployment by the players."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 
-from msgspec.structs import replace
-
-from game.engine.answers import Pick, Settings, Spot
-from game.engine.components import Clock, Footprint, Placement, groups_of, name_of, side_of
-from game.engine.decisions import Option, Place, Refusal
-from game.engine.events import Note
-from game.engine.overlays import Area, Ghost, Outline, Overlay
+from game.engine.components import Footprint, Placement, groups_of, name_of, side_of
+from game.engine.decisions import Refusal
+from game.engine.overlays import Outline
 from game.engine.setup import SIDES, Problem
 from game.engine.turns import EachOnce, Procedure, System
-from game.engine.views import Preview
-from game.engine.world import BATTLE, World
-from game.geometry.formations import nearest_room
+from game.engine.world import World
 from game.geometry.plane import Point
-from game.geometry.shapes import Shape, polygon
+from game.geometry.shapes import Shape
+from game.rules.common.deployment import Deploying
 from game.rules.titans.army.muster import arrangement
 from game.rules.titans.components import Undeployed
 from game.rules.titans.models import centre_of, on_table, standing
@@ -23,12 +18,6 @@ from game.rules.titans.room import in_the_way, table_size
 from game.rules.titans.switches import DEPLOY
 
 RULE = "titans.deployment"
-AS_SUGGESTED = "suggested"
-
-
-def zone_of(world: World, side: int) -> Shape:
-    left, top, right, bottom = world.setup.scenario.armies[side].zone
-    return polygon(((left, top), (right, top), (right, bottom), (left, bottom)))
 
 
 def misplaced(world: World, group: str, places: Mapping[str, Placement], zone: Shape | None = None) -> Refusal | None:
@@ -53,46 +42,16 @@ def position_problems(world: World) -> Iterator[Problem]:
                 yield Problem(("armies", side, "units", number, "at"), refusal.text.removesuffix("."), RULE)
 
 
-class Deploy(Place):
-    mode = "position"
-
+class Deploy(Deploying):
     def __init__(self, world: World, group: str) -> None:
-        self.world, self.suggested = world, world.get(group, Undeployed)
-        self.zone = zone_of(world, side_of(world, group))
-        super().__init__(side_of(world, group), f"deploy {name_of(world, group)}", rule=RULE, subject=group)
-        self.usual = self._room_near(self.suggested.at)
-        self.exits = (Option(AS_SUGGESTED, "Place it for me"),)
+        suggested = world.get(group, Undeployed)
+        super().__init__(world, group, RULE, Placement(suggested.at, suggested.facing))
 
-    def places(self, answer: Spot) -> dict[str, Placement]:
-        facing = self.suggested.facing if answer.facing is None else answer.facing
-        return arrangement(self.world, self.subject, answer.at or self.suggested.at, facing)
+    def arranged(self, at: Point, facing: float) -> dict[str, Placement]:
+        return arrangement(self.world, self.subject, at, facing)
 
-    def aim(self, cursor: Point, piece: str | None, facing: float | None, settings: Settings) -> Spot:
-        near = nearest_room(cursor, 0.5, lambda at: self.refuse(Spot(at, facing)) is None, 2)
-        return Spot(near or cursor, self.suggested.facing if facing is None else facing)
-
-    def refuse(self, answer: Spot) -> Refusal | None:
-        if answer.at is None:
-            return Refusal(RULE, "Give a place on the table.")
-        return misplaced(self.world, self.subject, self.places(answer), self.zone)
-
-    def guides(self, settings: Settings) -> tuple[Overlay, ...]:
-        return (Area("reach", self.zone.polygon),)
-
-    def foresee(self, answer: Spot) -> Preview:
-        ghosts = tuple(Ghost(piece, place.at, place.facing) for piece, place in self.places(answer).items())
-        return Preview(title=f"Deploy {name_of(self.world, self.subject)}", overlays=ghosts)
-
-    def ideas(self) -> Sequence[Spot]:
-        return [self.usual, self._room_near(self.zone.at)]
-
-    def _room_near(self, at: Point) -> Spot:
-        """In the zone if there is room left in it, and otherwise as near as there is."""
-        reach = max(table_size(self.world))
-        found = nearest_room(at, 1, lambda spot: self.refuse(Spot(spot)) is None, reach) or nearest_room(
-            at, 1, lambda spot: misplaced(self.world, self.subject, self.places(Spot(spot))) is None, reach
-        )
-        return Spot(found or at, self.suggested.facing)
+    def misplaced(self, places: Mapping[str, Placement], zone: Shape | None) -> Refusal | None:
+        return misplaced(self.world, self.subject, places, zone)
 
 
 class ClearTable(EachOnce):
@@ -120,10 +79,5 @@ class Deployment(System):
 
 
 def _deploy(world: World, group: str) -> Procedure:
-    world.set(BATTLE, replace(world.the(Clock), side=side_of(world, group)))
-    decision = Deploy(world, group)
-    answer = yield from decision
-    for piece, place in decision.places(decision.usual if isinstance(answer, Pick) else answer).items():
-        world.set(piece, place)
+    yield from Deploy(world, group).run()
     world.drop(group, Undeployed)
-    yield Note(RULE, f"{name_of(world, group)} deploys")

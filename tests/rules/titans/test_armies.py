@@ -7,10 +7,10 @@ from msgspec.structs import replace
 from game.engine.answers import Spot
 from game.engine.components import Objective, Outcome, Score, name_of
 from game.engine.setup import Army
+from game.rules.common.deployment import zone_of
 from game.rules.titans.army.entries import Entry, Mission
 from game.rules.titans.army.limits import army_problems
 from game.rules.titans.components import Arms, Fighter, Morale, Worth
-from game.rules.titans.deployment import zone_of
 from tests.rules.titans.table import BLUE, ORANGE, RULESET
 
 HOME = (20, 30)
