@@ -26,7 +26,7 @@ _FANS_A_SLICE = 5
 
 
 class Gait(Struct, frozen=True):
-    """A move from `least` to `most` long. It may make so many `turns` of up to `angle`, none before its `run_up`."""
+    """A move from `least` to `most` long. It may make so many `turns` of up to `angle`, each after a `run_up`."""
 
     most: float
     least: float = 0
@@ -191,7 +191,8 @@ def endings(mover: Mover, gait: Gait) -> Iterator[Ending]:
 
 
 def _swing(turns: int | None, gait: Gait) -> float:
-    return 180 if turns is None else min(180, turns * gait.angle)
+    """How far it may turn at one spot. Where each turn needs a run-up, that is one turn's worth."""
+    return 180 if turns is None else min(180, (min(1, turns) if gait.run_up else turns) * gait.angle)
 
 
 def _turns_for(angle: float, gait: Gait) -> int:
@@ -226,7 +227,7 @@ def _bends(mover: Mover, gait: Gait, legs: _Legs, least: float) -> Iterator[_Ben
     for bend in waiting:
         limit = _swing((bend.turns or 1) - 1, gait)
         for off in np.linspace(-limit, limit, 2 * math.ceil(limit / _BEND_GAP) + 1).tolist():
-            lengths = np.arange(stride, gait.most - bend.spent, stride).tolist()
+            lengths = np.arange(gait.run_up or stride, gait.most - bend.spent, stride).tolist()
             for later in _bends_along(legs, bend, gait, off, lengths) if off else ():
                 cell = (round(later.at[0] / stride), round(later.at[1] / stride), round(later.heading), later.turns)
                 if cell not in seen:

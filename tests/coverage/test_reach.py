@@ -169,3 +169,10 @@ def test_a_moves_guides_show_the_ground_behind_a_pillar(stock, decision):
     assert move.check(Route(way, settings=settings)) is None
     assert move.check(Route(way[-1:], settings=settings)) is not None
     assert shapely.contains_xy(guides, [way[-1][0], 45], [way[-1][1], 36]).tolist() == [True, False]
+
+
+def test_a_ship_runs_up_before_its_second_turn_too():
+    area = reachable_now(Mover(Ground((99, 99), [], 1), (20, 50)), Gait(20, least=10, turns=2, run_up=6))
+    first_turn = (26, 50)
+    assert shapely.contains_xy(area, *step(step(first_turn, 44, 6.2), 87, 7))
+    assert not shapely.contains_xy(area, *step(first_turn, 88, 12))

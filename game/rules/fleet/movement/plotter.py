@@ -1,17 +1,10 @@
 """A ship's limits in words and marks, under its present order or one that it is considering."""
 
-from collections.abc import Iterator
-from itertools import pairwise, product
-
-import shapely
-from msgspec.structs import replace
-from shapely.geometry.base import BaseGeometry
-
 from game.engine.components import Placement
 from game.engine.overlays import Area, Outline, Overlay, Tag, Trail
 from game.engine.views import Line, Preview
 from game.engine.world import World
-from game.geometry.plane import Point, step
+from game.geometry.plane import step
 from game.geometry.reach import Mover, reachable_now
 from game.geometry.routes import Ground
 from game.geometry.shapes import rectangle
@@ -19,8 +12,6 @@ from game.rules.fleet.components import Hull
 from game.rules.fleet.movement.courses import Helm
 from game.rules.fleet.orders import RULE, TERMS, chance_of, command_test
 from game.rules.fleet.ships import counted, inches, profile_of, working_field
-
-_SWINGS = 5  # steps from no turn to a full one, in drawing the reach of two
 
 
 def mover_of(world: World, ship: str) -> Mover:
@@ -40,34 +31,11 @@ def turn_words(helm: Helm) -> str:
     return f"{counted(helm.turns, 'turn')} of up to {helm.gait.angle:g}°{run_up}"
 
 
-def _reach(world: World, helm: Helm) -> BaseGeometry:
-    """A capital ship needs a run-up before its second turn too, which `reachable` does not ask of it."""
-    gait, mover = helm.gait, mover_of(world, helm.ship)
-    if helm.turns < 2 or not gait.run_up:
-        return reachable_now(mover, gait)
-    parts = [reachable_now(mover, replace(gait, turns=1))]
-    if gait.most > 2 * gait.run_up:
-        swings = list(pairwise(gait.angle * share / _SWINGS for share in range(-_SWINGS, _SWINGS + 1)))
-        for firsts, seconds in product(swings, swings):
-            ends = [end for first, second in product(firsts, seconds) for end in _far_ends(helm, first, second)]
-            parts.append(shapely.MultiPoint(ends).convex_hull)
-    return shapely.union_all(parts).intersection(shapely.box(0, 0, *mover.ground.size))
-
-
-def _far_ends(helm: Helm, first: float, second: float) -> Iterator[Point]:
-    """Every course with these two turns ends between those that put all their spare length into one leg."""
-    gait, (at, facing) = helm.gait, (helm.start.at, helm.start.facing)
-    run_up, headings = gait.run_up, (facing, facing + first, facing + first + second)
-    corner = step(step(at, headings[0], run_up), headings[1], run_up)
-    for length, heading in product((gait.least, gait.most), headings):
-        yield step(corner, heading, max(0, length - 2 * run_up))
-
-
 def reach_marks(world: World, helm: Helm) -> list[Overlay]:
     gait, place = helm.gait, helm.start
     marks: list[Overlay] = [Trail("band", (place.at, step(place.at, place.facing, gait.most)))]
     if helm.turns and gait.most > gait.run_up:
-        marks.append(Area("reach", _reach(world, helm)))
+        marks.append(Area("reach", reachable_now(mover_of(world, helm.ship), helm.gait)))
     return marks
 
 
