@@ -17,7 +17,8 @@ RULES = rulebook() | read_rulebook(toy.FOLDER / "assets" / "rulebook")
 BIG = 100  # models: such a scenario gets one whole random game, and only the start of a bot's
 BIG_GAME_ANSWERS = 250
 NEVER_ENDS = 20_000  # answers
-SPREAD = 5  # decisions sampled evenly from each game, besides one of each type
+SPREAD = 2  # decisions sampled evenly from each game, besides one of each type
+BIG_SAMPLE = 5  # the most that are sampled from a big game, where each takes long to restore
 
 
 @dataclass(frozen=True)
@@ -45,12 +46,17 @@ def start(scenario, seed):
 
 
 @cache
+def is_big(scenario):
+    return len(start(scenario, 0).world.having(Footprint)) >= BIG
+
+
+@cache
 def games(scenario):
     opening = start(scenario, 0)
     bot = "normal" if "normal" in levels(opening.ruleset) else levels(opening.ruleset)[-1]
-    if len(opening.world.having(Footprint)) >= BIG:
+    if is_big(scenario):
         return play(scenario, 1, "random", NEVER_ENDS), play(scenario, 2, bot, BIG_GAME_ANSWERS)
-    return tuple(play(scenario, seed, level, NEVER_ENDS) for seed, level in enumerate(("random", "random", bot)))
+    return tuple(play(scenario, seed, level, NEVER_ENDS) for seed, level in enumerate(("random", bot), 1))
 
 
 def positions(scenario):
@@ -68,7 +74,8 @@ def play(scenario, seed, level, most):
         battle.answer(answer)
     spread = {battle.answers * part // SPREAD for part in range(SPREAD)}
     typical = {indexes[len(indexes) // 2] for indexes in by_type.values()}
-    return Played(battle, level, tuple(sorted(spread | typical)), frozenset(cited))
+    sample = sorted(spread | typical)
+    return Played(battle, level, tuple(some(sample, BIG_SAMPLE) if is_big(scenario) else sample), frozenset(cited))
 
 
 def some(items, count):

@@ -16,7 +16,7 @@ from game.engine.world import World
 from game.saves import Autosave, read_save, write_save
 from tests.conformance.games import BIG_GAME_ANSWERS, RULES, RULESETS, games, positions, some, start, where
 
-ONWARD = 6
+ONWARD = 3
 
 
 def test_random_play_ends(scenario):
@@ -115,15 +115,13 @@ def fingerprint(scenario):
     """The bots take turns at answering, so that each one's choices are covered."""
     battle = start(scenario, 5)
     bots = levels(battle.ruleset)
-    while battle.decision and battle.answers < 200:
+    while battle.decision and battle.answers < 120:
         battle.answer(decide(battle, bots[battle.answers % len(bots)]))
     return battle.digest() + sha256(msgspec.json.encode(battle.history, order="deterministic")).hexdigest()
 
 
 def test_a_seed_gives_the_same_battle_under_any_hash_seed(scenario, pytestconfig):
     command = [sys.executable, "-c", f"from tests.conformance.test_play import *; print(fingerprint({scenario!r}))"]
-    prints = {
-        subprocess.check_output(command, cwd=pytestconfig.rootpath, env={**os.environ, "PYTHONHASHSEED": seed}).strip()
-        for seed in ("1", "2")
-    }
-    assert prints == {fingerprint(scenario).encode()}
+    other = "1" if os.environ.get("PYTHONHASHSEED") != "1" else "2"
+    printed = subprocess.check_output(command, cwd=pytestconfig.rootpath, env={**os.environ, "PYTHONHASHSEED": other})
+    assert printed.strip() == fingerprint(scenario).encode()

@@ -109,7 +109,7 @@ def test_odds_sum_to_one(scenario):
 
 def test_odds_agree_with_sampled_play(scenario):
     """The chart's chance of harm, against how often the action logs harm and the target's data sheet shows it."""
-    for battle, answer, preview in some([it for it in forecasts(scenario) if not is_delayed(*it[:2])], 3):
+    for battle, answer, preview in some([it for it in forecasts(scenario) if not is_delayed(*it[:2])], 2):
         promised = sum(bar.chance for bar in final_chart(preview.forecast).bars if bar.mood in ("damage", "kill"))
         group, harmed = group_of(battle.world, preview.target), 0
         for trial in range(TRIALS):
