@@ -7,7 +7,7 @@ from game.bots.players import decide
 from game.engine.components import Objective, Placement
 from game.geometry.plane import bearing, distance, turn
 from game.rules.common.activation import ChooseUnit
-from game.rules.titans.components import Aboard, Motion, Waist
+from game.rules.titans.components import Aboard, Motion, Overwatch, Waist
 from game.rules.titans.models import body_facing, how_moved
 from game.rules.titans.tactics import trials
 from tests.rules.titans.table import PhaseOver
@@ -68,6 +68,16 @@ def test_normal_keeps_its_blast_markers_off_its_own_troops(table):
     play_phase(table, "shooting")
 
     assert "battlecannon" not in table.text
+
+
+@pytest.mark.parametrize(("mover", "answer"), [("reaver", "wait"), ("orks", "fire")])
+def test_normal_keeps_its_overwatch_for_what_it_can_hurt(table, mover, answer):
+    table.set(table.orange("guard", at=(40, 36)), Overwatch())
+    unit = table.blue(mover, at=(20, 36))
+
+    table.drag(unit, (23, 36))
+
+    assert decide(table.battle, "normal").option == answer
 
 
 def test_normal_stomps_infantry_in_its_way(table):

@@ -15,8 +15,9 @@ from game.rules.titans.models import bases, on_table
 from game.rules.titans.shooting.modifiers import ballistic_skill, shot_modifiers
 from game.rules.titans.shooting.phase import HOLD, Shoot
 from game.rules.titans.shooting.targets import in_melee, sighting
+from game.rules.titans.shooting.volleys import Volley
 from game.rules.titans.tactics.firepower import Battery, batteries, expected, shield_points, volley_worth, weak_spot
-from game.rules.titans.tactics.trials import Trial
+from game.rules.titans.tactics.trials import Trial, trial
 
 _SAFE_GAP = 1.5  # between a marker and a friend
 
@@ -44,6 +45,11 @@ def possible_shots(world: World, decision: Shoot) -> Iterator[Shot]:
                     need = 7 - ballistic_skill(world, gun) - sum(each.value for each in modifiers)
                     yield Shot(battery, enemy, piece, need, expected(world, battery, piece, need))
                     break
+
+
+def can_harm(world: World, volley: Volley) -> bool:
+    results = [trial(world, volley.target, salvo.hit, salvo.gun.weapon.template) for salvo in volley.salvos]
+    return volley_worth(world, volley.target, results) > 0
 
 
 def _endangers_friends(world: World, shot: Shot) -> bool:

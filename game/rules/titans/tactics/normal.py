@@ -17,10 +17,11 @@ from game.rules.titans.movement.marching import March
 from game.rules.titans.movement.orders import cannot_charge
 from game.rules.titans.movement.transports import Disembark
 from game.rules.titans.movement.waist import KEEP, Twist
+from game.rules.titans.shooting.overwatch import FIRE, WAIT, OverwatchShot
 from game.rules.titans.shooting.phase import Shoot
 from game.rules.titans.tactics.brawls import special_attack, tempting_charges
 from game.rules.titans.tactics.footwork import footwork, get_out, wants_out
-from game.rules.titans.tactics.gunnery import choose_shot
+from game.rules.titans.tactics.gunnery import can_harm, choose_shot
 from game.rules.titans.tactics.manoeuvres import manoeuvre, wanted_twist
 from game.rules.titans.tactics.positions import Survey, reach_of
 
@@ -44,6 +45,8 @@ def normal(world: World, decision: Decision[Any], stream: Random) -> Thinking:
             return get_out(world, decision)
         case Shoot():
             return choose_shot(world, decision)
+        case OverwatchShot():
+            return first_legal(decision, [Pick(FIRE if can_harm(world, decision.volley) else WAIT)])
         case ChooseAttack():
             return first_legal(decision, special_attack(world, decision, stream))
     # Other decisions list the soundest answer first.
