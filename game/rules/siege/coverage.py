@@ -15,10 +15,12 @@ from game.engine.world import World
 from game.geometry.grids import Floats
 from game.geometry.plane import Point, distance
 from game.geometry.reach import Gait, Mover
+from game.geometry.routes import Ground
 from game.geometry.shapes import Shape
 from game.geometry.sight import Obstacle
 from game.geometry.templates import Template, under
 from game.rules.siege.army.entries import Entry
+from game.rules.siege.army.muster import build_fortress
 from game.rules.siege.components import DEFENDER, Figure, Level, Post, Section, Zooming
 from game.rules.siege.damage.harm import victims_of
 from game.rules.siege.damage.toll import Toll
@@ -108,15 +110,17 @@ class SiegeCoverage(Coverage):
     def reach(self, world: World, piece: str) -> Sequence[Move]:
         group = group_of(world, piece)
         body, place = bodies(world)[group], world.get(piece, Placement)
+        here = Mover(Ground(world.setup.scenario.table.size, (), 0), place.at, place.facing)
+        still = Move("Stand still", "siege.base.movement", here, Gait(most=0))
         if (
             body.model.is_fixed
             or body.kind == "tunneller"
             or damage_of(world, piece).immobile
             or world.has(group, Post)
         ):
-            return ()
+            return (still,)
         order = Drive(world, group, ()) if body.kind in ("vehicle", "flyer") else March(world, group, ())
-        moves = []
+        moves = [] if body.kind == "flyer" and "hover" not in body.model.rules else [still]
         for mode in (it for it in order.dials[0].options if it.refusal is None and it.id not in ("ram", "rush")):
             room, most = order.room(mode.id), order.budget(mode.id)
             mover = Mover(at=place.at, heading=place.facing, ground=room.ground, taken=room.taken)
@@ -210,13 +214,19 @@ class SiegeCoverage(Coverage):
             _settle_post(world, body)
 
     def make_ready(self, world: World) -> None:
+        """A table with no fortress, or no relay, gets the scenario's."""
+        if not world.having(Section):
+            build_fortress(world)
         if not world.having(Objective):
             (relay,) = world.setup.scenario.objectives
             world.set("objective.00", Objective(relay.name, Shape(relay.at, relay.radius)))
 
     def objection(self, world: World, piece: str) -> str:
-        if not standing(world):
-            return "A siege needs at least one section of fortress"
+        if not world.having(Section):
+            site = World(world.setup)
+            build_fortress(site)
+            blocked = any(it.shape.overlaps(base_of(world, piece)) for it in fixtures(site))
+            return f"{name_of(world, group_of(world, piece))} stands where the fortress will be built" * blocked
         if world.has(piece, Section) or world.has(group_of(world, piece), Post):
             return ""
         return next(

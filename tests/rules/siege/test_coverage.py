@@ -84,11 +84,12 @@ def test_the_damage_map_keeps_the_walls():
 
 
 @pytest.mark.parametrize("sections", [(), ("gate",)])
-def test_a_battle_can_start_only_with_some_fortress(sections):
+def test_a_battle_gets_the_scenarios_fortress_if_the_table_has_none(sections):
     table, _ = walled(*sections)
     attacker = table.place("rhino", 0, (40, 36))
     table.place("tactical", 1, (85, 36))
 
-    assert bool(table.problems()) != bool(sections)
-    if sections:
-        assert name_of(table.start_battle(1).world, attacker) == "Rhino"
+    world = table.start_battle(1).world
+
+    assert name_of(world, attacker) == "Rhino"
+    assert len(world.having(Section)) == (len(sections) or 7)
