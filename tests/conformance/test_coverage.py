@@ -195,12 +195,14 @@ def table(request):
 
 
 def facing_off(table):
-    """The piece with the longest gun, and another like it in that gun's sights."""
+    """The mobile piece with the longest gun, and another like it in that gun's sights."""
     coverage, (width, depth) = table.ruleset.coverage, table.setup.scenario.table.size
     found = []
     for stock in table.stock():
         piece = table.place(stock.id, 0, (width / 3, depth / 2))
-        found += [(bool(gun.template), gun.zone.long, stock.id, gun.id) for gun in coverage.guns(table.world, piece)]
+        moves = any(move.gait.most for move in coverage.reach(table.world, piece))
+        guns = coverage.guns(table.world, piece) if moves else ()
+        found += [(bool(gun.template), gun.zone.long, stock.id, gun.id) for gun in guns]
         table.undo()
     *_, stock, gun_id = max(found)
     firer = table.place(stock, 0, (width / 3, depth / 2))

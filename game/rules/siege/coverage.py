@@ -214,19 +214,18 @@ class SiegeCoverage(Coverage):
             _settle_post(world, body)
 
     def make_ready(self, world: World) -> None:
-        """A table with no fortress, or no relay, gets the scenario's."""
+        """A table with no fortress, or no relay, gets the scenario's, less any part that a unit stands in."""
         if not world.having(Section):
             build_fortress(world)
+            for key in sorted(
+                {it.id for it in fixtures(world) if any(body.within(it.shape, 0) for body in everyone(world))}
+            ):
+                world.delete(key)
         if not world.having(Objective):
             (relay,) = world.setup.scenario.objectives
             world.set("objective.00", Objective(relay.name, Shape(relay.at, relay.radius)))
 
     def objection(self, world: World, piece: str) -> str:
-        if not world.having(Section):
-            site = World(world.setup)
-            build_fortress(site)
-            blocked = any(it.shape.overlaps(base_of(world, piece)) for it in fixtures(site))
-            return f"{name_of(world, group_of(world, piece))} stands where the fortress will be built" * blocked
         if world.has(piece, Section) or world.has(group_of(world, piece), Post):
             return ""
         return next(
