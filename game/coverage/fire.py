@@ -39,7 +39,8 @@ class SpotReport(Struct, frozen=True):
 
 
 def blocking(ruleset: RuleSet, world: World, gun: Gun, ignoring: str = "") -> Sequence[Obstacle]:
-    return () if gun.indirect else [it for it in ruleset.coverage.obstacles(world, gun.piece) if it.id != ignoring]
+    solid = () if gun.indirect else ruleset.coverage.obstacles(world, gun.piece)
+    return [it for it in (*solid, *gun.barred) if it.id != ignoring]
 
 
 def who_can_shoot(
@@ -53,7 +54,7 @@ def who_can_shoot(
     for piece in coverage.models(world):
         for gun in coverage.guns(world, piece) if side in (None, side_of(world, piece)) else ():
             zone, obstacles = gun.zone, coverage.obstacles(world, piece)
-            verdict = zone.judge(Shape(at, 0), height, () if gun.indirect else obstacles)
+            verdict = zone.judge(Shape(at, 0), height, gun.barred if gun.indirect else [*obstacles, *gun.barred])
             sees = first_blocker(obstacles, zone.pivot, zone.height, at, height) is None
             unit = side_of(world, piece), unit_name(world, piece)
             by_unit.setdefault(unit, []).append(Sightline(gun, verdict, sees))

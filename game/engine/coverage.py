@@ -39,6 +39,7 @@ class Gun(Struct, frozen=True):
     idle: str = ""  # why it must sit out its next chance to fire; maps leave it out, and odds do not
     mount: str = ""  # of a piece's guns that name the same mount, only one fires at a time
     group: str = ""  # the group that fires it, on a piece that has several
+    barred: tuple[Obstacle, ...] = ()  # where a rule forbids it to fire, sight or no sight: see geometry/havens.py
 
 
 class Aim(Struct, frozen=True):

@@ -9,6 +9,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from game.geometry.arcs import FireZone
+from game.geometry.havens import Haven, Screen
 from game.geometry.plane import TOLERANCE, Point, bearing, distance, turn
 from game.geometry.shapes import Shape, polygon
 from game.geometry.sight import Obstacle
@@ -113,7 +114,9 @@ def blockers(
 
 def _hides(obstacle: Obstacle, eye: Point, eye_height: float, xs: Floats, ys: Floats, height: float) -> Truths:
     """`obstacle.hides` for each point. A kind with rules of sight that are not known here is asked point by point."""
-    if type(obstacle).hides not in (Obstacle.hides, Thicket.hides):
+    if isinstance(obstacle, Haven):
+        return inside(obstacle.shape, xs, ys)
+    if type(obstacle).hides not in (Obstacle.hides, Thicket.hides, Screen.hides):
         points = zip(xs.tolist(), ys.tolist(), strict=True)
         return np.array([obstacle.hides(eye, eye_height, point, height) for point in points], np.bool_)
     dx, dy, hidden = xs - eye[0], ys - eye[1], np.zeros(xs.shape, np.bool_)
@@ -122,6 +125,8 @@ def _hides(obstacle: Obstacle, eye: Point, eye_height: float, xs: Floats, ys: Fl
         hidden[hidden] = ~inside(obstacle.shape, xs[hidden], ys[hidden])
     if isinstance(obstacle, Thicket) and obstacle.smothers(eye_height, height):
         hidden |= _depths(obstacle.shape, eye, dx, dy) > obstacle.depth + TOLERANCE
+    if isinstance(obstacle, Screen):
+        hidden[hidden] = inside(obstacle.guards, xs[hidden], ys[hidden])
     return hidden
 
 

@@ -6,6 +6,7 @@ from functools import cache
 from game import catalog
 from game.bots.players import decide, levels
 from game.content.rulebook import read_rulebook, rulebook
+from game.engine.answers import Spot
 from game.engine.battle import Battle
 from game.engine.components import Footprint
 from tests import toy
@@ -18,7 +19,7 @@ BIG = 100  # models: such a scenario gets one whole random game, and only the st
 BIG_GAME_ANSWERS = 250
 NEVER_ENDS = 20_000  # answers
 SPREAD = 2  # decisions sampled evenly from each game, besides one of each type
-BIG_SAMPLE = 5  # the most that are sampled from a big game, where each takes long to restore
+BIG_SAMPLE, BIG_SHOTS = 4, 3  # from a big game, where each takes long to restore: any decisions, and shots
 
 
 @dataclass(frozen=True)
@@ -65,17 +66,20 @@ def positions(scenario):
 
 
 def play(scenario, seed, level, most):
-    battle, by_type, cited = start(scenario, seed), {}, set()
+    battle, by_type, cited, shots = start(scenario, seed), {}, set(), []
     while battle.decision and battle.answers < most:
         decision, answer = battle.decision, decide(battle, level)
         # Taking an exit may mean that nothing else was legal, so exits are a type of their own.
         by_type.setdefault((type(decision), decision.rule, type(answer)), []).append(battle.answers)
         cited.add(decision.rule)
+        shots += [battle.answers] * (isinstance(answer, Spot) and answer.piece is not None)
         battle.answer(answer)
     spread = {battle.answers * part // SPREAD for part in range(SPREAD)}
     typical = {indexes[len(indexes) // 2] for indexes in by_type.values()}
     sample = sorted(spread | typical)
-    return Played(battle, level, tuple(some(sample, BIG_SAMPLE) if is_big(scenario) else sample), frozenset(cited))
+    if is_big(scenario):
+        sample = sorted({*some(sample, BIG_SAMPLE), *some(shots, BIG_SHOTS)})
+    return Played(battle, level, tuple(sample), frozenset(cited))
 
 
 def some(items, count):

@@ -79,6 +79,9 @@ class Gallery:
         table.move(firers[0], at)
         table.turn(firers[0], stream.uniform(0, 360))
         ruleset.coverage.twist(world, firers[0], stream.uniform(-90, 90))
+        # Suppression depends on how many others can fire, which no one gun's overlay shows.
+        for knob in (knob for knob in table.knobs(firers[0]) if knob.id.startswith("markers")):
+            table.adjust(firers[0], knob.id, "0")
         for _ in range(10 if table.terrain_kinds() else 0):
             spot = step(at, stream.uniform(0, 360), unit * stream.uniform(4, 24))
             size = unit * stream.uniform(1, 8), unit * stream.uniform(1, 8)
@@ -106,7 +109,9 @@ def galleries(scenario):
         decision = battle.decision
         if isinstance(decision, Place) and decision.mode == "target":
             spots = (answer for answer in decision.candidates() if isinstance(answer, Spot) and answer.piece)
-            target = next((spot.piece for spot in spots if decision.preview(spot).forecast), None)
+            # One on a wall would carry the wall's height with it to every point.
+            grounded = {view.id for view in battle.ruleset.pieces(battle.world) if view.storey == "ground"}
+            target = next((it.piece for it in spots if it.piece in grounded and decision.preview(it).forecast), None)
             gallery = Gallery(battle, target)
             if target and all(isinstance(answer, Pick) for answer in gallery.picks):
                 yield gallery

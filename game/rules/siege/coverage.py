@@ -35,7 +35,7 @@ from game.rules.siege.shooting.barrels import Barrel, barrels, must_hold_fire
 from game.rules.siege.shooting.cover import FLOODLIT, GATE_COVER_RANGE
 from game.rules.siege.shooting.previews import outcomes_for, salvo_lines
 from game.rules.siege.shooting.salvos import FLAME, Salvo
-from game.rules.siege.shooting.targets import is_indirect, obstacles
+from game.rules.siege.shooting.targets import barred_ground, is_indirect, obstacles
 from game.rules.siege.shooting.volleys import Volley, plan_volley
 
 _SHELVES = {
@@ -78,6 +78,7 @@ class SiegeCoverage(Coverage):
                 indirect=is_indirect(it.weapon),
                 idle=idle.text if idle and idle.rule != "siege.base.movement" else "",
                 mount="hands" if lone else str(it.index),
+                barred=barred_ground(world, group, it),
             )
             for it in barrels(world, group, fresh=True)
             if it.piece == piece

@@ -1,14 +1,16 @@
 """The coverage table, with a fortress on it."""
 
 import pytest
+import shapely
 
 from game import catalog
-from game.coverage import FreeTable, damage_map, finish, weapons_map
+from game.coverage import FreeTable, damage_map, finish, weapons_map, who_can_shoot
 from game.dice.odds import sampled
 from game.engine.components import group_of, name_of, pieces_of
 from game.engine.coverage import Aim
 from game.engine.decisions import Refusal
 from game.rules.siege.components import Post, Section
+from game.ui.board.fields import Battery
 from tests.rules.scene import shipped
 
 SIEGE = catalog.rulesets()["siege"]
@@ -93,3 +95,32 @@ def test_a_battle_gets_the_scenarios_fortress_if_the_table_has_none(sections):
 
     assert name_of(world, attacker) == "Rhino"
     assert len(world.having(Section)) == (len(sections) or 7)
+
+
+def shown_as_in_reach(table, piece, point):
+    """The probe, the map and the drawn arcs must agree."""
+    world, height = table.world, 9
+    probed = any(
+        line.verdict.fault is None for line in finish(who_can_shoot(SIEGE, world, point, height, 0)).sightlines
+    )
+    assert probed == (finish(weapons_map(SIEGE, world, 0, height, cell=1)).at(point) > 0)
+    assert probed == shapely.contains_xy(Battery.of(SIEGE, world, piece, height).outline(), *point)
+    return probed
+
+
+@pytest.mark.rule("siege.shelter")
+def test_overlays_show_the_shelter_of_a_wall_from_a_titan_that_sees_over_it():
+    table, _ = walled("wall")
+    titan = table.place("warhound", 0, (50, 36))
+
+    assert not shown_as_in_reach(table, titan, (90.5, 36.5))
+    assert shown_as_in_reach(table, titan, (90.5, 54.5))
+
+
+@pytest.mark.rule("siege.artillery.light")
+def test_overlays_show_light_artillerys_six_inches_of_dead_ground():
+    table, _ = walled("wall")
+    gun = table.place("light-artillery", 0, (30, 36))
+
+    assert not shown_as_in_reach(table, gun, (80.5, 36.5))
+    assert shown_as_in_reach(table, gun, (81.5, 36.5))

@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from game.dice.rolls import Modifier
-from game.engine.components import Placement, name_of
+from game.engine.components import Footprint, Placement, name_of
 from game.engine.decisions import Refusal
 from game.engine.world import World
 from game.geometry.arcs import FireZone
@@ -184,7 +184,7 @@ def eye_level(world: World, body: Body, piece: str) -> float:
     """How high a model's head is, to see and be seen. A zooming flyer is above everything."""
     if body.kind == "flyer" and world.has(body.group, Zooming):
         return 24
-    return model_of(world, piece).height + (height_of(world, piece) if world.has(body.group, Post) else 0)
+    return world.get(piece, Footprint).height + (height_of(world, piece) if world.has(body.group, Post) else 0)
 
 
 def steady_guns(world: World, group: str, model: Model) -> int:

@@ -6,7 +6,7 @@ import shapely
 from msgspec.structs import replace
 
 from game.dice.odds import estimate
-from game.engine.components import name_of, side_of
+from game.engine.components import group_of, name_of, side_of
 from game.engine.overlays import Area, Outline, Overlay, Trail
 from game.engine.views import Bar, Chart, Forecast, Line, Mood, Preview
 from game.engine.world import World
@@ -19,7 +19,7 @@ from game.rules.siege.models import bodies, counted, majority
 from game.rules.siege.profiles import NONE
 from game.rules.siege.shooting.barrels import Barrel
 from game.rules.siege.shooting.salvos import Salvo
-from game.rules.siege.shooting.targets import is_indirect, obstacles
+from game.rules.siege.shooting.targets import barred_ground, is_indirect, obstacles
 from game.rules.siege.shooting.volleys import Volley
 
 _MAN_HEIGHT = 1.3
@@ -39,8 +39,9 @@ def arc_marks(world: World, guns: Sequence[Barrel]) -> tuple[Overlay, ...]:
     areas = [shapely.union_all([gun.zone.area() for gun in alike]).intersection(table) for alike in longest.values()]
     marks: list[Overlay] = [Area("arc", area) for area in areas]
     best = max(guns, key=lambda gun: gun.zone.long)
-    if not is_indirect(best.weapon):
-        shadows = [shadow for _, shadow in best.zone.shadows(_MAN_HEIGHT, obstacles(world))]
+    solid = () if is_indirect(best.weapon) else obstacles(world)
+    if blocks := [*solid, *barred_ground(world, group_of(world, best.piece), best)]:
+        shadows = [shadow for _, shadow in best.zone.shadows(_MAN_HEIGHT, blocks)]
         marks.append(Area("dead", shapely.union_all(shadows).intersection(table)))
     return tuple(marks)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import shapely
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -10,20 +11,20 @@ from game.engine.decisions import Refusal
 from game.engine.overlays import Outline, Trail
 from game.engine.world import World
 from game.geometry.arcs import Verdict
+from game.geometry.havens import ANY_HEIGHT, Haven, Screen
 from game.geometry.plane import Point, distance, distance_to_segment
-from game.geometry.shapes import Shape
+from game.geometry.shapes import Shape, polygon
 from game.geometry.sight import Obstacle
 from game.rules.siege.components import Post, Section, Zooming
 from game.rules.siege.damage.toll import SHOOTING
 from game.rules.siege.fortress.garrisons import besiegers
-from game.rules.siege.fortress.layout import impact_on, in_fortress, is_within, section_at, standing, walls
+from game.rules.siege.fortress.layout import area, impact_on, in_fortress, is_within, section_at, standing, walls
 from game.rules.siege.models import Body, inches, is_locked, units
 from game.rules.siege.profiles import Weapon
 from game.rules.siege.shooting.barrels import Barrel, eye_level
 from game.rules.siege.terrain import solids
 
 SHELTER = "siege.shelter"
-_SKY = 1000
 _TRIED = 6  # of a hidden unit's models, spread from nearest to furthest
 
 
@@ -43,6 +44,25 @@ def obstacles(world: World) -> list[Obstacle]:
 
 def is_indirect(weapon: Weapon) -> bool:
     return "bombard" in weapon.rules or "barrage" in weapon.rules
+
+
+def fires_from_within(world: World, group: str, gun: Barrel) -> bool:
+    return gun.via != "siege.keyholes.fire" and (is_within(world, gun.zone.pivot) or world.has(group, Post))
+
+
+def barred_ground(world: World, group: str, gun: Barrel) -> tuple[Obstacle, ...]:
+    """For overlays: what the walls shelter from this gun at any height, and light artillery's band behind them."""
+    fortress, barred = area(world), list[Obstacle]()
+    if not is_indirect(gun.weapon) and not fires_from_within(world, group, gun):
+        barred += [Screen(wall.id, wall.name, wall.shape, ANY_HEIGHT, fortress) for wall in walls(world)]
+    if gun.weapon.dead_ground:
+        near = shapely.union_all([wall.shape.grown(gun.weapon.dead_ground) for wall in walls(world)])
+        masonry = shapely.union_all([wall.shape.polygon for wall in walls(world)])
+        for part in shapely.get_parts((near & fortress.polygon) - masonry):
+            if part.area:
+                outline = polygon(part.simplify(0.005).exterior.coords[:-1])
+                barred.append(Haven("dead-ground", "the ground close behind the wall", outline, ANY_HEIGHT))
+    return tuple(barred)
 
 
 class Survey:
@@ -70,7 +90,7 @@ class Survey:
             for it in obstacles(world)
             if distance_to_segment(it.shape.at, stand.at, centre) <= it.shape.radius + margin
         ]
-        self.ramparts = [replace(it, height=_SKY) if it.id in standing(world) else it for it in self.near]
+        self.ramparts = [replace(it, height=ANY_HEIGHT) if it.id in standing(world) else it for it in self.near]
 
     def sight(self, gun: Barrel) -> Sighting | Refusal:
         if gun.rivals:
@@ -109,14 +129,13 @@ class Survey:
         blocks = {piece: self.ramparts if self._is_sheltered(gun, piece) else self.near for piece in self.marks}
         return all(gun.zone.judge(*mark, blocks[piece]).fault for piece, mark in self.marks.items())
 
-    def _from_within(self, gun: Barrel) -> bool:
-        if gun.via == "siege.keyholes.fire":
-            return False
-        return is_within(self.world, gun.zone.pivot) or self.world.has(self.stand.group, Post)
-
     def _exposed(self, gun: Barrel) -> list[str]:
         if self.post and self.post.level == "inside":
-            inside = self._from_within(gun) and not is_indirect(gun.weapon) and gun.via != "siege.keyholes.attackers"
+            inside = (
+                fires_from_within(self.world, self.stand.group, gun)
+                and not is_indirect(gun.weapon)
+                and gun.via != "siege.keyholes.attackers"
+            )
             return list(self.marks) if inside else []
         hugging = besiegers(self.world) if in_fortress(self.world, self.stand) else {}
         return [piece for piece in self.marks if piece not in hugging]
@@ -131,7 +150,7 @@ class Survey:
 
     def _is_sheltered(self, gun: Barrel, piece: str) -> bool:
         behind = is_within(self.world, self.marks[piece][0].at) and not (self.post or self.flying or self.section)
-        return behind and not self._from_within(gun)
+        return behind and not fires_from_within(self.world, self.stand.group, gun)
 
     def _judge(self, gun: Barrel, piece: str) -> Verdict:
         blocks = () if is_indirect(gun.weapon) else self.ramparts if self._is_sheltered(gun, piece) else self.near
