@@ -142,14 +142,18 @@ def trials(gallery, stream):
     overlays = {gun: overlay_of(ruleset, world, gun, world.get(target, Footprint).height) for gun in guns}
     edges = [overlay.boundary for overlay in overlays.values() if not overlay.is_empty]
     firers = [base_of(world, piece) for piece in pieces_of(world, gallery.battle.decision.subject)]
+    blocks = ruleset.coverage.obstacles(world, guns[0].piece)
+    walls = [it.shape for it in blocks if ruleset.coverage.is_structure(world, it.id)]
     for zone in [stream.choice(guns).zone for _ in range(POINTS)]:
         way = zone.facing + zone.width * stream.uniform(-0.65, 0.65)
         point = step(zone.pivot, way, zone.span(zone.long) * 1.15 * stream.random() ** 1.5)
         on_edge = shapely.dwithin(edges, shapely.Point(point), OVERLAY_TOLERANCE).any()
         off_table = not Shape(point, inch(ruleset)).inside(world.setup.scenario.table.size)
-        if on_edge or off_table or any(base.distance_to(point) < inch(ruleset) for base in firers):
+        in_a_wall = any(wall.contains(point) for wall in walls)
+        if on_edge or off_table or in_a_wall or any(base.distance_to(point) < inch(ruleset) for base in firers):
             continue
-        world.set(target, Placement(point))
+        # It faces away, so that no gun is refused for being too weak for its front armour.
+        world.set(target, Placement(point, way))
         decision = gallery.decision_on(world)
         allowed = decision is not None and decision.check(Spot(piece=target, settings=settings)) is None
         shown = {gun for gun in guns if shapely.contains_xy(overlays[gun], *point)}
@@ -158,7 +162,7 @@ def trials(gallery, stream):
 
 
 def test_a_point_is_inside_a_weapons_overlay_exactly_when_the_referee_lets_it_be_shot(scenario):
-    """Points within OVERLAY_TOLERANCE of an overlay's edge are not judged, nor those beside the firer or the rim."""
+    """Points within OVERLAY_TOLERANCE of an overlay's edge are not judged, nor any where no model could stand."""
     stream, verdicts, shots, hopeless = random.Random(scenario), set(), 0, 0
     for gallery in some(list(galleries(scenario)), 2):
         for _ in range(TABLES):
