@@ -80,6 +80,14 @@ class Outcome(Component, frozen=True, tag="outcome"):
     reason: str
 
 
+def active_side(world: World) -> int:
+    return world.the(Clock).side
+
+
+def table_size(world: World) -> Point:
+    return world.setup.scenario.table.size
+
+
 def name_of(world: World, entity: str) -> str:
     return world.get(entity, Name).text
 

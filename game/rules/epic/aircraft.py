@@ -8,7 +8,7 @@ import shapely
 from game.dice.expressions import Expression, parse
 from game.dice.rolls import Modifier
 from game.engine.answers import Pick, Settings, Spot
-from game.engine.components import Placement, name_of, side_of
+from game.engine.components import Placement, name_of, side_of, table_size
 from game.engine.decisions import Option, Place, Refusal, Steps
 from game.engine.events import Cue, Note
 from game.engine.overlays import Area, Ghost, Outline, Overlay, Trail
@@ -19,6 +19,7 @@ from game.geometry.formations import ranks
 from game.geometry.plane import Point, bearing, between, distance, nearest_on_segment, step
 from game.geometry.shapes import Shape
 from game.rules.common.hitting import hit_chance, modified
+from game.rules.common.wording import counted
 from game.rules.epic.damage.casualties import part_of
 from game.rules.epic.damage.hits import Hit, Tally, Target
 from game.rules.epic.morale import NO, YES, Question, take_toll
@@ -33,7 +34,6 @@ from game.rules.epic.units import (
     base,
     bases,
     centre_of,
-    counted,
     enemies,
     enemy_units,
     faults_of,
@@ -44,7 +44,6 @@ from game.rules.epic.units import (
     living,
     morale_of,
     standing,
-    table_size,
     title,
     use,
 )

@@ -6,7 +6,7 @@ import shapely
 from msgspec.structs import replace
 
 from game.engine.answers import Settings, Spot
-from game.engine.components import Clock, Objective, Placement, side_of
+from game.engine.components import Clock, Objective, Placement, side_of, table_size
 from game.engine.decisions import Option, Place, Refusal
 from game.engine.events import Note
 from game.engine.overlays import Area, Outline, Overlay
@@ -18,7 +18,7 @@ from game.geometry.plane import TOLERANCE, Point, distance, offset
 from game.geometry.shapes import Shape
 from game.rules.common.deployment import AS_SUGGESTED, Deploying
 from game.rules.epic.movement.room import in_the_way, radius_of
-from game.rules.epic.units import centre_of, from_home, home_point, on_ground, standing, table_size
+from game.rules.epic.units import centre_of, from_home, home_point, on_ground, standing
 
 RULE = "epic.deployment"
 OBJECTIVES = Switch("objectives", "Players place the objectives", RULE)

@@ -15,6 +15,7 @@ from game.engine.turns import Procedure
 from game.engine.world import World
 from game.geometry.plane import TOLERANCE
 from game.geometry.shapes import Shape
+from game.rules.common.wording import counted
 from game.rules.epic.components import Aboard, Health, Morale, Overwatch, Rallied, Withdrawing
 from game.rules.epic.damage.casualties import suffer, targets_in
 from game.rules.epic.damage.hits import ABILITIES, CARAPACE, ENGINES, Tally, Toll
@@ -23,7 +24,6 @@ from game.rules.epic.units import (
     base,
     bases,
     body_of,
-    counted,
     enemy_units,
     first_unit,
     flies,

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from game.engine.components import name_of, side_of
 from game.engine.views import Card, Gauge, Line
 from game.engine.world import BATTLE, World
+from game.rules.common.wording import counted
 from game.rules.epic.components import Action, Declared, Fields, Formation, Health, Magazine, Marked, Overwatch
 from game.rules.epic.damage.faults import describe
 from game.rules.epic.damage.hits import ABILITIES, ENGINES, SHOOTING
@@ -17,7 +18,6 @@ from game.rules.epic.shooting.guns import guns_of
 from game.rules.epic.terrain import UNLIMITED
 from game.rules.epic.units import (
     codex,
-    counted,
     faults_of,
     first_unit,
     flies,

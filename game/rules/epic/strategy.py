@@ -14,13 +14,13 @@ from game.engine.events import Note
 from game.engine.setup import SIDE_NAMES, SIDES
 from game.engine.turns import EachOnce, Procedure
 from game.engine.world import BATTLE, World
+from game.rules.common.wording import counted
 from game.rules.epic.activation import ChooseOrder, fail, take_test
 from game.rules.epic.components import Declared, Fields, Health, Magazine, Overwatch, Section, Sheet, Strategy
 from game.rules.epic.orders import ORDERS, TURN, end_unsteady_watch
 from game.rules.epic.sheets import weapon_summary
 from game.rules.epic.units import (
     codex,
-    counted,
     faults_of,
     force_of,
     formation_of,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from game.engine.components import Footprint, Placement, base_of, groups_of, name_of, side_of
+from game.engine.components import Footprint, Placement, base_of, groups_of, name_of, side_of, table_size
 from game.engine.world import World, derived
 from game.geometry.plane import Point, distance, middle
 from game.geometry.shapes import Shape
@@ -19,10 +19,6 @@ def codex(world: World) -> Codex:
 
 def cm(length: float) -> str:
     return f"{length:.1f}".removesuffix(".0") + "cm"
-
-
-def counted(count: int, thing: str) -> str:
-    return f"{count} {thing}{'s' * (count != 1)}"
 
 
 @derived(Sheet)
@@ -209,10 +205,6 @@ def has_used(world: World, entity: str, what: str) -> bool:
 
 def use(world: World, entity: str, what: str) -> None:
     world.set(entity, Used((*(world.find(entity, Used) or Used(())).what, what)))
-
-
-def table_size(world: World) -> Point:
-    return world.setup.scenario.table.size
 
 
 def home_point(world: World, side: int, point: Point) -> Point:

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from game.engine.components import Footprint, Placement, groups_of, name_of, side_of
 from game.engine.views import PieceView, RosterEntry, Sprite
 from game.engine.world import World
+from game.rules.common.wording import counted
 from game.rules.epic.activation import can_act
 from game.rules.epic.components import Fields, Health, Overwatch, Wreck
 from game.rules.epic.morale import most_shields
 from game.rules.epic.sheets import order_text
 from game.rules.epic.units import (
     carried_by,
-    counted,
     formation_of,
     is_limb,
     listing_of,

@@ -15,6 +15,7 @@ from game.geometry.grids import Floats
 from game.geometry.shapes import Shape
 from game.geometry.sight import Obstacle
 from game.geometry.templates import Template
+from game.rules.common.wording import inches
 from game.rules.fleet import markers, torpedoes
 from game.rules.fleet.components import Holding, Hull, Order, Orders, Reloading, Tubes, Way
 from game.rules.fleet.damage.scenes import Scene
@@ -31,7 +32,6 @@ from game.rules.fleet.ships import (
     HEIGHT,
     afloat,
     grappled,
-    inches,
     order_of,
     player_turn,
     profile_of,

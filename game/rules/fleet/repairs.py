@@ -12,12 +12,13 @@ from game.engine.decisions import Allocate, Option
 from game.engine.events import Note
 from game.engine.turns import EachOnce, Procedure
 from game.engine.world import World
+from game.rules.common.wording import counted
 from game.rules.fleet import markers
 from game.rules.fleet.components import BlastMarker, Hull
 from game.rules.fleet.damage.hits import RULE, SHIELD_RULE, lose
 from game.rules.fleet.damage.referee import resolve
 from game.rules.fleet.damage.scenes import Scene, victim_of
-from game.rules.fleet.ships import D6, afloat, counted, disc_of, halved, register
+from game.rules.fleet.ships import D6, afloat, disc_of, halved, register
 
 _URGENCY = ("fire", "engines", "thrusters")  # the default order of repair; weapons follow
 

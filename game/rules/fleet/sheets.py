@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from game.engine.components import Placement, name_of, side_of
 from game.engine.views import Card, Gauge, Line
 from game.engine.world import World
+from game.rules.common.wording import counted, inches
 from game.rules.fleet import markers
 from game.rules.fleet.components import Drained, Holding, Hull, Leadership, Ship
 from game.rules.fleet.damage.hits import BUBBLE_RULE, RULE
@@ -14,10 +15,8 @@ from game.rules.fleet.orders import BRACE_RULE, TERMS
 from game.rules.fleet.orders import RULE as ORDERS_RULE
 from game.rules.fleet.profiles import RUN_UPS, Arc, Field, Gear
 from game.rules.fleet.ships import (
-    counted,
     crippled,
     disc_of,
-    inches,
     is_afloat,
     leadership_of,
     needing,

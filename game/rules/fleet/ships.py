@@ -4,7 +4,17 @@ from collections.abc import Sequence
 from typing import Literal
 
 from game.dice.expressions import parse
-from game.engine.components import Clock, Footprint, Group, Member, Name, Placement, Side, groups_of, side_of
+from game.engine.components import (
+    Clock,
+    Footprint,
+    Group,
+    Member,
+    Name,
+    Placement,
+    Side,
+    groups_of,
+    side_of,
+)
 from game.engine.setup import SIDE_NAMES
 from game.engine.world import World, derived
 from game.geometry.plane import TOLERANCE, Point, bearing, distance, turn
@@ -83,10 +93,6 @@ def on_table(world: World, at: Point) -> bool:
     return -TOLERANCE <= at[0] <= width + TOLERANCE and -TOLERANCE <= at[1] <= depth + TOLERANCE
 
 
-def active_side(world: World) -> int:
-    return world.the(Clock).side
-
-
 def player_turn(world: World) -> int:
     """Counts up by one as the turn passes from either player to the other."""
     clock = world.the(Clock)
@@ -159,14 +165,6 @@ def aspect_of(at: Point, facing: float, viewer: Point) -> Aspect:
 
 def armour_towards(profile: ShipProfile, aspect: Aspect) -> int:
     return profile.front_armour if aspect == "closing" else profile.armour
-
-
-def inches(length: float) -> str:
-    return f'{round(length, 1) + 0:g}"'
-
-
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count} {noun if count == 1 else plural or noun + 's'}"
 
 
 def needing(need: int) -> str:

@@ -8,12 +8,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from game.dice.rolls import Check, Rolls
-from game.engine.components import Footprint, Name, Placement, Side, name_of, side_of
+from game.engine.components import Footprint, Name, Placement, Side, active_side, name_of, side_of
 from game.engine.events import Cue, Note
 from game.engine.turns import EachOnce, Procedure
 from game.engine.world import World
 from game.geometry.plane import TOLERANCE, Point, offset, step
 from game.geometry.shapes import Shape, rectangle
+from game.rules.common.wording import counted
 from game.rules.fleet import markers
 from game.rules.fleet.components import Torpedoes, Tubes
 from game.rules.fleet.damage.hits import pierce, warn
@@ -22,11 +23,9 @@ from game.rules.fleet.damage.scenes import Scene, Victim, victim_of
 from game.rules.fleet.fields import projected
 from game.rules.fleet.ships import (
     HEIGHT,
-    active_side,
     afloat,
     armour_towards,
     aspect_of,
-    counted,
     disc_of,
     is_afloat,
     next_id,

@@ -5,8 +5,9 @@ from game.engine.events import Note
 from game.engine.setup import SIDE_NAMES, SIDES
 from game.engine.turns import EachOnce, Procedure, System
 from game.engine.world import BATTLE, World, derived
+from game.rules.common.wording import counted
 from game.rules.fleet.components import Lost
-from game.rules.fleet.ships import afloat, counted, crippled, mission_of, profile_of
+from game.rules.fleet.ships import afloat, crippled, mission_of, profile_of
 
 RULE = "fleet.victory"
 CRIPPLED_SHARE, DISENGAGED_SHARE = 0.25, 0.5

@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 
 import shapely
 
-from game.engine.components import Clock, Footprint, Placement, groups_of, name_of, side_of
+from game.engine.components import Clock, Footprint, Placement, active_side, groups_of, name_of, side_of
 from game.engine.overlays import Area, Outline, Overlay, Tag
 from game.engine.views import PieceView, RosterEntry, Sprite
 from game.engine.world import World
 from game.geometry.plane import step
 from game.geometry.shapes import Shape
+from game.rules.common.wording import counted
 from game.rules.fleet import markers
 from game.rules.fleet.components import (
     Acted,
@@ -29,9 +30,7 @@ from game.rules.fleet.damage.scenes import Scene, victim_of
 from game.rules.fleet.fields import bubble_points, projected, shelters
 from game.rules.fleet.orders import TERMS
 from game.rules.fleet.ships import (
-    active_side,
     afloat,
-    counted,
     crippled,
     disc_of,
     grappled,

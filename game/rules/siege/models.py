@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from game.engine.components import Clock, Footprint, Group, Placement, group_of, side_of
+from game.engine.components import Clock, Footprint, Group, Placement, active_side, group_of, side_of
 from game.engine.world import World, derived
 from game.geometry.plane import Point, distance, middle
 from game.geometry.shapes import Shape
@@ -155,10 +155,6 @@ def unlock(world: World, group: str) -> None:
             world.drop(other, Locked)
 
 
-def active_side(world: World) -> int:
-    return world.the(Clock).side
-
-
 def round_now(world: World) -> int:
     return world.the(Clock).round
 
@@ -186,14 +182,6 @@ def majority(values: Iterable[int]) -> int:
     """The commonest, or the highest of those that tie."""
     every = list(values)
     return max(set(every), key=lambda value: (every.count(value), value))
-
-
-def inches(length: float) -> str:
-    return f'{round(length, 1):g}"'
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def wound_worth(world: World, piece: str) -> float:

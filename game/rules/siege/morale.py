@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from game.dice.rolls import Against, Modifier, Total
-from game.engine.components import Group, name_of, side_of
+from game.engine.components import Group, active_side, name_of, side_of
 from game.engine.decisions import Steps
 from game.engine.events import Note
 from game.engine.turns import EachOnce, Procedure
@@ -11,11 +11,12 @@ from game.engine.world import World
 from game.geometry.formations import find_way
 from game.geometry.plane import path_length, shortened, step
 from game.geometry.shapes import Shape
+from game.rules.common.wording import inches
 from game.rules.siege.components import DEFENDER, Fleeing, Losses, Moved, NoCharge, Post, Section
 from game.rules.siege.damage.harm import OUTRIGHT, deduct
 from game.rules.siege.damage.wounds import TWO_D6
 from game.rules.siege.fortress.layout import area, face, first_wall, in_fortress
-from game.rules.siege.models import Body, active_side, afflict, bodies, inches, is_locked, living, model_of, unlock
+from game.rules.siege.models import Body, afflict, bodies, is_locked, living, model_of, unlock
 from game.rules.siege.movement.courses import brave_ground
 from game.rules.siege.movement.marching import shift
 from game.rules.siege.movement.placing import forward

@@ -6,11 +6,12 @@ from game.engine.components import Group, name_of, side_of
 from game.engine.setup import SIDES
 from game.engine.views import Card, Gauge, Line
 from game.engine.world import World
+from game.rules.common.wording import counted
 from game.rules.siege.components import Company, Figure, Post, Section
 from game.rules.siege.fortress.garrisons import crew, describe, posted
 from game.rules.siege.fortress.gates import FORCE, FORCERS, pushing
 from game.rules.siege.fortress.layout import keyholes
-from game.rules.siege.models import codex, counted, damage_of, lead_model, living, model_of, passengers, wounds_left
+from game.rules.siege.models import codex, damage_of, lead_model, living, model_of, passengers, wounds_left
 from game.rules.siege.profiles import NONE, Model, Weapon
 from game.rules.siege.switches import ESCALATION
 from game.rules.siege.views import badges

@@ -5,12 +5,13 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from game.dice.rolls import Check
-from game.engine.components import name_of
+from game.engine.components import active_side, name_of
 from game.engine.events import Note
 from game.engine.turns import EachOnce, Procedure
 from game.engine.world import World
+from game.rules.common.wording import counted
 from game.rules.siege.components import ATTACKER, DEFENDER, Fleeing, Generator, Zooming
-from game.rules.siege.models import CONTACT, active_side, bodies, counted, damage_of, is_locked, units
+from game.rules.siege.models import CONTACT, bodies, damage_of, is_locked, units
 from game.rules.siege.scoring import award
 
 GENERATOR = "siege.generator"

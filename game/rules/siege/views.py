@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from game.engine.components import Clock, Footprint, Objective, Placement, groups_of, name_of, side_of
+from game.engine.components import Clock, Footprint, Objective, Placement, active_side, groups_of, name_of, side_of
 from game.engine.views import PieceView, RosterEntry, Sprite
 from game.engine.world import World
 from game.geometry.plane import Point
+from game.rules.common.wording import counted
 from game.rules.siege.components import (
     ATTACKER,
     DEFENDER,
@@ -30,9 +31,7 @@ from game.rules.siege.fortress.garrisons import describe
 from game.rules.siege.fortress.layout import GATE_POST
 from game.rules.siege.models import (
     Body,
-    active_side,
     bodies,
-    counted,
     damage_of,
     is_locked,
     lead_model,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from game.engine.components import Footprint, Placement, groups_of, name_of, side_of
+from game.engine.components import Footprint, Placement, groups_of, name_of, side_of, table_size
 from game.engine.decisions import Refusal
 from game.engine.overlays import Outline
 from game.engine.setup import SIDES, Problem
@@ -14,7 +14,7 @@ from game.rules.common.deployment import Deploying
 from game.rules.titans.army.muster import arrangement
 from game.rules.titans.components import Undeployed
 from game.rules.titans.models import centre_of, on_table, standing
-from game.rules.titans.room import in_the_way, table_size
+from game.rules.titans.room import in_the_way
 from game.rules.titans.switches import DEPLOY
 
 RULE = "titans.deployment"

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from game.engine.components import (
-    Clock,
     Footprint,
     Group,
     Member,
@@ -39,10 +38,6 @@ def titan_profile(world: World, titan: str) -> TitanProfile:
 
 def squad_profile(world: World, entity: str) -> SquadProfile:
     return codex(world).squads[world.get(entity, Model).profile]
-
-
-def active_side(world: World) -> int:
-    return world.the(Clock).side
 
 
 @derived(Placement, Group, Member)
@@ -122,11 +117,3 @@ def unit_option(world: World, group: str, detail: str = "", refusal: Refusal | N
 
 def words(identifier: str) -> str:
     return identifier.replace("-", " ")
-
-
-def inches(length: float) -> str:
-    return f'{round(length, 1):g}"'
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from game.dice.expressions import parse
 from game.dice.rolls import Against, Modifier, Total
-from game.engine.components import Group, base_of, name_of, side_of
+from game.engine.components import Group, active_side, base_of, name_of, side_of
 from game.engine.decisions import Steps
 from game.engine.events import Note
 from game.engine.turns import EachOnce, Procedure, System
@@ -12,14 +12,13 @@ from game.engine.world import World
 from game.geometry.formations import huddle
 from game.geometry.plane import Point, between, distance
 from game.geometry.shapes import Shape
+from game.rules.common.wording import inches
 from game.rules.titans.components import Afraid, Fled, Losses, Morale, Motion, Overwatch, Titan
 from game.rules.titans.damage.casualties import remove_troopers
 from game.rules.titans.models import (
-    active_side,
     any_within,
     centre_of,
     enemy_bases,
-    inches,
     nearest_enemy,
     on_table,
     rank_of,

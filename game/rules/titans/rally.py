@@ -5,17 +5,18 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from game.dice.rolls import Check, Modifier, Total
-from game.engine.components import name_of, side_of
+from game.engine.components import active_side, name_of, side_of
 from game.engine.events import Note
 from game.engine.turns import EachOnce, Procedure
 from game.engine.world import World
 from game.geometry.plane import distance
+from game.rules.common.wording import counted
 from game.rules.titans.components import Acted, Damage, Fault, Fled, Morale, Moved, Shields, Spent, Stricken
 from game.rules.titans.damage.casualties import is_alive
 from game.rules.titans.damage.hits import Health, with_fault
 from game.rules.titans.damage.shields import is_off, is_weakened
 from game.rules.titans.impairments import effects
-from game.rules.titans.models import active_side, centre_of, codex, counted, is_broken, on_table, standing, words
+from game.rules.titans.models import centre_of, codex, is_broken, on_table, standing, words
 from game.rules.titans.morale import RULE, TWO_D6, in_cover, leadership, scatter_for_good, squads
 from game.rules.titans.movement.phase import move_unit
 from game.rules.titans.shooting.phase import can_shoot, shoot_with

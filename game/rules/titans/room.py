@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 
-from game.engine.components import Footprint, Placement, base_of, name_of, side_of, solid_bases
+from game.engine.components import Footprint, Placement, base_of, name_of, side_of, solid_bases, table_size
 from game.engine.events import Cue
 from game.engine.world import World
 from game.geometry.formations import Going, Walk, nearest_room
@@ -14,10 +14,6 @@ from game.rules.titans.models import enemy_bases, nearest_enemy, profile_of
 from game.rules.titans.terrain import drags, terrain_for
 
 KEEP_OFF = 0.25  # only a charge ends closer than this to an enemy
-
-
-def table_size(world: World) -> Point:
-    return world.setup.scenario.table.size
 
 
 def in_the_way(world: World, piece: str, base: Shape, ignoring: Collection[str] = ()) -> Barrier | None:

@@ -7,6 +7,7 @@ from game.engine.components import Group, Member, Placement, name_of, side_of
 from game.engine.views import Card, Gauge, Line
 from game.engine.world import World
 from game.rules.common.hitting import need_text
+from game.rules.common.wording import inches
 from game.rules.titans.combat.blows import attack_dice
 from game.rules.titans.components import Aboard, Arms, Damage, Fighter, Motion, Shields, Titan, Worth
 from game.rules.titans.damage.cards import WHOLE
@@ -14,7 +15,7 @@ from game.rules.titans.damage.hits import Health
 from game.rules.titans.damage.locations import location_points
 from game.rules.titans.damage.shields import is_off
 from game.rules.titans.impairments import damage_rule, halved, initiative, out_of_action, weapon_skill
-from game.rules.titans.models import codex, inches, passengers, profile_of, survivors, words
+from game.rules.titans.models import codex, passengers, profile_of, survivors, words
 from game.rules.titans.profiles import CardProfile, Field, Profile, SquadProfile, TitanProfile, VehicleProfile, Weapon
 
 

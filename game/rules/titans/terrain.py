@@ -6,8 +6,9 @@ from game.engine.components import Terrain
 from game.engine.world import World, derived
 from game.geometry.formations import Drag
 from game.geometry.routes import Barrier
+from game.rules.common.wording import inches
 from game.rules.titans.components import Model
-from game.rules.titans.models import codex, inches, words
+from game.rules.titans.models import codex, words
 from game.rules.titans.profiles import Profile, SquadProfile, TitanProfile, VehicleProfile
 
 HEIGHTS = {

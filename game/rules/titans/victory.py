@@ -8,11 +8,12 @@ from game.engine.setup import SIDE_NAMES, SIDES
 from game.engine.turns import EachOnce, Procedure, System
 from game.engine.world import BATTLE, World, derived
 from game.geometry.shapes import Shape
+from game.rules.common.wording import counted
 from game.rules.titans.army.entries import mission_of
 from game.rules.titans.components import Damage, Model, Scored, Stricken, Titan, Worth
 from game.rules.titans.damage.cards import WHOLE
 from game.rules.titans.damage.locations import BODY, LEGS, location_points
-from game.rules.titans.models import any_within, counted, is_broken, on_table, profile_of, standing, survivors
+from game.rules.titans.models import any_within, is_broken, on_table, profile_of, standing, survivors
 from game.rules.titans.profiles import CardProfile, SquadProfile
 
 RULE = "titans.victory"

@@ -2,9 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 
-from game.engine.components import Clock, Footprint, Member, Placement, group_of, groups_of, name_of, side_of
+from game.engine.components import (
+    Clock,
+    Footprint,
+    Member,
+    Placement,
+    active_side,
+    group_of,
+    groups_of,
+    name_of,
+    side_of,
+)
 from game.engine.views import PieceView, RosterEntry, Sprite
 from game.engine.world import World
+from game.rules.common.wording import counted
 from game.rules.titans.components import (
     Aboard,
     Acted,
@@ -24,7 +35,7 @@ from game.rules.titans.contact import is_engaged
 from game.rules.titans.damage.hits import Health
 from game.rules.titans.damage.shields import is_off
 from game.rules.titans.impairments import effects, effects_at
-from game.rules.titans.models import active_side, codex, counted, passengers, profile_of, standing, survivors, twist_of
+from game.rules.titans.models import codex, passengers, profile_of, standing, survivors, twist_of
 from game.rules.titans.movement.waist import cannot_twist
 from game.rules.titans.profiles import CardProfile, Profile
 from game.rules.titans.shooting.barrels import must_hold_fire, ready_barrels

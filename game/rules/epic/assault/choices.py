@@ -9,13 +9,14 @@ from game.engine.overlays import Ghost, Outline, Overlay, Trail
 from game.engine.turns import Procedure
 from game.engine.views import Line, Preview
 from game.engine.world import World
+from game.rules.common.wording import counted
 from game.rules.epic.assault.melee import RULE, Split, models_of, splits_of
 from game.rules.epic.damage.hits import ENGINES
 from game.rules.epic.morale import NO, Question
 from game.rules.epic.movement.closing import CLOSE, SUITED
 from game.rules.epic.movement.contact import counter_charge
 from game.rules.epic.movement.walks import Walks, facing_at, walk
-from game.rules.epic.units import base, counted, formation_of, is_limb, profile_of, standing
+from game.rules.epic.units import base, formation_of, is_limb, profile_of, standing
 
 CHOOSE, CC, FF = "choose", "cc", "ff"
 

@@ -9,9 +9,9 @@ from game.dice.rolls import Check, Handful, Modifier, Rolls
 from game.dice.streams import side_stream
 from game.engine.events import Cue, Note
 from game.engine.views import Bar, Chart, Line
+from game.rules.common.wording import counted
 from game.rules.epic.assault.melee import ATTACKER, DEFENDER, RULE, Camp, Dice, Melee
 from game.rules.epic.damage.hits import ABILITIES, Hit, Tally, Volleyed
-from game.rules.epic.units import counted
 
 SAMPLES = 1000
 _MOST_ROUNDS = 10

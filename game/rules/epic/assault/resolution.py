@@ -12,6 +12,7 @@ from game.engine.turns import Procedure
 from game.engine.world import World
 from game.geometry.plane import TOLERANCE
 from game.geometry.shapes import Shape
+from game.rules.common.wording import counted
 from game.rules.epic.assault.choices import counter_charges, split_dice
 from game.rules.epic.assault.fight import Result, exchange, score, support, walkover
 from game.rules.epic.assault.melee import ATTACKER, DEFENDER, RULE, Camp, Melee, melee_of, out_of_range
@@ -25,7 +26,6 @@ from game.rules.epic.units import (
     apart,
     bases,
     bodies,
-    counted,
     is_limb,
     living,
     morale_of,

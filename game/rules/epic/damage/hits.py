@@ -10,11 +10,11 @@ from game.dice.expressions import parse
 from game.dice.rolls import Check, Lookup, Modifier, Pool, Rerolling, Rolls, Total
 from game.engine.events import Cue, Note
 from game.geometry.shapes import Shape
+from game.rules.common.wording import counted
 from game.rules.epic.components import Health
 from game.rules.epic.damage.faults import CRITICALS, describe
 from game.rules.epic.profiles import SECTIONS, Profile, Weapon
 from game.rules.epic.terrain import NO_SAVE
-from game.rules.epic.units import counted
 
 SHOOTING, ENGINES, ABILITIES = "epic.base.shooting", "epic.base.war-engines", "epic.base.abilities"
 LOCATION = "epic.damage.allocation"

@@ -12,16 +12,7 @@ from game.rules.epic.components import Health
 from game.rules.epic.movement.room import radius_of
 from game.rules.epic.movement.walks import Column, Walks, ends_of, stragglers
 from game.rules.epic.orders import is_immobile
-from game.rules.epic.units import (
-    CONTACT,
-    base,
-    enemy_units,
-    gap,
-    nearest,
-    profile_of,
-    standing,
-    units_on,
-)
+from game.rules.epic.units import CONTACT, base, enemy_units, gap, nearest, profile_of, standing, units_on
 
 ASSAULT_RANGE = 15
 _SIDES = (0, 30, -30, 60, -60, 90, -90, 130, -130, 180)

@@ -8,7 +8,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from game.engine.answers import Route, Settings
-from game.engine.components import name_of, side_of
+from game.engine.components import name_of, side_of, table_size
 from game.engine.decisions import Dial, Option, Path, Refusal
 from game.engine.overlays import Area, Ghost, Outline, Overlay, Tag, Trail
 from game.engine.views import Line, Preview
@@ -16,6 +16,7 @@ from game.engine.world import World
 from game.geometry.formations import Walk, find_way
 from game.geometry.plane import TOLERANCE, Point, bearing, distance, middle, path_length, shortened, step
 from game.geometry.shapes import Shape
+from game.rules.common.wording import counted
 from game.rules.epic.movement import transports
 from game.rules.epic.movement.room import UNLOADING, in_the_way, radius_of, zones
 from game.rules.epic.movement.transports import LIFT, MOUNT, TROOPS
@@ -35,18 +36,7 @@ from game.rules.epic.movement.walks import (
 )
 from game.rules.epic.orders import in_enemy_zone, is_immobile
 from game.rules.epic.terrain import features
-from game.rules.epic.units import (
-    base,
-    cm,
-    counted,
-    enemy_units,
-    formation_of,
-    gap,
-    nearest,
-    profile_of,
-    standing,
-    table_size,
-)
+from game.rules.epic.units import base, cm, enemy_units, formation_of, gap, nearest, profile_of, standing
 
 STAY, PACE, CAREFUL = "stay", "pace", "cautious"
 _SHORTER = (1, 0.9, 0.75, 0.55, 0.3)

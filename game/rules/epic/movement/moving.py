@@ -9,6 +9,7 @@ from game.engine.events import Cue, Note
 from game.engine.turns import Procedure, System
 from game.engine.world import World
 from game.geometry.plane import path_length
+from game.rules.common.wording import counted
 from game.rules.epic.components import Withdrawing
 from game.rules.epic.damage.casualties import target_of
 from game.rules.epic.damage.hits import ABILITIES, Tally
@@ -19,7 +20,7 @@ from game.rules.epic.movement.moves import Move, Plan, Withdrawal
 from game.rules.epic.movement.walks import RULE, ends_of, lose_stragglers, stragglers, walk
 from game.rules.epic.orders import is_immobile
 from game.rules.epic.shooting.overwatch import offer_overwatch
-from game.rules.epic.units import base, cm, counted, formation_of, having, living, morale_of, sections_of, standing
+from game.rules.epic.units import base, cm, formation_of, having, living, morale_of, sections_of, standing
 
 WITHDRAWAL_MOVES = 2
 

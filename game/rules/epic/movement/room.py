@@ -5,14 +5,14 @@ from collections.abc import Collection, Sequence
 from functools import cache
 from itertools import chain
 
-from game.engine.components import Footprint, name_of, solid_bases
+from game.engine.components import Footprint, name_of, solid_bases, table_size
 from game.engine.world import World, derived
 from game.geometry.formations import nearest_room
 from game.geometry.plane import TOLERANCE, Point, bearing, step
 from game.geometry.routes import Barrier
 from game.geometry.shapes import Shape
 from game.rules.epic.terrain import features
-from game.rules.epic.units import enemy_units, formation_of, gap, nearest, profile_of, table_size
+from game.rules.epic.units import enemy_units, formation_of, gap, nearest, profile_of
 
 UNLOADING, _TOGETHER = 5, 4
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from game.dice.rolls import Check
-from game.engine.components import Placement, name_of, side_of, solid_bases
+from game.engine.components import Placement, name_of, side_of, solid_bases, table_size
 from game.engine.events import Cue, Note
 from game.engine.turns import Procedure
 from game.engine.world import World
@@ -17,7 +17,7 @@ from game.rules.epic.damage.hits import ABILITIES, Tally
 from game.rules.epic.morale import take_toll
 from game.rules.epic.movement.room import radius_of, zones
 from game.rules.epic.terrain import features, roads
-from game.rules.epic.units import base, enemy_units, gap, profile_of, standing, table_size
+from game.rules.epic.units import base, enemy_units, gap, profile_of, standing
 
 RULE = "epic.base.movement"
 CAUTIOUS, ROAD_BONUS = 5, 5

@@ -10,10 +10,10 @@ from game.dice.rolls import Modifier, Rolls, Total
 from game.engine.events import Cue, Note
 from game.geometry.plane import Point
 from game.rules.common.hitting import modified, roll_hits
+from game.rules.common.wording import counted
 from game.rules.epic.damage.hits import SHOOTING, Hit, Tally, Target, Toll, Volleyed
 from game.rules.epic.profiles import BarrageRow
 from game.rules.epic.shooting import barrages
-from game.rules.epic.units import counted
 
 COVER = Modifier("Cover", -1, SHOOTING)
 SENSORIUM, LYSANDER = "epic.sensorium", "epic.warmonger.lysander"

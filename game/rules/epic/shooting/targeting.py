@@ -16,6 +16,7 @@ from game.engine.world import World
 from game.geometry.plane import Point, step
 from game.geometry.shapes import Shape
 from game.rules.common.hitting import modified, need_text
+from game.rules.common.wording import counted
 from game.rules.epic.components import Marked
 from game.rules.epic.damage.casualties import targets_in
 from game.rules.epic.damage.hits import SHOOTING as RULE
@@ -32,7 +33,6 @@ from game.rules.epic.units import (
     bases,
     bodies,
     codex,
-    counted,
     enemies,
     enemy_units,
     first_unit,

@@ -17,6 +17,7 @@ from game.engine.turns import Procedure
 from game.engine.world import World
 from game.geometry.plane import TOLERANCE, Point, bearing, crossing, distance_to_segment, step
 from game.geometry.shapes import Shape
+from game.rules.common.wording import counted
 from game.rules.epic.components import Aboard, Magazine, Marked, Reloading
 from game.rules.epic.damage.casualties import target_of, targets_in
 from game.rules.epic.damage.hits import CARAPACE, Hit, Tally, Target, hit_by
@@ -34,7 +35,6 @@ from game.rules.epic.units import (
     bodies,
     cm,
     codex,
-    counted,
     faults_of,
     flies,
     force_of,

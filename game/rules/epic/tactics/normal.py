@@ -25,16 +25,7 @@ from game.rules.epic.tactics.assaults import best_charge
 from game.rules.epic.tactics.planning import choose_formation, choose_order, joining
 from game.rules.epic.tactics.positions import errands, firepower, places, standing_worth, terrain_risk
 from game.rules.epic.tactics.worth import fire_worth, mark_worth, salvo_worth, sizing
-from game.rules.epic.units import (
-    apart,
-    enemies,
-    enemy_units,
-    listing_of,
-    order_of,
-    parts_of,
-    sections_of,
-    whole,
-)
+from game.rules.epic.units import apart, enemies, enemy_units, listing_of, order_of, parts_of, sections_of, whole
 
 _ROUTES_TRIED = 4
 _DISMOUNT_WITHIN = 45

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from game.engine.components import Clock, Objective, side_of
+from game.engine.components import Clock, Objective, side_of, table_size
 from game.engine.world import World, derived
 from game.geometry.plane import Point, bearing, distance, step
 from game.geometry.shapes import Shape
@@ -10,7 +10,7 @@ from game.rules.epic.movement.moves import Plan
 from game.rules.epic.movement.walks import hazard
 from game.rules.epic.tactics.worth import STATE, Sizing, battery, best_fire, fire_at, sizing
 from game.rules.epic.terrain import features, shelter_at
-from game.rules.epic.units import enemies, morale_of, on_ground, order_of, parts_of, profile_of, table_size
+from game.rules.epic.units import enemies, morale_of, on_ground, order_of, parts_of, profile_of
 from game.rules.epic.victory import FIRST_DECISIVE, FIRST_LAST, objectives_in
 
 _URGENCY = (0, 45, 70, 130, 170)  # for each move nearer to its objective, by turn

@@ -8,12 +8,13 @@ from game.dice.expressions import parse
 from game.dice.rolls import Check, Rolls, Total
 from game.engine.events import Cue, Note
 from game.geometry.plane import Point
+from game.rules.common.wording import counted
 from game.rules.fleet.components import Hull
 from game.rules.fleet.damage.scenes import Condition, Harmed, Scene, Threat, Victim
 from game.rules.fleet.fields import RADII, bubble_points
 from game.rules.fleet.orders import BRACE_RULE
 from game.rules.fleet.profiles import Critical
-from game.rules.fleet.ships import TWO_D6, counted, is_crippled
+from game.rules.fleet.ships import TWO_D6, is_crippled
 
 RULE = "fleet.base.damage"
 SHIELD_RULE = "fleet.base.shields"

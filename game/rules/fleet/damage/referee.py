@@ -9,13 +9,14 @@ from game.engine.events import Cue, Note
 from game.engine.turns import Procedure
 from game.engine.world import World
 from game.geometry.plane import TOLERANCE, distance
+from game.rules.common.wording import counted, inches
 from game.rules.fleet import markers
 from game.rules.fleet.components import Boarding, Drained, Holding, Hulk, Hull, Lost, Orders
 from game.rules.fleet.damage.hits import RULE
 from game.rules.fleet.damage.scenes import Harmed, Scene, Spent, Threat
 from game.rules.fleet.orders import offer_brace
 from game.rules.fleet.profiles import INCHES_A_PIP
-from game.rules.fleet.ships import THREE_D6, TWO_D6, afloat, at_of, counted, halved, inches, profile_of
+from game.rules.fleet.ships import THREE_D6, TWO_D6, afloat, at_of, halved, profile_of
 from game.rules.fleet.shooting.guns import spend_barrel
 from game.rules.fleet.shooting.shots import explosion
 from game.rules.fleet.shooting.sightings import sight

@@ -12,12 +12,13 @@ from game.engine.overlays import Tag, Trail
 from game.engine.world import World
 from game.geometry.plane import TOLERANCE, Point, bearing, distance, offset, path_length, shortened, step, turn
 from game.geometry.reach import Gait
+from game.rules.common.wording import counted, inches
 from game.rules.fleet import markers
 from game.rules.fleet.components import Hull, Order, Orders
 from game.rules.fleet.orders import RULE as ORDERS_RULE
 from game.rules.fleet.orders import TERMS
 from game.rules.fleet.profiles import RUN_UPS
-from game.rules.fleet.ships import counted, inches, profile_of, speed_of
+from game.rules.fleet.ships import profile_of, speed_of
 
 RULE = "fleet.base.movement"
 MARKER_SLOWING = 2

@@ -5,10 +5,11 @@ from game.engine.overlays import Area, Outline, Overlay
 from game.engine.views import Line
 from game.engine.world import World
 from game.geometry.shapes import Shape
+from game.rules.common.wording import counted, inches
 from game.rules.fleet import torpedoes
 from game.rules.fleet.damage.hits import BUBBLE_RULE
 from game.rules.fleet.fields import RADII, projected, share_inside, shelters
-from game.rules.fleet.ships import afloat, aspect_of, at_of, counted, disc_of, enemies_of, in_contact, inches, salvoes
+from game.rules.fleet.ships import afloat, aspect_of, at_of, disc_of, enemies_of, in_contact, salvoes
 from game.rules.fleet.shooting.gunnery import ASPECT_WORDS, RULE
 from game.rules.fleet.shooting.guns import disabled, guns_of, unloaded
 from game.rules.fleet.shooting.sightings import bears, sight, targets_of

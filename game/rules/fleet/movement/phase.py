@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from game.dice.rolls import Total
 from game.engine.answers import Answer, Pick, Route, Settings
-from game.engine.components import Placement, name_of, side_of
+from game.engine.components import Placement, active_side, name_of, side_of
 from game.engine.decisions import Option, Path, Refusal
 from game.engine.events import Cue, Note
 from game.engine.overlays import Ghost, Outline, Overlay, Tag, Trail
@@ -16,6 +16,7 @@ from game.engine.views import Line, Preview
 from game.engine.world import World
 from game.geometry.plane import Point, step, turn
 from game.rules.common.activation import Activations
+from game.rules.common.wording import inches
 from game.rules.fleet import markers
 from game.rules.fleet.components import Acted, Holding, Hulk, Order, Orders, Tested, Way
 from game.rules.fleet.damage.hits import RULE as DAMAGE_RULE
@@ -29,15 +30,7 @@ from game.rules.fleet.movement.sailing import EDGE_RULE, exit_of, incidents, is_
 from game.rules.fleet.orders import MOVEMENT_ORDERS, TERMS, attempt, cannot_order, chance_of, command_test
 from game.rules.fleet.orders import RULE as ORDERS_RULE
 from game.rules.fleet.profiles import INCHES_A_PIP
-from game.rules.fleet.ships import (
-    FOUR_D6,
-    active_side,
-    afloat,
-    disc_of,
-    grappled,
-    inches,
-    on_table,
-)
+from game.rules.fleet.ships import FOUR_D6, afloat, disc_of, grappled, on_table
 from game.rules.fleet.shooting.sightings import UNDER_WAY
 
 STEADY, LATER = "steady", "later"

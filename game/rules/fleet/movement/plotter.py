@@ -8,10 +8,11 @@ from game.geometry.plane import step
 from game.geometry.reach import Mover, reachable_now
 from game.geometry.routes import Ground
 from game.geometry.shapes import rectangle
+from game.rules.common.wording import counted, inches
 from game.rules.fleet.components import Hull
 from game.rules.fleet.movement.courses import Helm
 from game.rules.fleet.orders import RULE, TERMS, chance_of, command_test
-from game.rules.fleet.ships import counted, inches, profile_of, working_field
+from game.rules.fleet.ships import profile_of, working_field
 
 
 def mover_of(world: World, ship: str) -> Mover:

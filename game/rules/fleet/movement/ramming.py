@@ -15,6 +15,7 @@ from game.engine.turns import Procedure
 from game.engine.views import Line, Preview
 from game.engine.world import World
 from game.geometry.plane import Point, bearing, step, turn
+from game.rules.common.wording import counted, inches
 from game.rules.fleet import markers
 from game.rules.fleet.components import Ramming
 from game.rules.fleet.damage.hits import pierce, warn
@@ -25,11 +26,9 @@ from game.rules.fleet.ships import (
     FOUR_D6,
     armour_towards,
     aspect_of,
-    counted,
     disc_of,
     enemies_of,
     halved,
-    inches,
     leadership_of,
     needing,
     profile_of,

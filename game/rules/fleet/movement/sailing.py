@@ -11,6 +11,7 @@ from game.engine.events import Cue, Note
 from game.engine.turns import Procedure
 from game.engine.world import World
 from game.geometry.plane import TOLERANCE, Point, bearing, distance, path_length, shortened
+from game.rules.common.wording import inches
 from game.rules.fleet import markers, torpedoes
 from game.rules.fleet.components import Acted, Holding, Hull, Lost, Ramming, Torpedoes, Way
 from game.rules.fleet.damage.hits import pierce
@@ -22,7 +23,7 @@ from game.rules.fleet.movement.courses import MARKER_SLOWING, RULE, Course
 from game.rules.fleet.movement.krakens import HOLD_RULE, drag_along
 from game.rules.fleet.movement.ramming import Ram, contact_after
 from game.rules.fleet.profiles import Edge
-from game.rules.fleet.ships import inches, is_afloat, mission_of, on_table, profile_of, salvoes, shield_rating
+from game.rules.fleet.ships import is_afloat, mission_of, on_table, profile_of, salvoes, shield_rating
 
 EDGE_RULE = "fleet.disengaging"
 

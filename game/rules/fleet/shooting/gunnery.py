@@ -7,9 +7,10 @@ from msgspec import Struct
 from game.dice.odds import work_out
 from game.dice.rolls import Check, Modifier, Rolls
 from game.geometry.plane import TOLERANCE
+from game.rules.common.wording import counted
 from game.rules.fleet.damage.scenes import Condition
 from game.rules.fleet.profiles import Register
-from game.rules.fleet.ships import Aspect, armour_towards, counted, working_field
+from game.rules.fleet.ships import Aspect, armour_towards, working_field
 from game.rules.fleet.shooting.guns import CLOSE_RANGE, LONG_RANGE
 from game.rules.fleet.shooting.sightings import Sighting
 

@@ -10,11 +10,12 @@ from game.engine.turns import Procedure
 from game.engine.world import World, derived
 from game.geometry.arcs import FireZone
 from game.geometry.shapes import Shape
+from game.rules.common.wording import inches
 from game.rules.fleet.components import Boarding, Fired, Hull, Order, Orders, Reloading, Ship, Tubes
 from game.rules.fleet.orders import RULE as ORDERS_RULE
 from game.rules.fleet.orders import TERMS
 from game.rules.fleet.profiles import Arc, Kind, Weapon
-from game.rules.fleet.ships import HEIGHT, crippled, grappled, halved, inches, order_of, player_turn, profile_of
+from game.rules.fleet.ships import HEIGHT, crippled, grappled, halved, order_of, player_turn, profile_of
 
 SPECIAL_RULE = "fleet.special-weapons"
 RELOAD_RULE = "fleet.annihilator.reload"

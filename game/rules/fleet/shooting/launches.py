@@ -9,7 +9,8 @@ from game.engine.overlays import Area, Outline, Overlay, Tag
 from game.engine.views import Line, Preview
 from game.engine.world import World
 from game.geometry.plane import Point, step
-from game.rules.fleet.ships import counted, disc_of, inches, needing, on_table, salvoes, turrets_of
+from game.rules.common.wording import counted, inches
+from game.rules.fleet.ships import disc_of, needing, on_table, salvoes, turrets_of
 from game.rules.fleet.shooting.guns import Gun
 from game.rules.fleet.torpedoes import (
     FIELD_RULE,

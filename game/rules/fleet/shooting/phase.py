@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from game.dice.rolls import Against
 from game.engine.answers import Pick, Settings, Spot
-from game.engine.components import Placement, name_of, side_of
+from game.engine.components import Placement, active_side, name_of, side_of
 from game.engine.decisions import Dial, Option, Place, Refusal
 from game.engine.events import Note
 from game.engine.overlays import Area, Outline, Overlay, Trail
@@ -15,19 +15,10 @@ from game.engine.views import Preview
 from game.engine.world import BATTLE, World
 from game.geometry.plane import TOLERANCE, Point, bearing, distance, step, turn
 from game.rules.common.activation import Activations
+from game.rules.common.wording import counted
 from game.rules.fleet.components import Acted, Discipline, Fired, Firing, Torpedoes
 from game.rules.fleet.damage.referee import clear_wreckage, enact
-from game.rules.fleet.ships import (
-    TWO_D6,
-    active_side,
-    afloat,
-    at_of,
-    counted,
-    disc_of,
-    enemies_of,
-    is_afloat,
-    leadership_of,
-)
+from game.rules.fleet.ships import TWO_D6, afloat, at_of, disc_of, enemies_of, is_afloat, leadership_of
 from game.rules.fleet.shooting.guns import Gun, guns_of, reach_words, silenced, unready
 from game.rules.fleet.shooting.launches import preview_launch
 from game.rules.fleet.shooting.previews import arc_marks, preview_volley

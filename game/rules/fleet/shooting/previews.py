@@ -12,11 +12,12 @@ from game.engine.world import World
 from game.geometry.plane import bearing, between, step, turn
 from game.geometry.shapes import Shape, sector
 from game.rules.common.scatter import ARTILLERY_DIE
+from game.rules.common.wording import counted, inches
 from game.rules.fleet.damage.hits import BUBBLE_RULE, SHIELD_RULE, bubble_left
 from game.rules.fleet.damage.scenes import Scene
 from game.rules.fleet.fields import projected, shadow, share_inside, shelters
 from game.rules.fleet.orders import chance_of
-from game.rules.fleet.ships import HEIGHT, counted, disc_of, inches, needing
+from game.rules.fleet.ships import HEIGHT, disc_of, needing
 from game.rules.fleet.shooting.gunnery import ASPECT_WORDS, COLUMNS, LANCE_NEED, RULE, hits_beyond, shift_words
 from game.rules.fleet.shooting.guns import CLOSE_RANGE, LONG_RANGE, RELOAD_RULE, Gun, ready_again
 from game.rules.fleet.shooting.shots import SCATTER_RULE, Shot

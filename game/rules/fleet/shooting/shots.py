@@ -9,12 +9,12 @@ from game.engine.events import Cue, Effect, Note
 from game.geometry.plane import Point, step
 from game.geometry.shapes import Shape
 from game.rules.common.scatter import MISFIRE, scatter_dice
+from game.rules.common.wording import counted, inches
 from game.rules.fleet.damage.hits import RULE as DAMAGE_RULE
 from game.rules.fleet.damage.hits import bubble_left, pierce, strike, warn
 from game.rules.fleet.damage.scenes import Scene, Spent
 from game.rules.fleet.orders import RULE as ORDERS_RULE
 from game.rules.fleet.profiles import Kind
-from game.rules.fleet.ships import counted, inches
 from game.rules.fleet.shooting.gunnery import (
     COLUMNS,
     LANCE_NEED,

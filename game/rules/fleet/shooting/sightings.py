@@ -9,11 +9,12 @@ from game.engine.world import World, derived
 from game.geometry.plane import TOLERANCE, Point, between, distance
 from game.geometry.shapes import Shape, regular
 from game.geometry.sight import Obstacle
+from game.rules.common.wording import inches
 from game.rules.fleet import markers
 from game.rules.fleet.components import Hulk, Hull, Ship, Torpedoes, Way
 from game.rules.fleet.damage.scenes import Victim, victim_of
 from game.rules.fleet.fields import Veil, projected, shadow, shelters, veil_over
-from game.rules.fleet.ships import HEIGHT, Aspect, aspect_of, at_of, disc_of, enemies_of, inches, is_afloat, salvoes
+from game.rules.fleet.ships import HEIGHT, Aspect, aspect_of, at_of, disc_of, enemies_of, is_afloat, salvoes
 from game.rules.fleet.shooting.guns import Gun
 
 TARGET_RULE = "fleet.targets"

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 
 from game.content.errors import unknown
 from game.engine.setup import SIDES, Problem, Setup
+from game.rules.common.wording import counted
 from game.rules.siege.army.entries import VOID_SHIELD_POINTS, Entry, Mission
 from game.rules.siege.components import ATTACKER, DEFENDER
-from game.rules.siege.models import counted
 from game.rules.siege.profiles import Codex, Model
 from game.rules.siege.switches import ESCALATION
 

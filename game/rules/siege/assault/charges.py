@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from game.dice.expressions import Expression, totals
 from game.dice.rolls import Modifier, Total
 from game.engine.answers import Pick
-from game.engine.components import name_of
+from game.engine.components import active_side, name_of
 from game.engine.decisions import Choose, Option, Refusal
 from game.engine.events import Note
 from game.engine.overlays import Trail
@@ -16,6 +16,7 @@ from game.geometry.formations import Going, Walk
 from game.geometry.plane import path_length
 from game.geometry.shapes import Shape
 from game.rules.common.activation import Activations
+from game.rules.common.wording import inches
 from game.rules.siege.assault.blows import ASSAULT, best_blow
 from game.rules.siege.components import (
     ATTACKER,
@@ -39,12 +40,10 @@ from game.rules.siege.fortress.layout import in_fortress, is_within
 from game.rules.siege.models import (
     CONTACT,
     Body,
-    active_side,
     all_have,
     bodies,
     damage_of,
     foes,
-    inches,
     is_locked,
     living,
     round_now,

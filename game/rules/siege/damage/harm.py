@@ -10,23 +10,14 @@ from game.engine.turns import Procedure
 from game.engine.world import World
 from game.geometry.plane import bearing, distance, distance_to_segment, middle, step, turn
 from game.geometry.shapes import Shape
+from game.rules.common.wording import counted
 from game.rules.siege.components import Figure, Level, Losses, Post, Section, Stricken, Zooming
 from game.rules.siege.damage.armour import BUILDINGS, VEHICLES, strike
 from game.rules.siege.damage.toll import Hit, Sequel, Toll, Victim, victim_of
 from game.rules.siege.damage.wounds import lose
 from game.rules.siege.fortress.garrisons import posted
 from game.rules.siege.fortress.layout import first_wall, impact_on
-from game.rules.siege.models import (
-    afflict,
-    codex,
-    counted,
-    damage_of,
-    everyone,
-    living,
-    model_of,
-    passengers,
-    wounds_left,
-)
+from game.rules.siege.models import afflict, codex, damage_of, everyone, living, model_of, passengers, wounds_left
 from game.rules.siege.shooting.cover import covered
 
 RICOCHET = "siege.damage.ricochet"

@@ -5,7 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from game.engine.components import name_of
+from game.engine.components import active_side, name_of
 from game.engine.decisions import Choose, Option, Refusal
 from game.engine.events import Cue, Note
 from game.engine.setup import SIDES
@@ -19,7 +19,7 @@ from game.rules.siege.damage.harm import apply
 from game.rules.siege.damage.toll import Hit, Toll, hit_by, victim_of
 from game.rules.siege.damage.wounds import D3
 from game.rules.siege.fortress.layout import doorway, gates, is_within
-from game.rules.siege.models import CONTACT, Body, active_side, codex, is_locked, units
+from game.rules.siege.models import CONTACT, Body, codex, is_locked, units
 from game.rules.siege.shooting.salvos import Salvo, scatter
 
 OPERATE, FORCE, DEFENCE = "siege.gate.operate", "siege.gate.force", "siege.gate.defence"

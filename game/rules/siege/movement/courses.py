@@ -17,11 +17,12 @@ from game.engine.world import World
 from game.geometry.formations import Going, Walk, eased_clear, find_way
 from game.geometry.plane import TOLERANCE, Point, bearing, distance, path_length, shortened, step
 from game.geometry.shapes import Shape
+from game.rules.common.wording import inches
 from game.rules.siege.damage.harm import apply, victims_of
 from game.rules.siege.damage.toll import Hit, Toll
 from game.rules.siege.damage.wounds import best_save, lose, roll_saves
 from game.rules.siege.fortress.layout import walls
-from game.rules.siege.models import Body, bodies, inches
+from game.rules.siege.models import Body, bodies
 from game.rules.siege.movement.room import fits, going, heading_of
 from game.rules.siege.terrain import KINDS, crossed, rough
 

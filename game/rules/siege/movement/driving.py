@@ -13,9 +13,10 @@ from game.engine.views import Line
 from game.engine.world import World
 from game.geometry.plane import TOLERANCE, Point, bearing, distance, step, turn
 from game.geometry.shapes import Shape, sector
+from game.rules.common.wording import inches
 from game.rules.siege.components import ATTACKER, DoorsOpened, Landed, Moved, Reserve, Zooming
 from game.rules.siege.fortress.layout import first_wall, is_within
-from game.rules.siege.models import bodies, inches, round_now, statuses
+from game.rules.siege.models import bodies, round_now, statuses
 from game.rules.siege.movement.courses import VEHICLES, Course, Move, brave_ground
 from game.rules.siege.movement.ramming import drill_into_contact, ram, ram_course
 from game.rules.siege.movement.room import fits, lift, walk_to

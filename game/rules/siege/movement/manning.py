@@ -12,10 +12,11 @@ from game.engine.events import Cue, Note
 from game.engine.turns import Procedure
 from game.engine.world import World
 from game.geometry.shapes import Shape
+from game.rules.common.wording import inches
 from game.rules.siege.components import Level, Moved, Post, Section
 from game.rules.siege.fortress.garrisons import cannot_hold, describe, take_post
 from game.rules.siege.fortress.layout import area, in_fortress, standing
-from game.rules.siege.models import CONTACT, Body, all_have, bodies, inches
+from game.rules.siege.models import CONTACT, Body, all_have, bodies
 from game.rules.siege.movement.courses import MOVEMENT, brave_ground, is_difficult
 from game.rules.siege.movement.marching import PACE, STRIDE, leaps
 from game.rules.siege.movement.placing import SetDown, Way, table_of

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from game.engine.answers import Pick, Route, Spot
-from game.engine.components import Placement, name_of, side_of
+from game.engine.components import Placement, active_side, name_of, side_of
 from game.engine.decisions import Dial, Option, Refusal
 from game.engine.turns import EachOnce, Procedure
 from game.engine.world import World
@@ -11,17 +11,7 @@ from game.rules.common.activation import Activations
 from game.rules.siege.components import DEFENDER, Aboard, Acted, Fleeing, Generator, Moved, Post, Section, Wary, Zooming
 from game.rules.siege.fortress.gates import gate_options, work_gate
 from game.rules.siege.fortress.layout import first_wall
-from game.rules.siege.models import (
-    CONTACT,
-    Body,
-    active_side,
-    bodies,
-    damage_of,
-    is_locked,
-    passengers,
-    statuses,
-    units,
-)
+from game.rules.siege.models import CONTACT, Body, bodies, damage_of, is_locked, passengers, statuses, units
 from game.rules.siege.morale import is_fearless
 from game.rules.siege.movement.courses import MOVEMENT, STAY, VEHICLES
 from game.rules.siege.movement.driving import Drive, drive, fly_off, fly_on, must_hover

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from game.engine.components import Footprint, base_of, name_of
+from game.engine.components import Footprint, active_side, base_of, name_of
 from game.engine.decisions import Choose, Option, Refusal, Steps
 from game.engine.events import Note
 from game.engine.overlays import Trail
@@ -13,25 +13,14 @@ from game.engine.turns import EachOnce, Procedure
 from game.engine.world import World
 from game.geometry.plane import Point, bearing, between, distance, step
 from game.geometry.shapes import rectangle
+from game.rules.common.wording import inches
 from game.rules.siege.assault.blows import best_blow
 from game.rules.siege.components import Fleeing, Grinding, Moved, Post, Zooming
 from game.rules.siege.damage.armour import FRONT, armour_of, is_masonry
 from game.rules.siege.damage.harm import OUTRIGHT, deduct, inflict
 from game.rules.siege.damage.toll import Hit, Toll, victim_of
 from game.rules.siege.fortress.layout import walls
-from game.rules.siege.models import (
-    CONTACT,
-    Body,
-    active_side,
-    bodies,
-    damage_of,
-    everyone,
-    inches,
-    is_locked,
-    statuses,
-    units,
-    wounds_left,
-)
+from game.rules.siege.models import CONTACT, Body, bodies, damage_of, everyone, is_locked, statuses, units, wounds_left
 from game.rules.siege.morale import fall_back, holds_nerve
 from game.rules.siege.movement.courses import VEHICLES, Course
 from game.rules.siege.movement.room import fixtures, step_aside, walk_to

@@ -8,7 +8,7 @@ from shapely.geometry.base import BaseGeometry
 
 from game.dice.rolls import Check
 from game.engine.answers import Spot
-from game.engine.components import Footprint, Placement, name_of, side_of
+from game.engine.components import Footprint, Placement, active_side, name_of, side_of
 from game.engine.decisions import Refusal, Steps
 from game.engine.events import Note
 from game.engine.turns import EachOnce, Procedure
@@ -18,7 +18,7 @@ from game.geometry.plane import Point, between, distance, step
 from game.geometry.shapes import Shape, rectangle
 from game.rules.siege.components import ATTACKER, Aboard, Arrived, Moved, NoCharge, Reserve, Tunnel, Zooming
 from game.rules.siege.damage.wounds import TWO_D6
-from game.rules.siege.models import active_side, all_have, bodies, lead_model, living, model_of, passengers, round_now
+from game.rules.siege.models import all_have, bodies, lead_model, living, model_of, passengers, round_now
 from game.rules.siege.movement.courses import brave_ground
 from game.rules.siege.movement.driving import CRUISE, FASTEST_ZOOM, SLOWEST_ZOOM, ZOOM_TURN, cruising_speed
 from game.rules.siege.movement.marching import PACE, STRIDE, leaps, run_dials, run_on

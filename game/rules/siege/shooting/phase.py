@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from game.dice.rolls import Check
 from game.engine.answers import Pick, Settings, Spot
-from game.engine.components import Member, Placement, group_of, name_of, side_of
+from game.engine.components import Member, Placement, active_side, group_of, name_of, side_of
 from game.engine.decisions import Choose, Dial, Option, Place, Refusal
 from game.engine.events import Note
 from game.engine.overlays import Overlay
@@ -30,7 +30,7 @@ from game.rules.siege.components import (
 )
 from game.rules.siege.damage.toll import SHOOTING
 from game.rules.siege.fortress.layout import in_fortress
-from game.rules.siege.models import Body, active_side, afflict, bodies, living, model_of, passengers, units
+from game.rules.siege.models import Body, afflict, bodies, living, model_of, passengers, units
 from game.rules.siege.sheets import weapon_summary
 from game.rules.siege.shooting.barrels import FLAME_LENGTH, Barrel, barrels, guns_of, must_hold_fire, saboteur, stand_of
 from game.rules.siege.shooting.previews import arc_marks, preview_volley

@@ -11,11 +11,12 @@ from game.engine.overlays import Area, Outline, Overlay, Trail
 from game.engine.views import Bar, Chart, Forecast, Line, Mood, Preview
 from game.engine.world import World
 from game.geometry.shapes import Shape
+from game.rules.common.wording import counted
 from game.rules.siege.damage.armour import SHIELD_ARMOUR, SIDE, armour_of, has_two_dice, is_shielded, table_modifiers
 from game.rules.siege.damage.harm import victims_of
 from game.rules.siege.damage.toll import SHOOTING, Toll, Victim
 from game.rules.siege.damage.wounds import best_save, need_to_wound
-from game.rules.siege.models import bodies, counted, majority
+from game.rules.siege.models import bodies, majority
 from game.rules.siege.profiles import NONE
 from game.rules.siege.shooting.barrels import Barrel
 from game.rules.siege.shooting.salvos import Salvo

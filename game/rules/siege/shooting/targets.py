@@ -15,11 +15,12 @@ from game.geometry.havens import ANY_HEIGHT, Haven, Screen
 from game.geometry.plane import Point, distance, distance_to_segment
 from game.geometry.shapes import Shape, polygon
 from game.geometry.sight import Obstacle
+from game.rules.common.wording import inches
 from game.rules.siege.components import Post, Section, Zooming
 from game.rules.siege.damage.toll import SHOOTING
 from game.rules.siege.fortress.garrisons import besiegers
 from game.rules.siege.fortress.layout import area, impact_on, in_fortress, is_within, section_at, standing, walls
-from game.rules.siege.models import Body, inches, is_locked, units
+from game.rules.siege.models import Body, is_locked, units
 from game.rules.siege.profiles import Weapon
 from game.rules.siege.shooting.barrels import Barrel, eye_level
 from game.rules.siege.terrain import solids

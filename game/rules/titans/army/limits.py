@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from game.content.errors import unknown
 from game.engine.setup import Problem, Setup
+from game.rules.common.wording import counted
 from game.rules.titans.army.entries import Entry, mission_of
 from game.rules.titans.army.loadouts import MOST_DREADNOUGHT_WEAPONS, all_mounts, class_of, fitted, price
-from game.rules.titans.models import counted
 from game.rules.titans.profiles import CardProfile, Codex, Profile, SquadProfile, TitanProfile, VehicleProfile
 from game.rules.titans.switches import CHAINFIST, RARITY, STRICT_RARITY
 

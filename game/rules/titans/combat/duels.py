@@ -9,6 +9,7 @@ from game.engine.events import Cue, Note
 from game.engine.turns import Procedure
 from game.engine.world import World
 from game.geometry.plane import between
+from game.rules.common.wording import counted
 from game.rules.titans.combat.blows import (
     RULE,
     attack_dice,
@@ -23,7 +24,7 @@ from game.rules.titans.components import Fought, Titan, Trooper
 from game.rules.titans.damage.casualties import is_alive, record
 from game.rules.titans.damage.scenes import Scene, strike, strike_squad, victim_of
 from game.rules.titans.impairments import initiative
-from game.rules.titans.models import counted, has_charged, squad_profile
+from game.rules.titans.models import has_charged, squad_profile
 from game.rules.titans.shooting.barrels import barrels
 from game.rules.titans.terrain import of_kind
 

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
-from game.engine.components import group_of, name_of, side_of
+from game.engine.components import active_side, group_of, name_of, side_of
 from game.engine.decisions import Choose, Option, Steps
 from game.engine.events import Cue, Note
 from game.engine.turns import EachOnce, Procedure
 from game.engine.world import World
+from game.rules.common.wording import counted
 from game.rules.titans.combat.blows import RULE, attack_dice, can_strike
 from game.rules.titans.combat.duels import contest, land_blows, stance
 from game.rules.titans.combat.specials import NORMAL, choose_attack, land_special
@@ -16,16 +17,7 @@ from game.rules.titans.components import Band, Fighter, Fought, Motion, Titan
 from game.rules.titans.contact import contacts, foes, groups_touching, titan_foes
 from game.rules.titans.damage.casualties import is_alive
 from game.rules.titans.impairments import top_speed
-from game.rules.titans.models import (
-    active_side,
-    any_within,
-    counted,
-    enemy_bases,
-    has_charged,
-    on_table,
-    profile_of,
-    standing,
-)
+from game.rules.titans.models import any_within, enemy_bases, has_charged, on_table, profile_of, standing
 from game.rules.titans.movement.walks import close_with
 from game.rules.titans.room import walk_to
 from game.rules.titans.switches import CORE_MELEE

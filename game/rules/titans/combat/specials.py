@@ -9,6 +9,7 @@ from game.engine.decisions import Choose, Option, Refusal, Steps
 from game.engine.events import Note
 from game.engine.turns import EachOnce, Procedure
 from game.engine.world import World
+from game.rules.common.wording import counted
 from game.rules.titans.combat.blows import (
     against_armour,
     attack_dice,
@@ -26,7 +27,7 @@ from game.rules.titans.damage.casualties import is_alive, record
 from game.rules.titans.damage.hits import Hit
 from game.rules.titans.damage.scenes import Scene, strike, victim_of
 from game.rules.titans.impairments import out_of_action
-from game.rules.titans.models import counted, profile_of, words
+from game.rules.titans.models import profile_of, words
 from game.rules.titans.profiles import CardProfile, VehicleProfile
 
 NORMAL, POUND, TEAR, TRIP, CRUSH = "normal", "pound", "tear", "trip", "crush"

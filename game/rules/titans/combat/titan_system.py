@@ -3,13 +3,14 @@
 from msgspec import Struct
 
 from game.dice.rolls import Modifier
-from game.engine.components import base_of, name_of, side_of
+from game.engine.components import active_side, base_of, name_of, side_of
 from game.engine.decisions import Choose, Option, Steps
 from game.engine.events import Cue, Note
 from game.engine.turns import EachOnce, Procedure
 from game.engine.world import World
 from game.geometry.plane import between
 from game.rules.common.hitting import IMPOSSIBLE, modified, roll_hits
+from game.rules.common.wording import counted
 from game.rules.titans.charts import chart_need
 from game.rules.titans.combat.blows import blades, blow, can_parry, can_strike, is_behind, placed, skill_against
 from game.rules.titans.components import Titan
@@ -19,7 +20,7 @@ from game.rules.titans.damage.hits import Hit
 from game.rules.titans.damage.scenes import Scene, strike, victim_of
 from game.rules.titans.damage.victims import Victim
 from game.rules.titans.impairments import initiative
-from game.rules.titans.models import active_side, counted, has_charged, on_table, words
+from game.rules.titans.models import has_charged, on_table, words
 from game.rules.titans.switches import CORE_MELEE
 
 

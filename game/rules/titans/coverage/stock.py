@@ -8,9 +8,10 @@ from game.engine.components import group_of
 from game.engine.coverage import Knob, Stock
 from game.engine.decisions import Option
 from game.engine.world import World
+from game.rules.common.wording import inches
 from game.rules.titans.army.entries import Entry
 from game.rules.titans.components import Armed, Arms, Band, HasFired, Motion, Shields, Titan, Trooper, Twisted, Waist
-from game.rules.titans.models import codex, inches, profile_of, squad_profile, standing, words
+from game.rules.titans.models import codex, profile_of, squad_profile, standing, words
 from game.rules.titans.movement.speeds import gear_for, gears
 from game.rules.titans.profiles import CardProfile, Weapon
 from game.rules.titans.sheets import weapon_summary

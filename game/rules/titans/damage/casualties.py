@@ -6,21 +6,22 @@ from msgspec.structs import replace
 
 from game.dice.expressions import parse
 from game.dice.rolls import Check, Direction, Total
-from game.engine.components import Footprint, Member, Placement, Solid, base_of, group_of, name_of, side_of
+from game.engine.components import Footprint, Member, Placement, Solid, base_of, group_of, name_of, side_of, table_size
 from game.engine.events import Cue, Note
 from game.engine.turns import Procedure, System
 from game.engine.world import World
 from game.geometry.plane import step
 from game.geometry.shapes import Shape
+from game.rules.common.wording import counted, inches
 from game.rules.titans.components import Aboard, Arms, Damage, Held, Losses, Overwatch, Stricken, Trooper, Wreck
 from game.rules.titans.damage.cards import CardVictim, criticals_due
 from game.rules.titans.damage.hits import D6, Hit
 from game.rules.titans.damage.scenes import Scene, strike_all, victims_near
 from game.rules.titans.damage.sifting import sift
 from game.rules.titans.impairments import damage_rule, effects
-from game.rules.titans.models import counted, enemy_bases, inches, passengers, profile_of
+from game.rules.titans.models import enemy_bases, passengers, profile_of
 from game.rules.titans.profiles import CardProfile, Explosion
-from game.rules.titans.room import step_aside, table_size
+from game.rules.titans.room import step_aside
 
 _ENDINGS = {
     "falls": "crashes to the ground",

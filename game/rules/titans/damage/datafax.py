@@ -8,10 +8,11 @@ from game.engine.events import Note
 from game.engine.world import World
 from game.geometry.plane import Point, distance, offset
 from game.geometry.shapes import Shape
+from game.rules.common.wording import counted
 from game.rules.titans.components import Damage, Fault, Model
 from game.rules.titans.damage.hits import D6, TEARING, Health, Hit, with_fault
 from game.rules.titans.damage.victims import TEMPLATES, Victim
-from game.rules.titans.models import counted, words
+from game.rules.titans.models import words
 from game.rules.titans.profiles import Armour
 
 FRONT_ARC = 90

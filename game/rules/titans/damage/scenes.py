@@ -12,6 +12,7 @@ from game.engine.events import Note
 from game.engine.world import World
 from game.geometry.plane import Point
 from game.geometry.shapes import Shape
+from game.rules.common.wording import counted
 from game.rules.titans.damage.cards import CardVictim
 from game.rules.titans.damage.datafax import VehicleVictim
 from game.rules.titans.damage.hits import Health, Hit
@@ -19,7 +20,7 @@ from game.rules.titans.damage.sifting import sift
 from game.rules.titans.damage.titan import TitanVictim
 from game.rules.titans.damage.troopers import KILLED, TrooperVictim, losses
 from game.rules.titans.damage.victims import TEMPLATES, Victim, surely_under
-from game.rules.titans.models import bases, counted, profile_of
+from game.rules.titans.models import bases, profile_of
 from game.rules.titans.profiles import CardProfile, Profile, SquadProfile, TitanProfile, VehicleProfile
 
 ONCE = Expression(1)

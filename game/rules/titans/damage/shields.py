@@ -7,9 +7,9 @@ from game.engine.events import Cue, Note
 from game.geometry.plane import TOLERANCE
 from game.geometry.shapes import Shape
 from game.rules.common.hitting import modified
+from game.rules.common.wording import counted
 from game.rules.titans.components import Shields
 from game.rules.titans.damage.hits import Health, Hit, roll_damage, roll_wound
-from game.rules.titans.models import counted
 from game.rules.titans.profiles import Codex, Field
 
 

@@ -8,11 +8,12 @@ from game.dice.rolls import Against, Check, Modifier, Rolls
 from game.engine.components import group_of
 from game.engine.events import Cue, Note
 from game.engine.world import World
+from game.rules.common.wording import counted
 from game.rules.titans.components import Damage
 from game.rules.titans.damage.hits import Health, Hit, wound_check
 from game.rules.titans.damage.sifting import sift
 from game.rules.titans.damage.victims import Victim
-from game.rules.titans.models import counted, squad_profile
+from game.rules.titans.models import squad_profile
 
 T = TypeVar("T")
 KILLED = Health(Damage(fate="killed"))

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from msgspec import Struct
 
-from game.engine.components import Footprint, Placement, Terrain, base_of, name_of, side_of, solid_bases
+from game.engine.components import Footprint, Placement, Terrain, base_of, name_of, side_of, solid_bases, table_size
 from game.engine.decisions import Refusal
 from game.engine.overlays import Outline, Tag, Trail
 from game.engine.world import World
@@ -14,10 +14,11 @@ from game.geometry.formations import Walk
 from game.geometry.plane import TOLERANCE, distance, path_length, shortened, turn
 from game.geometry.routes import Barrier, Ground
 from game.geometry.shapes import Shape
+from game.rules.common.wording import counted, inches
 from game.rules.titans.components import Band, Motion, Titan, Trooper
 from game.rules.titans.contact import CONTACT, foes, pinners, titan_foes
 from game.rules.titans.impairments import slowest_effect, top_speed
-from game.rules.titans.models import counted, enemy_bases, inches, profile_of
+from game.rules.titans.models import enemy_bases, profile_of
 from game.rules.titans.movement.speeds import (
     TURN,
     Gear,
@@ -31,7 +32,7 @@ from game.rules.titans.movement.speeds import (
     turns_used,
 )
 from game.rules.titans.profiles import VehicleProfile
-from game.rules.titans.room import in_the_way, table_size
+from game.rules.titans.room import in_the_way
 from game.rules.titans.terrain import passage, terrain_for, why_closed
 
 FORWARD, CHARGE, REVERSE = "forward", "charge", "reverse"

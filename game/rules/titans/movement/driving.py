@@ -14,10 +14,11 @@ from game.engine.views import Line, Preview
 from game.engine.world import World
 from game.geometry.formations import Walk
 from game.geometry.plane import Point, distance, step
+from game.rules.common.wording import counted, inches
 from game.rules.titans.components import Acted, Band, Fighter, Motion, Moved, Titan, Waist
 from game.rules.titans.contact import titan_foes
 from game.rules.titans.impairments import slowest_effect
-from game.rules.titans.models import counted, enemy_bases, inches, profile_of
+from game.rules.titans.models import enemy_bases, profile_of
 from game.rules.titans.movement.courses import CHARGE, FORWARD, REVERSE, STOMP_COST, Course, Helm
 from game.rules.titans.movement.guides import reach_marks
 from game.rules.titans.movement.orders import (

@@ -12,10 +12,11 @@ from game.engine.world import World
 from game.geometry.formations import Walk, cost
 from game.geometry.plane import TOLERANCE, distance, middle, path_length, turn
 from game.geometry.shapes import Shape
+from game.rules.common.wording import inches
 from game.rules.titans.components import Band, Morale, Trooper
 from game.rules.titans.contact import CONTACT, is_engaged
 from game.rules.titans.impairments import slowest_effect, top_speed
-from game.rules.titans.models import inches, nearest_enemy, profile_of, standing
+from game.rules.titans.models import nearest_enemy, profile_of, standing
 from game.rules.titans.movement.plotting import enemy_near
 from game.rules.titans.movement.speeds import headings
 from game.rules.titans.movement.walks import COHERENCY, close_with, ends_of, follow, stragglers

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from game.dice.rolls import Check
 from game.engine.answers import Pick
-from game.engine.components import groups_of, name_of
+from game.engine.components import active_side, groups_of, name_of
 from game.engine.decisions import Option, Refusal
 from game.engine.events import Note
 from game.engine.turns import EachOnce, Procedure
@@ -30,7 +30,7 @@ from game.rules.titans.components import (
 )
 from game.rules.titans.contact import foes, groups_touching, is_engaged, pinners
 from game.rules.titans.impairments import effects
-from game.rules.titans.models import active_side, is_broken, on_table, profile_of, standing, unit_option
+from game.rules.titans.models import is_broken, on_table, profile_of, standing, unit_option
 from game.rules.titans.movement.driving import TWIST, Drive, drive, helm_for, must_move
 from game.rules.titans.movement.marching import March, march
 from game.rules.titans.movement.orders import BREAK_OFF, OVERWATCH, go_on_overwatch

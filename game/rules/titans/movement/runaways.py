@@ -4,20 +4,21 @@ from msgspec.structs import replace
 
 from game.dice.expressions import parse
 from game.dice.rolls import Against, Lookup, Total
-from game.engine.components import Footprint, Placement, base_of, name_of, solid_bases
+from game.engine.components import Footprint, Placement, active_side, base_of, name_of, solid_bases, table_size
 from game.engine.events import Cue, Note
 from game.engine.turns import EachOnce, Procedure
 from game.engine.world import World
 from game.geometry.plane import Point, distance, step
 from game.geometry.shapes import Shape
+from game.rules.common.wording import inches
 from game.rules.titans.components import Acted, Band, Damage, Fault, Held, Motion, Moved, Prone, Trooper
 from game.rules.titans.damage.casualties import is_alive, record
 from game.rules.titans.damage.hits import D6, Hit
 from game.rules.titans.damage.scenes import Scene, strike, victim_of
 from game.rules.titans.impairments import effects
-from game.rules.titans.models import active_side, codex, inches, on_table, profile_of
+from game.rules.titans.models import codex, on_table, profile_of
 from game.rules.titans.movement.speeds import gears
-from game.rules.titans.room import in_the_way, step_aside, table_size
+from game.rules.titans.room import in_the_way, step_aside
 
 RULE = "dreadnoughts.collisions"
 VEERS = (-45, -45, 0, 0, 45, 45)

@@ -14,6 +14,7 @@ from game.engine.world import World
 from game.geometry.formations import Walk
 from game.geometry.shapes import Shape
 from game.rules.common.hitting import modified
+from game.rules.common.wording import counted
 from game.rules.titans.charts import save_modifier
 from game.rules.titans.combat.blows import kick
 from game.rules.titans.components import Band, Titan, Trooper
@@ -22,7 +23,7 @@ from game.rules.titans.damage.hits import Hit
 from game.rules.titans.damage.scenes import Scene, strike_all, victim_of, victims_near
 from game.rules.titans.damage.sifting import sift
 from game.rules.titans.impairments import top_speed
-from game.rules.titans.models import counted, profile_of
+from game.rules.titans.models import profile_of
 from game.rules.titans.profiles import SquadProfile, VehicleProfile
 from game.rules.titans.room import KEEP_OFF, step_aside, too_near
 from game.rules.titans.terrain import called, terrain_for

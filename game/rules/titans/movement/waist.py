@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from game.engine.answers import Pick, Settings, Spot
-from game.engine.components import Placement, base_of, name_of, side_of
+from game.engine.components import Placement, active_side, base_of, name_of, side_of
 from game.engine.decisions import Option, Place, Refusal
 from game.engine.events import Note
 from game.engine.overlays import Ghost, Overlay, Tag, Trail
@@ -15,7 +15,7 @@ from game.engine.world import World
 from game.geometry.plane import TOLERANCE, Point, bearing, step, turn
 from game.rules.titans.components import Band, Damage, Motion, Stricken, Twisted, Waist, WaistSet
 from game.rules.titans.impairments import effects
-from game.rules.titans.models import active_side, body_facing, on_table
+from game.rules.titans.models import body_facing, on_table
 from game.rules.titans.movement.outlook import outlook
 from game.rules.titans.movement.speeds import LEG_ARC, beyond_legs, is_locked
 

@@ -6,11 +6,12 @@ from game.dice.rolls import Modifier
 from game.engine.world import World
 from game.geometry.plane import TOLERANCE
 from game.rules.common.hitting import modified
+from game.rules.common.wording import inches
 from game.rules.titans.components import Band, Damage, Motion, Shields, Titan, Twisted
 from game.rules.titans.damage.hits import Health
 from game.rules.titans.damage.shields import holofield_modifier, is_off, is_weakened
 from game.rules.titans.impairments import damage_rule, effects_at, halved
-from game.rules.titans.models import codex, inches, profile_of, words
+from game.rules.titans.models import codex, profile_of, words
 from game.rules.titans.profiles import CardProfile, TitanProfile, VehicleProfile
 from game.rules.titans.shooting.barrels import Barrel
 from game.rules.titans.sight import HARD, cover_from

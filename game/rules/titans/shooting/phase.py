@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from game.engine.answers import Pick, Settings, Spot
-from game.engine.components import Footprint, Member, Placement, base_of, name_of, side_of
+from game.engine.components import Footprint, Member, Placement, active_side, base_of, name_of, side_of
 from game.engine.decisions import Dial, Option, Place, Refusal
 from game.engine.events import Note
 from game.engine.overlays import Overlay
@@ -14,20 +14,10 @@ from game.engine.views import Preview
 from game.engine.world import World
 from game.geometry.plane import Point, distance
 from game.rules.common.activation import Activations
+from game.rules.common.wording import counted
 from game.rules.titans.components import Acted, Arms, HasFired, Spent, Stricken, Titan
 from game.rules.titans.damage.locations import locations
-from game.rules.titans.models import (
-    active_side,
-    bases,
-    centre_of,
-    codex,
-    counted,
-    enemy_bases,
-    on_table,
-    standing,
-    unit_option,
-    words,
-)
+from game.rules.titans.models import bases, centre_of, codex, enemy_bases, on_table, standing, unit_option, words
 from game.rules.titans.sheets import weapon_summary
 from game.rules.titans.shooting.barrels import ALL, Barrel, group_barrels, must_hold_fire, ready_barrels, unready
 from game.rules.titans.shooting.previews import arc_marks, preview_volley

@@ -6,21 +6,21 @@ import shapely
 from msgspec.structs import replace
 
 from game.dice.odds import Odds, estimate
-from game.engine.components import Footprint, group_of, name_of, side_of
+from game.engine.components import Footprint, group_of, name_of, side_of, table_size
 from game.engine.overlays import Area, Outline, Overlay, Tag, Trail
 from game.engine.views import Bar, Chart, Forecast, Line, Mood, Preview
 from game.engine.world import World
 from game.geometry.plane import between, step
 from game.geometry.shapes import Shape
 from game.rules.common.hitting import need_text
+from game.rules.common.wording import inches
 from game.rules.titans.damage.cards import CardVictim, criticals_due
 from game.rules.titans.damage.scenes import Scene, victim_of
 from game.rules.titans.damage.shields import is_off
 from game.rules.titans.damage.titan import TitanVictim
 from game.rules.titans.damage.troopers import TrooperVictim
 from game.rules.titans.damage.victims import Victim, surely_under
-from game.rules.titans.models import inches, standing, words
-from game.rules.titans.room import table_size
+from game.rules.titans.models import standing, words
 from game.rules.titans.shooting.barrels import Barrel
 from game.rules.titans.shooting.salvos import SUSTAINED_DIE, Salvo, scatter_reach
 from game.rules.titans.shooting.volleys import Volley

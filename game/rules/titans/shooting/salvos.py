@@ -11,11 +11,11 @@ from game.geometry.plane import Point, bearing, step
 from game.geometry.shapes import Shape
 from game.rules.common.hitting import roll_hits
 from game.rules.common.scatter import ARTILLERY_DIE, MISFIRE, scatter_dice
+from game.rules.common.wording import counted, inches
 from game.rules.titans.damage.hits import Hit
 from game.rules.titans.damage.scenes import Mishap, Scene, strike, strike_squad, strike_under
 from game.rules.titans.damage.troopers import TrooperVictim
 from game.rules.titans.damage.victims import Victim
-from game.rules.titans.models import counted, inches
 from game.rules.titans.shooting.barrels import Barrel
 
 SPREAD = 4  # how far from the first model sustained fire may reach

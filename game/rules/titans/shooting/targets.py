@@ -8,9 +8,10 @@ from game.engine.overlays import Outline, Overlay, Tag, Trail
 from game.engine.world import World
 from game.geometry.arcs import Verdict
 from game.geometry.plane import bearing, between, distance, step, turn
+from game.rules.common.wording import inches
 from game.rules.titans.components import Titan, Trooper
 from game.rules.titans.contact import groups_touching, is_engaged
-from game.rules.titans.models import bases, enemy_bases, inches, is_broken, on_table, profile_of, standing
+from game.rules.titans.models import bases, enemy_bases, is_broken, on_table, profile_of, standing
 from game.rules.titans.shooting.barrels import Barrel
 from game.rules.titans.sight import cover_from, obstacles
 from game.rules.titans.switches import TITANS_NEAREST

@@ -16,6 +16,7 @@ from game.geometry.arcs import Verdict
 from game.geometry.plane import distance
 from game.geometry.shapes import Shape
 from game.rules.common.hitting import IMPOSSIBLE
+from game.rules.common.wording import counted
 from game.rules.titans.components import HasFired, Motion, Overwatch, Spent, Titan, Trooper
 from game.rules.titans.damage.casualties import record
 from game.rules.titans.damage.hits import hit_by
@@ -24,7 +25,7 @@ from game.rules.titans.damage.scenes import Scene, victim_of
 from game.rules.titans.damage.titan import TitanVictim
 from game.rules.titans.damage.victims import Victim
 from game.rules.titans.impairments import effects_at
-from game.rules.titans.models import bases, counted, squad_profile, standing, words
+from game.rules.titans.models import bases, squad_profile, standing, words
 from game.rules.titans.morale import holds_nerve
 from game.rules.titans.shooting.barrels import Barrel
 from game.rules.titans.shooting.modifiers import ballistic_skill, need_to_hit, shot_modifiers

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from game.engine.components import Clock, Footprint, Objective, Placement, base_of, side_of
+from game.engine.components import Clock, Footprint, Objective, Placement, base_of, side_of, table_size
 from game.engine.world import World
 from game.geometry.formations import nearest_room
 from game.geometry.plane import Point, bearing, distance, path_length, shortened, turn
@@ -16,7 +16,6 @@ from game.rules.titans.army.entries import mission_of
 from game.rules.titans.combat.blows import blades
 from game.rules.titans.components import Fighter, Titan, Trooper, Worth
 from game.rules.titans.models import body_facing, centre_of, is_broken, on_table, profile_of, standing
-from game.rules.titans.room import table_size
 from game.rules.titans.shooting.barrels import broken_down, group_barrels
 from game.rules.titans.shooting.modifiers import target_modifiers
 from game.rules.titans.shooting.targets import in_melee
