@@ -76,7 +76,7 @@ class Battle:
     def outcome(self) -> Outcome | None:
         return next((outcome for _, outcome in self.world.each(Outcome)), None) if self.decision is None else None
 
-    def answer(self, answer: Answer) -> None:
+    def answer(self, answer: Answer, reason: str = "") -> None:
         """Raises RefusedError if the answer is illegal; otherwise plays on to the next decision."""
         if self.decision is None:
             raise RefusedError(Refusal("game.answers", "The battle is not waiting for an answer."))
@@ -84,7 +84,7 @@ class Battle:
         if refusal := self.decision.check(answer):
             raise RefusedError(refusal)
         decision, self.decision = self.decision, None
-        self._run(self._accept(decision, answer))
+        self._run(self._accept(decision, Answered(decision.player, answer, reason)))
 
     def can_undo(self, player: int) -> bool:
         """Undo stops at the last roll and at the opponent's last answer."""
@@ -225,14 +225,16 @@ class Battle:
         elif refusal := decision.check(entry.answer):
             self._diverge(f"a stored answer is no longer allowed ({refusal.text})")
         else:
-            return self._accept(decision, entry.answer)
+            return self._accept(decision, entry)
         return None
 
-    def _accept(self, decision: Decision[Any], answer: Answer) -> Answer:
-        self.history.tape.append(Answered(decision.player, answer))
+    def _accept(self, decision: Decision[Any], entry: Answered) -> Answer:
+        self.history.tape.append(entry)
+        if entry.reason:
+            self.history.events.append(Event("game.bots", entry.reason, "reason", entry.player))
         self.answers += 1
         self.selections = [*self.selections, decision] if isinstance(decision, Choose) else []
-        return answer
+        return entry.answer
 
     def _diverge(self, why: str) -> None:
         self._feed.clear()

@@ -8,7 +8,7 @@ from game.dice.rolls import Against, Check, Faces, Lookup, Modifier, Pool, Reque
 from game.engine.world import Change
 from game.geometry.plane import Point
 
-Tone = Literal["phase", "action", "roll", "plain", "shield", "damage", "kill", "repair"]
+Tone = Literal["phase", "action", "roll", "plain", "shield", "damage", "kill", "repair", "reason"]
 Effect = Literal["glide", "beam", "shell", "bullets", "flame", "scatter", "blast", "shield", "hit", "strike", "explode"]
 
 

@@ -12,13 +12,14 @@ from game.engine.events import Event
 from game.engine.world import Snapshot
 
 
-class _Entry(Struct, frozen=True, array_like=True):
+class _Entry(Struct, frozen=True, array_like=True, omit_defaults=True):
     pass
 
 
 class Answered(_Entry, frozen=True, tag="answer"):
     player: int
     answer: Answer
+    reason: str = ""  # a bot's, for the log
 
 
 class Rolled(_Entry, frozen=True, tag="dice"):

@@ -12,15 +12,18 @@ from game.engine.components import Clock, Objective, Score, Terrain
 from game.engine.coverage import Coverage
 from game.engine.decisions import Decision
 from game.engine.overlays import Overlay
+from game.engine.puzzles import Puzzle
 from game.engine.setup import Problem, Setup, Switch, Unit
 from game.engine.turns import Turns
 from game.engine.views import Card, PieceView, RosterEntry
 from game.engine.world import BATTLE, World
 from game.geometry.shapes import Shape
+from game.slices import Sliced
 
 # A bot yields between slices of its work, so that the window keeps drawing, and returns its answer. It is given the
-# world but not the battle, so it cannot see the dice, and it keeps nothing between decisions.
-Thinking = Generator[None, None, Answer]
+# world but not the battle, so it cannot see the dice, and it keeps nothing between decisions. A sentence that it
+# yields is its reason, and the last one stands.
+Thinking = Generator[str | None, None, Answer]
 Bot = Callable[[World, Decision[Any], Random], Thinking]
 
 
@@ -51,6 +54,7 @@ class RuleSet(ABC):
     switches: tuple[Switch, ...] = ()
     coverage: Coverage
     tactics: Mapping[str, Bot]  # by level; `random` needs none
+    puzzles: Sequence[Puzzle] = ()
 
     def opening(self, setup: Setup) -> World:
         """The world before the first phase."""
@@ -87,6 +91,14 @@ class RuleSet(ABC):
 
     @abstractmethod
     def card(self, world: World, group: str) -> Card: ...
+
+    def appraise(self, world: World, decision: Decision[Any], answer: Answer) -> Sliced[float | None]:
+        """What the best bot thinks a legal answer is worth to its side, in army points; None if it has no opinion.
+
+        Only the differences between answers to one decision mean anything.
+        """
+        yield
+        return None
 
     @abstractmethod
     def odds(self, profiles: Any, query: OddsQuery) -> OddsReport:

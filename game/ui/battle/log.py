@@ -22,6 +22,7 @@ _STYLES: dict[Tone, Style] = {
     "damage": Style(13, GOLD),
     "kill": Style(13, DANGER, bold=True),
     "repair": Style(13, (140, 214, 150)),
+    "reason": Style(12.5, (176, 164, 226)),
 }
 _MODIFIER = Style(11.5, mix(FADED, MUTED, 0.5))
 _DIE, _DIE_GAP, _DICE_COLUMN = 19, 3, 84

@@ -3,14 +3,14 @@
 import time
 from collections.abc import Callable
 
-from game.bots.players import HUMAN, RANDOM, think
+from game.bots.players import HUMAN, RANDOM, Thought, think
 from game.content.errors import ContentError
 from game.engine.answers import Answer, Pick
 from game.engine.battle import Battle
 from game.engine.decisions import Choose
 from game.engine.history import Answered
-from game.engine.ruleset import Thinking
 from game.saves import Autosave
+from game.slices import Job
 
 
 class Session:
@@ -22,7 +22,7 @@ class Session:
         self._tell = tell
         self._autosave = Autosave(battle, players)
         self._autosave_failing = False
-        self._thinking: Thinking | None = None
+        self._thinking: Job[Thought] | None = None
         self._stand_in = False  # the bot has failed here, so this one answer is picked at random
         self._ask_anyway = False  # the player came back to this decision, so a standing answer must not take it
         self._record()
@@ -36,17 +36,19 @@ class Session:
     def awaits_machine(self) -> bool:
         return self.battle.decision is not None and not self.awaits_human
 
-    def answer(self, answer: Answer) -> None:
+    def answer(self, answer: Answer, reason: str = "") -> None:
         self._thinking, self._stand_in, self._ask_anyway = None, False, False
-        self.battle.answer(answer)
+        self.battle.answer(answer, reason)
         self._record()
 
     def work(self, seconds: float) -> None:
         """Give bots and standing answers about this long."""
         deadline = time.perf_counter() + seconds
         while self.awaits_machine:
-            if answer := self._standing_answer() or self._think():
+            if answer := self._standing_answer():
                 self.answer(answer)
+            elif thought := self._think():
+                self.answer(thought.answer, thought.reason)
             if time.perf_counter() >= deadline:
                 return
 
@@ -89,16 +91,13 @@ class Session:
         self.battle.skip()
         self._went_back()
 
-    def _think(self) -> Answer | None:
+    def _think(self) -> Thought | None:
         assert self.battle.decision is not None
         if self._thinking is None:
-            self._thinking = think(self.battle, RANDOM if self._stand_in else self.players[self.battle.decision.player])
-        try:
-            next(self._thinking)
-        except StopIteration as done:
-            answer: Answer = done.value
-            return answer
-        return None
+            level = RANDOM if self._stand_in else self.players[self.battle.decision.player]
+            self._thinking = Job(think(self.battle, level))
+        self._thinking.work(0)
+        return self._thinking.result
 
     def _standing_answer(self) -> Pick | None:
         decision = self.battle.decision
