@@ -83,6 +83,7 @@ class RosterEntry(Struct, frozen=True):
     name: str
     status: str
     strength: float  # 0 (gone) to 1
+    points: int = 0  # what it costs in the army list; 0 for what is not bought, such as a wall
 
 
 class Bar(Struct, frozen=True):

@@ -28,6 +28,9 @@ def charge(world, decision, stream):
     return (yield from first_legal(decision, answers))
 
 
+ROBOT_POINTS = 100
+
+
 class Toy(RuleSet):
     id = "toy"
     title = "Toy robots"
@@ -65,7 +68,10 @@ class Toy(RuleSet):
 
     def roster(self, world, side):
         hulls = {it: world.get(it, Health).hull / profile_of(world, it).hull for it in groups_of(world, side)}
-        return [RosterEntry(it, name_of(world, it), "" if hull else "Wrecked", hull) for it, hull in hulls.items()]
+        return [
+            RosterEntry(it, name_of(world, it), "" if hull else "Wrecked", hull, ROBOT_POINTS)
+            for it, hull in hulls.items()
+        ]
 
     def card(self, world, group):
         profile, health = profile_of(world, group), world.get(group, Health)

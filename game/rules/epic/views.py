@@ -97,7 +97,12 @@ def _badges(world: World, formation: str) -> Iterator[str]:
 
 def roster(world: World, side: int) -> Sequence[RosterEntry]:
     army = (each for each in groups_of(world, side) if not is_limb(world, each))
-    return [RosterEntry(each, name_of(world, each), _status(world, each), strength(world, each)) for each in army]
+    return [
+        RosterEntry(
+            each, name_of(world, each), _status(world, each), strength(world, each), listing_of(world, each).points
+        )
+        for each in army
+    ]
 
 
 def _status(world: World, formation: str) -> str:

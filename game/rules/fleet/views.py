@@ -163,7 +163,12 @@ def marks(world: World) -> Iterator[Overlay]:
 
 def roster(world: World, side: int) -> Sequence[RosterEntry]:
     ships = groups_of(world, side)
-    return [RosterEntry(ship, name_of(world, ship), _status(world, ship), _strength(world, ship)) for ship in ships]
+    return [
+        RosterEntry(
+            ship, name_of(world, ship), _status(world, ship), _strength(world, ship), profile_of(world, ship).points
+        )
+        for ship in ships
+    ]
 
 
 def _strength(world: World, ship: str) -> float:

@@ -15,6 +15,7 @@ from game.rules.siege.components import (
     DEFENDER,
     Aboard,
     Acted,
+    Company,
     Figure,
     Fleeing,
     Generator,
@@ -167,8 +168,14 @@ def badges(world: World, group: str) -> list[str]:
 
 def roster(world: World, side: int) -> Sequence[RosterEntry]:
     return [
-        RosterEntry(it, name_of(world, it), status_of(world, it), strength(world, it)) for it in groups_of(world, side)
+        RosterEntry(it, name_of(world, it), status_of(world, it), strength(world, it), _points(world, it))
+        for it in groups_of(world, side)
     ]
+
+
+def _points(world: World, group: str) -> int:
+    company = world.find(group, Company)
+    return company.points if company else 0
 
 
 def status_of(world: World, group: str) -> str:

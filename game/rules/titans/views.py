@@ -29,6 +29,7 @@ from game.rules.titans.components import (
     Titan,
     Trooper,
     Undeployed,
+    Worth,
     Wreck,
 )
 from game.rules.titans.contact import is_engaged
@@ -118,7 +119,9 @@ def _badges(world: World, group: str) -> Iterator[str]:
 
 def roster(world: World, side: int) -> Sequence[RosterEntry]:
     return [
-        RosterEntry(group, name_of(world, group), _status(world, group), strength(world, group))
+        RosterEntry(
+            group, name_of(world, group), _status(world, group), strength(world, group), world.get(group, Worth).points
+        )
         for group in groups_of(world, side)
     ]
 
