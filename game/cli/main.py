@@ -14,24 +14,20 @@ import typer
 from game import catalog
 from game.bots.players import HUMAN
 from game.cli import arguments, checking, printing, reports
+from game.cli.common import USUAL_BOT, Json, Source, mention_resuming, warn
+from game.cli.simulate import simulate
 from game.content.errors import ContentError, unknown
 from game.content.profiles import load_profiles
 from game.content.rulebook import rulebook
 from game.content.text import read_text, write_atomically
 from game.coverage import FreeTable, is_table
 from game.engine.ruleset import OddsQuery
-from game.engine.setup import Setup
-from game.lab import simulation
-from game.saves import Game, Players, write_save
+from game.saves import Game, Players
 from game.saves.files import is_json
 
 BAD_INPUT = 2
-USUAL_BOT = "normal"
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-
-Source = Annotated[str, typer.Argument(metavar="BATTLE", help="A shipped scenario's id, a scenario file or a save.")]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else.")]
 
 
 class Overlay(StrEnum):
@@ -47,7 +43,7 @@ def main(args: Sequence[str] | None = None) -> None:
     try:
         app(args, prog_name="titanfield")
     except ContentError as error:
-        _warn(str(error))
+        warn(str(error))
         sys.exit(BAD_INPUT)
 
 
@@ -74,7 +70,7 @@ def play(
     game = catalog.open_battle(source, seed)
     seats = (game.players or (HUMAN, USUAL_BOT)) if players is None else arguments.players_from(players)
     catalog.check_players(game.battle.ruleset, seats)
-    _mention_resuming(game, seed)
+    mention_resuming(game, seed)
     _open_window(game, seats)
 
 
@@ -157,41 +153,7 @@ def svg(
     write_atomically(output, printing.drawing(catalog.open_table(source), arcs, out_to).encode())
 
 
-@app.command()
-def simulate(
-    source: Source,
-    games: Annotated[int, typer.Option(metavar="N", min=1, max=1_000_000, help="How many to play.")] = 1,
-    seed: Annotated[int | None, typer.Option(metavar="S", help="Game i uses S+i. Default: 0.")] = None,
-    players: Annotated[str | None, typer.Option(metavar="A,B", help="Default: a save's own, or normal,normal.")] = None,
-    jobs: Annotated[int | None, typer.Option(metavar="J", min=1, help="Processes. Default: all cores.")] = None,
-    save: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the one game here.")] = None,
-    stop_after: Annotated[int | None, typer.Option(metavar="K", min=0, help="Stop after K decisions.")] = None,
-    trace: Annotated[bool, typer.Option("--trace", help="Print the traceback of each error.")] = False,
-    json: Json = False,
-) -> None:
-    """Play bot against bot."""
-    loaded = catalog.load(source)
-    setup = loaded if isinstance(loaded, Setup) else loaded.battle.setup
-    seats = _bots_of(loaded) if players is None else arguments.players_from(players)
-    catalog.check_players(catalog.rulesets()[setup.scenario.ruleset], seats, humans=False)
-    if isinstance(loaded, Setup) and save is None and stop_after is None:
-        seeds = range(seed or 0, (seed or 0) + games)
-        results = list(reports.with_progress(simulation.play_seeds(setup, seats, seeds, jobs), games))
-    elif games > 1:
-        raise ContentError("a save, --save and --stop-after each go with one game only", "--games")
-    else:
-        if isinstance(loaded, Setup) and save and os.path.realpath(save) == os.path.realpath(source):
-            raise ContentError("this would overwrite the scenario itself", "--save")
-        game = loaded if isinstance(loaded, Game) else catalog.open_battle(source, seed or 0)
-        _mention_resuming(game, seed)
-        results = [simulation.play(game.battle, seats, stop_after)]
-        if save is not None:
-            write_save(save, game.battle, seats)
-    print(reports.simulation_json(results) if json else reports.simulation_summary(setup, seats, results))
-    failed = [result for result in results if result.errors]
-    for result in failed:
-        _warn(f"seed {result.seed}, after {result.decisions} decisions: {result.trace if trace else result.error}")
-    raise typer.Exit(1 if failed else 0)
+app.command()(simulate)
 
 
 @app.command()
@@ -214,25 +176,11 @@ def odds(
     print(reports.as_json(report) if json else reports.odds_chart(report))
 
 
-def _bots_of(loaded: Setup | Game) -> Players:
-    """A save's own bots, so that it ends as it would have, with the usual one in any human's seat."""
-    saved = loaded.players if isinstance(loaded, Game) else None
-    first, second = (USUAL_BOT if player == HUMAN else player for player in saved or (HUMAN, HUMAN))
-    return first, second
-
-
-def _mention_resuming(game: Game, seed: int | None) -> None:
-    if game.battle.notice:
-        _warn(game.battle.notice)
-    if seed is not None and seed != game.battle.seed:
-        _warn(f"--seed is not used: a save resumes with its own dice, from seed {game.battle.seed}")
-
-
 def _position(source: str) -> FreeTable | Game:
     """A save comes with its history. Anything else is only a position."""
     if _is_save(source):
         game = catalog.open_battle(source)
-        _mention_resuming(game, None)
+        mention_resuming(game, None)
         return game
     return catalog.open_table(source)
 
@@ -246,7 +194,3 @@ def _open_window(game: Game | None, players: Players | None) -> None:
     from game.ui.app import run
 
     run(game, players)
-
-
-def _warn(message: str) -> None:
-    print(f"titanfield: {message}", file=sys.stderr)
