@@ -129,6 +129,8 @@ class App:
         self._toast = words
 
     def quit(self) -> None:
+        if self.top.floats:
+            self.top.leave()
         self.screen.leave()
         self.running = False
 

@@ -22,6 +22,7 @@ Keys = tuple[tuple[str, tuple[tuple[str, str], ...]], ...]  # under each heading
 
 class Layer:
     keys: Keys = ()  # for F1, if they are not a battle's
+    floats = False  # it is part of the layer under it, as an open list is
 
     def __init__(self, app: "App") -> None:
         self.app = app

@@ -59,7 +59,7 @@ class Dialog(Layer):
 
     def frame(self, ui: Painter, body_height: float) -> FRect:
         """Draws all but the body, and gives the room that is left for it."""
-        if self.app.top is self:
+        if self is next((each for each in reversed(self.app.dialogs) if not each.floats), None):
             ui.dim(160)
         width = min(self.width, ui.area.width - 40)
         titles = ui.wrap(self.title, DIALOG_TITLE, width - 2 * MARGIN) if self.title else ()
