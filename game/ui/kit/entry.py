@@ -15,16 +15,16 @@ if TYPE_CHECKING:
     from pygame_gui import UIManager
     from pygame_gui.elements import UITextEntryLine
 
-_LONGEST = 80
 _TICK = 0.001  # enough for it to redraw, and too little for its cursor to blink
 
 
 class Entry:
     """It has the keyboard for as long as it is shown. Text that it starts with is selected, so typing replaces it."""
 
-    def __init__(self, text: str = "", placeholder: str = "") -> None:
+    def __init__(self, text: str = "", placeholder: str = "", longest: int = 80) -> None:
         self.text = text
         self._placeholder = placeholder
+        self._longest = max(longest, len(text))
         self._untouched = True
         self._parts: tuple[UIManager, UITextEntryLine] | None = None
         self._shape: object = None
@@ -67,7 +67,7 @@ class Entry:
         }
         manager = UIManager(ui.surface.size, {"text_entry_line": theme}, enable_live_theme_updates=False)
         line = UITextEntryLine(rect, manager, initial_text=self.text)
-        line.set_text_length_limit(_LONGEST)
+        line.set_text_length_limit(self._longest)
         manager.set_focus_set(line)
         line.edit_position = len(self.text)
         if self._untouched:
