@@ -3,13 +3,14 @@
 import json
 import sys
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from statistics import fmean
 from typing import Any
 
 import msgspec
 from rich.console import Console
-from rich.progress import track
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn, track
 
 from game.content.rulebook import Rule
 from game.engine.ruleset import OddsReport
@@ -38,6 +39,17 @@ def with_progress(results: Iterable[Result], games: int) -> Iterable[Result]:
     return track(results, "Playing", total=games, auto_refresh=False, console=Console(stderr=True), transient=True)
 
 
+@contextmanager
+def progress_bar(games: int, title: str = "Playing") -> Iterator[Callable[[int], None]]:
+    """Gives a function to call with the number played. The bar shows only on a terminal."""
+    parts = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
+    hidden = games == 1 or not sys.stderr.isatty()
+    # No refresh thread: worker processes may be forked while the bar shows.
+    with Progress(*parts, console=Console(stderr=True), auto_refresh=False, transient=True, disable=hidden) as bar:
+        task = bar.add_task(title, total=games)
+        yield lambda played: bar.update(task, completed=played, refresh=True)
+
+
 def rule_in_full(rule: Rule) -> str:
     paragraphs = (textwrap.fill(paragraph, 88) for paragraph in rule.text.splitlines())
     return "\n".join([f"{rule.title}  [{rule.id}, {rule.origin}]", *paragraphs])
@@ -56,7 +68,7 @@ def odds_chart(report: OddsReport) -> str:
 
 
 def simulation_json(results: Sequence[Result]) -> str:
-    unprinted = {"rules_fired", "trace"}
+    unprinted = {"rules_fired", "trace", "thinking"}
     games = [{k: v for k, v in msgspec.structs.asdict(game).items() if k not in unprinted} for game in results]
     return as_json({"games": games, "rules_fired": rules_fired(results)})
 

@@ -16,6 +16,7 @@ from game.bots.players import decide
 from game.engine.battle import Battle
 from game.engine.components import Clock
 from game.engine.setup import Setup
+from game.lab.timings import Timings, binned
 from game.saves import Players
 
 # Beyond either of these a battle is going round in circles.
@@ -43,6 +44,7 @@ class Result(Struct, frozen=True, kw_only=True):
     error: str = ""
     trace: str = ""
     rules_fired: dict[str, int] = {}
+    thinking: tuple[Timings, Timings] = ({}, {})  # each side's decisions, in processor time
 
 
 def play(battle: Battle, players: Players, stop_after: int | None = None) -> Result:
@@ -50,14 +52,17 @@ def play(battle: Battle, players: Players, stop_after: int | None = None) -> Res
     started, cpu_started, slowest = time.perf_counter(), time.process_time(), 0.0
     stop = None if stop_after is None else battle.answers + stop_after
     clock, phase_began, error, trace = None, 0, "", ""
+    thinking: tuple[list[float], list[float]] = [], []
     try:
         while battle.decision is not None and battle.answers != stop:
             if battle.world.the(Clock) != clock:
                 clock, phase_began = battle.world.the(Clock), battle.answers
             _guard(battle, battle.answers - phase_began)
-            asked = time.perf_counter()
-            battle.answer(decide(battle, players[battle.decision.player]))
+            side, asked, cpu_asked = battle.decision.player, time.perf_counter(), time.process_time()
+            answer = decide(battle, players[side])
+            thinking[side].append(time.process_time() - cpu_asked)
             slowest = max(slowest, time.perf_counter() - asked)
+            battle.answer(answer)
     except Exception as fault:
         error, trace = _described(fault), traceback.format_exc()
     outcome = None if error else battle.outcome
@@ -75,6 +80,7 @@ def play(battle: Battle, players: Players, stop_after: int | None = None) -> Res
         error=error,
         trace=trace,
         rules_fired=dict(Counter(rule for event in battle.history.events for rule in sorted(event.rules()))),
+        thinking=(binned(thinking[0]), binned(thinking[1])),
     )
 
 
