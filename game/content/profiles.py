@@ -7,9 +7,11 @@ from typing import Any
 
 from game.content.documents import Document
 from game.content.errors import ContentError, KeyPath
+from game.content.fields import inside, keys_of, plain, type_of
 from game.content.paths import assets_dir
-from game.content.schemas import convert
+from game.content.schemas import Blame, convert
 from game.engine.ruleset import RuleSet
+from game.engine.setup import OwnProfiles
 
 PROFILES_FORMAT = "titanfield-profiles"
 PROFILES_VERSION = 1
@@ -25,6 +27,21 @@ def read_profiles(folder: Path, ruleset: RuleSet) -> Any:
     if not documents:
         raise ContentError(f"there are no profiles for '{ruleset.id}' here; reinstall the game", folder)
     return _convert(documents, _merged(documents), ruleset)
+
+
+def with_own(ruleset: RuleSet, profiles: Any, own: OwnProfiles, blame: Blame) -> Any:
+    """The profiles with a scenario's or an army's own entries, each in place of any of the same id."""
+    if not own:
+        return profiles
+    merged, schema = plain(profiles), type_of(ruleset.profiles_schema)
+    for table, entries in plain(own).items():
+        if isinstance(entries, dict) and isinstance(merged.get(table), dict):
+            for name, entry in entries.items():
+                labelled = isinstance(entry, dict) and "origin" in keys_of(inside(inside(schema, table), name))
+                merged[table][name] = {"origin": "house", **entry} if labelled else entry
+        else:
+            merged[table] = entries
+    return convert(merged, ruleset.profiles_schema, lambda place, cause: blame(("profiles", *place), cause))
 
 
 def check_profiles(document: Document, ruleset: RuleSet) -> None:

@@ -1,13 +1,15 @@
 """From a scenario file to a checked `Setup`."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from game.content.documents import Document
 from game.content.errors import ContentError, unknown
-from game.content.profiles import load_profiles
+from game.content.profiles import load_profiles, with_own
 from game.content.schemas import Blame, convert
+from game.content.text import write_atomically
+from game.content.writing import as_toml
 from game.engine.ruleset import RuleSet
 from game.engine.setup import SCENARIO_VERSION, Problem, Scenario, Setup
 from game.geometry.shapes import Shape, rectangle
@@ -21,18 +23,35 @@ def read_scenario(path: Path, rulesets: Mapping[str, RuleSet]) -> Setup:
 
 
 def setup_from(document: Document, rulesets: Mapping[str, RuleSet], profiles: Any = None) -> Setup:
-    """The profiles default to the rule set's shipped ones."""
+    """The profiles default to those in force."""
+    setup = draft_from(document, rulesets, profiles)
+    check_setup(rulesets[setup.scenario.ruleset], setup, document.blame)
+    return setup
+
+
+def draft_from(document: Document, rulesets: Mapping[str, RuleSet], profiles: Any = None) -> Setup:
+    """Checks its keys and values, but not the rules, so that an unfinished scenario can be reopened."""
     document.expect(SCENARIO_FORMAT, SCENARIO_VERSION)
+    ruleset = ruleset_of(document, rulesets)
+    scenario = convert(document.data, scenario_schema(ruleset), document.blame)
+    profiles = load_profiles(ruleset) if profiles is None else profiles
+    return Setup(scenario, with_own(ruleset, profiles, scenario.profiles, document.blame))
+
+
+def write_scenario(path: Path, scenario: Scenario[Any, Any], rulesets: Mapping[str, RuleSet]) -> None:
+    """It may be a draft. Raises ContentError, and writes nothing, if the file would not open again."""
+    text = as_toml(path, scenario)
+    draft_from(Document(path, text), rulesets)
+    write_atomically(path, text.encode())
+
+
+def ruleset_of(document: Document, rulesets: Mapping[str, RuleSet]) -> RuleSet:
     name = document.data.get("ruleset")
     if name is None:
         raise document.blame((), "missing key `ruleset`")
-    if not isinstance(name, str) or name not in rulesets:
+    if not isinstance(name, str) or name.strip().lower() not in rulesets:
         raise document.blame(("ruleset",), unknown("rule set", name, rulesets))
-    ruleset = rulesets[name]
-    scenario = convert(document.data, scenario_schema(ruleset), document.blame)
-    setup = Setup(scenario, load_profiles(ruleset) if profiles is None else profiles)
-    check_setup(ruleset, setup, document.blame)
-    return setup
+    return rulesets[name.strip().lower()]
 
 
 def scenario_schema(ruleset: RuleSet) -> type[Scenario[Any, Any]]:
@@ -40,8 +59,16 @@ def scenario_schema(ruleset: RuleSet) -> type[Scenario[Any, Any]]:
 
 
 def check_setup(ruleset: RuleSet, setup: Setup, blame: Blame) -> None:
-    """Raises one ContentError with a line for each problem."""
-    problems = list(_general_problems(ruleset, setup.scenario)) or list(ruleset.problems(setup))
+    refuse(problems_of(ruleset, setup), blame)
+
+
+def problems_of(ruleset: RuleSet, setup: Setup) -> list[Problem]:
+    """Why it cannot be played; empty if it can."""
+    return list(_general_problems(ruleset, setup.scenario)) or list(ruleset.problems(setup))
+
+
+def refuse(problems: Sequence[Problem], blame: Blame) -> None:
+    """Raises one ContentError with a line for each problem, if there are any."""
     errors = [
         blame(problem.place, f"{problem.cause} [{problem.rule}]" if problem.rule else problem.cause)
         for problem in problems[:_MOST_PROBLEMS]
@@ -68,6 +95,8 @@ def _general_problems(ruleset: RuleSet, scenario: Scenario[Any, Any]) -> Iterato
         if not Shape(goal.at, 0).inside(size):
             yield Problem(("objectives", index, "at"), f"this objective is off {table}")
     for side, army in enumerate(scenario.armies):
+        if not army.units:
+            yield Problem(("armies", side, "units"), "an army needs at least one unit")
         left, top, right, bottom = army.zone
         if not (0 <= left < right <= width and 0 <= top < bottom <= depth):
             yield Problem(("armies", side, "zone"), f"a zone is [left, top, right, bottom], and must lie on {table}")

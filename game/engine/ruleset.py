@@ -74,6 +74,11 @@ class RuleSet(ABC):
     def muster(self, world: World, side: int, units: Sequence[Any]) -> None:
         """Add these entries of `unit_schema` to a side, as groups and pieces."""
 
+    def deployed(self, setup: Setup, side: int) -> Sequence[Unit]:
+        """The side's units, with a starting place for each that needs one. Their ids are already checked."""
+        units: Sequence[Unit] = setup.scenario.armies[side].units
+        return units
+
     @abstractmethod
     def problems(self, setup: Setup) -> Iterable[Problem]:
         """Unknown ids, broken army limits and illegal positions. Terrain kinds and options are already checked."""

@@ -11,13 +11,30 @@ SCENARIO_VERSION = 1
 SIDES = (0, 1)
 SIDE_NAMES = ("Blue", "Orange")
 
-Length = Annotated[float, Meta(gt=0, le=1000)]
-Height = Annotated[float, Meta(ge=0, le=1000)]
-Coordinate = Annotated[float, Meta(ge=-1000, le=2000)]
+MOST_UNITS = 200
+
+# Marks that tell the reader of files what a field holds, so that it accepts 60cm for a length, and an id in any case.
+LENGTH = Meta(extra={"length": True})
+WORD = Meta(extra={"word": True})
+DICE = Meta(extra={"dice": True})
+
+
+def names(*tables: str) -> Meta:
+    """Marks the id of an entry in one of these tables of the profiles, or with none in any of them."""
+    return Meta(extra={"word": True, "names": tables})
+
+
+Word = Annotated[str, WORD]
+Dice = Annotated[str, DICE]
+Prose = Annotated[str, Meta(max_length=100_000, extra={"prose": True})]  # it may have several lines
+Length = Annotated[float, Meta(gt=0, le=1000), LENGTH]
+Height = Annotated[float, Meta(ge=0, le=1000), LENGTH]
+Coordinate = Annotated[float, Meta(ge=-1000, le=2000), LENGTH]
 Position = tuple[Coordinate, Coordinate]
 Facing = Annotated[float, Meta(ge=-360, le=360)]
 Label = Annotated[str, Meta(min_length=1, max_length=80)]
-Origin = Literal["supplement", "base", "ruling", "original"]
+Origin = Literal["supplement", "base", "ruling", "original", "house"]
+OwnProfiles = dict[str, Any]  # plain data in the shape of the rule set's `profiles_schema`, with whole entries
 
 
 class Record(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -25,8 +42,8 @@ class Record(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit
 
 
 class Table(Record, frozen=True, kw_only=True):
-    width: Annotated[float, Meta(ge=12, le=1000)]
-    depth: Annotated[float, Meta(ge=12, le=1000)]
+    width: Annotated[float, Meta(ge=12, le=1000), LENGTH]
+    depth: Annotated[float, Meta(ge=12, le=1000), LENGTH]
     theme: Literal["ash", "desert", "tundra", "verdant", "space"] = "ash"
 
     @property
@@ -37,7 +54,7 @@ class Table(Record, frozen=True, kw_only=True):
 class Feature(Record, frozen=True, kw_only=True):
     """Terrain: an `outline`, or around `at` a `size` (length and width) or a `radius`."""
 
-    kind: str
+    kind: Word
     name: str = ""
     outline: Annotated[tuple[Position, ...], Meta(max_length=200)] = ()
     at: Position | None = None
@@ -71,7 +88,7 @@ class Goal(Record, frozen=True, kw_only=True):
 class Unit(Record, frozen=True, kw_only=True):
     """One entry of an army. A rule set adds its own keys: weapons, upgrades, a transport."""
 
-    profile: str
+    profile: Annotated[str, names()]
     name: Label
     at: Position | None = None
     facing: Facing = 0
@@ -84,16 +101,16 @@ M = TypeVar("M")
 class Army(Record, Generic[U], frozen=True, kw_only=True):
     name: Label
     zone: tuple[Coordinate, Coordinate, Coordinate, Coordinate]  # left, top, right, bottom
-    units: Annotated[tuple[U, ...], Meta(min_length=1, max_length=200)]
+    units: Annotated[tuple[U, ...], Meta(max_length=MOST_UNITS)]
 
 
 class Scenario(Record, Generic[U, M], frozen=True, kw_only=True):
     format: Literal["titanfield-scenario"]
     version: int
     id: Label
-    ruleset: str
+    ruleset: Word
     title: Label
-    blurb: str = ""
+    blurb: Prose = ""
     rounds: Annotated[int, Meta(ge=1, le=50)]
     table: Table
     mission: M | None = None
@@ -101,6 +118,7 @@ class Scenario(Record, Generic[U, M], frozen=True, kw_only=True):
     terrain: Annotated[tuple[Feature, ...], Meta(max_length=500)] = ()
     objectives: Annotated[tuple[Goal, ...], Meta(max_length=20)] = ()
     armies: tuple[Army[U], Army[U]]
+    profiles: OwnProfiles = {}  # already laid over a setup's
 
 
 class Setup(Struct, frozen=True):

@@ -1,0 +1,139 @@
+"""Army lists: reading and writing them, and putting one into a scenario."""
+
+from collections.abc import Iterator, Mapping
+from itertools import count
+from pathlib import Path
+from typing import Annotated, Any, Generic
+
+from msgspec import Meta
+from msgspec.structs import force_setattr, replace
+
+from game.content.documents import Document
+from game.content.errors import ContentError, unknown
+from game.content.fields import Reference, Tables, inside, plain, references, type_of, with_references
+from game.content.profiles import load_profiles, with_own
+from game.content.scenarios import ruleset_of
+from game.content.schemas import Blame, convert
+from game.content.text import write_atomically
+from game.content.writing import as_toml
+from game.engine.ruleset import RuleSet
+from game.engine.setup import MOST_UNITS, SIDE_NAMES, Label, OwnProfiles, Problem, Prose, Record, Setup, U, Word
+
+ARMY_FORMAT = "titanfield-army"
+ARMY_VERSION = 1
+_Key = tuple[str, str]  # a table of the profiles, and an id in it
+
+
+class ArmyList(Record, Generic[U], frozen=True, kw_only=True):
+    """It may be a draft that breaks the rules. Entries of `profiles` may be given as the rule set's own records."""
+
+    ruleset: Word
+    name: Label
+    notes: Prose = ""
+    units: Annotated[tuple[U, ...], Meta(max_length=MOST_UNITS)] = ()
+    profiles: OwnProfiles = {}
+
+    def __post_init__(self) -> None:
+        force_setattr(self, "profiles", plain(self.profiles))
+
+
+def read_army(path: Path, rulesets: Mapping[str, RuleSet]) -> ArmyList[Any]:
+    return army_from(Document(path), rulesets)
+
+
+def army_from(document: Document, rulesets: Mapping[str, RuleSet]) -> ArmyList[Any]:
+    """Checks its keys and values, but not the rules, so that a draft can be reopened."""
+    document.expect(ARMY_FORMAT, ARMY_VERSION)
+    ruleset = ruleset_of(document, rulesets)
+    schema: type[ArmyList[Any]] = ArmyList[ruleset.unit_schema]  # type: ignore[name-defined]
+    army = convert(document.body(), schema, document.blame)
+    army_profiles(ruleset, army, document.blame)
+    return army
+
+
+def write_army(path: Path, army: ArmyList[Any], rulesets: Mapping[str, RuleSet]) -> None:
+    """Raises ContentError, and writes nothing, if the file would not open again."""
+    text = as_toml(path, {"format": ARMY_FORMAT, "version": ARMY_VERSION, **plain(army)})
+    army_from(Document(path, text), rulesets)
+    write_atomically(path, text.encode())
+
+
+def army_profiles(ruleset: RuleSet, army: ArmyList[Any], blame: Blame | None = None) -> Any:
+    """The profiles in force, with the army's own laid over them."""
+    return with_own(ruleset, load_profiles(ruleset), army.profiles, blame or blamer(army))
+
+
+def blamer(army: ArmyList[Any]) -> Blame:
+    """For an army that is not from a file."""
+    return lambda place, cause: ContentError(cause, army.name, place)
+
+
+def unknown_ids(ruleset: RuleSet, army: ArmyList[Any]) -> Iterator[Problem]:
+    book = plain(army_profiles(ruleset, army))
+    for number, unit in enumerate(army.units):
+        for place, tables, name in references(plain(unit), type_of(ruleset.unit_schema), ("units", number)):
+            if not _defining(book, tables, name):
+                known = [each for table in tables or book for each in book.get(table, ())]
+                yield Problem(place, unknown("profile" if place[-1] == "profile" else "id", name, known))
+
+
+def enlisted(ruleset: RuleSet, setup: Setup, side: int, army: ArmyList[Any]) -> Setup:
+    """The setup with this army, not yet deployed, in a side's place. The other side's profiles are untouched."""
+    schema, present = type_of(ruleset.profiles_schema), plain(setup.profiles)
+    book = plain(with_own(ruleset, setup.profiles, army.profiles, blamer(army)))
+    units, unit_type = plain(army.units), type_of(tuple[ruleset.unit_schema, ...])  # type: ignore[name-defined]
+    needs = _needs(book, schema, _named(book, units, unit_type))
+    new_ids = _new_ids(book, present, needs, SIDE_NAMES[side].lower())
+
+    def renamed(reference: Reference) -> str:
+        key = _defining(book, *reference[1:])
+        return new_ids.get(key, key[1]) if key else reference[2]
+
+    added: OwnProfiles = {}
+    for table, name in needs:
+        if (table, name) in new_ids or name not in present.get(table, ()):
+            entry = with_references(book[table][name], inside(inside(schema, table), name), renamed)
+            added.setdefault(table, {})[new_ids.get((table, name), name)] = entry
+    entries = [convert(unit, ruleset.unit_schema, blamer(army)) for unit in with_references(units, unit_type, renamed)]
+    armies = list(setup.scenario.armies)
+    armies[side] = replace(armies[side], name=army.name, units=tuple(entries))
+    own = setup.scenario.profiles
+    own = own | {table: own.get(table, {}) | entries for table, entries in added.items()}
+    scenario = replace(setup.scenario, armies=tuple(armies), profiles=own)
+    return Setup(scenario, with_own(ruleset, setup.profiles, added, blamer(army)))
+
+
+def _defining(book: Mapping[str, Any], tables: Tables, name: str) -> _Key | None:
+    return next(((table, name) for table in tables or book if name in book.get(table, ())), None)
+
+
+def _named(book: Mapping[str, Any], value: Any, kind: Any) -> list[_Key]:
+    return [key for _, tables, name in references(value, kind) if (key := _defining(book, tables, name))]
+
+
+def _needs(book: Mapping[str, Any], schema: Any, wanted: list[_Key]) -> dict[_Key, list[_Key]]:
+    """These entries and all that they lead to, each with those that it names."""
+    needs: dict[_Key, list[_Key]] = {}
+    while wanted:
+        table, name = key = wanted.pop()
+        if key not in needs:
+            needs[key] = _named(book, book[table][name], inside(inside(schema, table), name))
+            wanted += needs[key]
+    return dict(sorted(needs.items()))
+
+
+def _new_ids(
+    book: Mapping[str, Any], present: Mapping[str, Any], needs: Mapping[_Key, list[_Key]], suffix: str
+) -> dict[_Key, str]:
+    """For each entry that the setup already has in another form, or that leads to one."""
+    held = [key for key in needs if key[1] in present.get(key[0], ())]
+    clashing = {(table, name) for table, name in held if present[table][name] != book[table][name]}
+    while more := {key for key in held if key not in clashing and clashing.intersection(needs[key])}:
+        clashing |= more
+    taken = {name for entries in book.values() if isinstance(entries, dict) for name in entries}
+    new_ids = {}
+    for key in sorted(clashing):
+        names = (f"{key[1]}-{suffix}{f'-{number}' * (number > 1)}" for number in count(1))
+        new_ids[key] = next(name for name in names if name not in taken)
+        taken.add(new_ids[key])
+    return new_ids

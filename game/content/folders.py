@@ -1,0 +1,97 @@
+"""The player's own folders: names that are safe on any disk, and lists that one bad file cannot break."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from itertools import count
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from msgspec import Struct
+
+from game.content.errors import ContentError, disk_error
+from game.content.paths import user_dir
+
+T = TypeVar("T")
+_LONGEST_STEM = 50  # letters, which may take four bytes each
+_WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
+
+
+class Listing(Struct, Generic[T], frozen=True):
+    good: dict[Path, T]
+    faults: list[ContentError]
+
+
+def armies_dir() -> Path:
+    return user_dir() / "armies"
+
+
+def scenarios_dir() -> Path:
+    return user_dir() / "scenarios"
+
+
+def house_rules_dir() -> Path:
+    return user_dir() / "house-rules"
+
+
+def slug(name: str) -> str:
+    """Any name as an id or a file's stem: lower-case letters, digits and dashes."""
+    words = re.findall(r"[^\W_]+", unicodedata.normalize("NFC", name.lower()))
+    stem = "-".join(words)[:_LONGEST_STEM].rstrip("-") or "unnamed"
+    return f"{stem}-file" if _WINDOWS_DEVICES.fullmatch(stem) else stem
+
+
+def file_for(folder: Path, name: str, suffix: str = ".toml") -> Path:
+    """Always directly in the folder, whatever the name."""
+    return folder / f"{slug(name)}{suffix}"
+
+
+def unused_file(folder: Path, name: str, suffix: str = ".toml") -> Path:
+    stems = (slug(name) if number == 1 else f"{slug(name)}-{number}" for number in count(1))
+    paths = (folder / f"{stem}{suffix}" for stem in stems)
+    return next(path for path in paths if not path.is_symlink() and not path.exists())
+
+
+def beside(file: Path, name: str) -> Path:
+    """The file that another one names, such as its picture. It must be in the same folder, or below it."""
+    folder = file.absolute().parent
+    path = folder / name.replace("\\", "/")
+    if "\0" in name or not _is_within(path, folder):
+        raise ContentError(f"'{name}' is outside this file's folder, so it is not read", file)
+    return path
+
+
+def listing(folder: Path, read: Callable[[Path], T]) -> Listing[T]:
+    """Reads each TOML file, in order of name. The folder need not exist."""
+    found: Listing[T] = Listing({}, [])
+    try:
+        paths = sorted(folder.iterdir(), key=lambda path: (path.stem.casefold(), path.name))
+    except FileNotFoundError:
+        return found
+    except OSError as error:
+        return Listing({}, [disk_error("read", folder, error)])
+    for path in paths:
+        try:
+            if _is_wanted(path, folder):
+                found.good[path] = read(path)
+        except ContentError as error:
+            found.faults.append(error if error.file else ContentError(error.cause, path, error.place))
+    return found
+
+
+def _is_wanted(path: Path, folder: Path) -> bool:
+    name = path.name.lower()
+    if name.startswith((".", "~")):
+        return False
+    if name.endswith(".toml.txt"):
+        raise ContentError("its name must end in .toml, and the editor has added .txt", path)
+    if name.endswith(".toml") and not _is_within(path, folder):
+        raise ContentError("this is a link that leads out of the folder, so it is not read: copy the file here", path)
+    return name.endswith(".toml")
+
+
+def _is_within(path: Path, folder: Path) -> bool:
+    try:
+        return path.resolve().is_relative_to(folder.resolve())
+    except (OSError, RuntimeError, ValueError):  # a loop of links, or a name that no disk allows
+        return False
