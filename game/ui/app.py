@@ -24,6 +24,7 @@ from game.ui.screens.keys import KeyList
 from game.ui.screens.menu import Menu
 from game.ui.screens.picker import usual_bot
 from game.ui.screens.rulebook import RuleCard
+from game.ui.settings import Preferences, Settings
 from game.ui.table.dialogs import first_table
 from game.ui.table.moments import Moments
 from game.ui.table.screen import TableScreen
@@ -41,6 +42,7 @@ class App:
 
     def __init__(self, game: Game | None = None, players: tuple[str, str] | None = None) -> None:
         self.ui = Painter(_display())
+        self.preferences = Preferences()
         self.running = True
         self.now = 0.0
         self.pixel: Point = (-1, -1)
@@ -60,6 +62,18 @@ class App:
             self.to_menu()
         else:
             self.play(game, players)
+        if fault := self.preferences.fault:
+            self.open(Message(self, "Your settings cannot be read", f"{fault}\n\nThe usual ones are used instead."))
+
+    @property
+    def settings(self) -> Settings:
+        return self.preferences.now
+
+    def change_settings(self, **changes: object) -> None:
+        try:
+            self.preferences.change(**changes)
+        except ContentError as error:
+            self.toast(f"This setting will last only until you quit. {error}")
 
     @property
     def top(self) -> Layer:

@@ -18,7 +18,7 @@ _LONG_PROMPT = Style(14, bold=True)
 _REFUSAL = Style(13.5, (255, 150, 140))
 
 
-def top_bar(ui: Painter, box: FRect, control: Control, links: Sequence[tuple[str, str, Action]]) -> None:
+def top_bar(ui: Painter, box: FRect, control: Control, links: Sequence[tuple[str, str, Action | None]]) -> None:
     world, battle = control.playback.world, control.battle
     clock, turns, scenario = world.the(Clock), battle.ruleset.turns, battle.setup.scenario
     ui.fill(box, PANEL)
@@ -120,7 +120,7 @@ def _buttons(ui: Painter, box: FRect, control: Control, show_result: Action) -> 
         button(ui, FRect(right, box.top + 8, width, 34), label, action, kind, tip=tip, answers=answers)
 
     if tool:
-        drafted = bool(tool.commit_label) and tool.draft is not None
+        drafted = bool(tool.commit_label) and isinstance(tool.draft, tool.decision.answer_type)
         for index, option in enumerate(tool.main_exits):
             kind: Kind = "greyed" if option.refusal else "primary" if index == 0 and not drafted else "plain"
             tip = option.refusal.text if option.refusal else option.detail

@@ -114,6 +114,7 @@ class GhostTool(Tool[G]):
     def key(self, event: pygame.Event) -> bool:
         if event.key not in (pygame.K_q, pygame.K_e):
             return False
+        self.propose(None)
         angle = FINE_TURN_STEP if event.mod & pygame.KMOD_SHIFT else TURN_STEP
         self.facing = (self._facing_now() + (angle if event.key == pygame.K_e else -angle)) % 360
         self.changed()

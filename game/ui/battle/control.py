@@ -9,6 +9,8 @@ from game.engine.components import Clock, Group, Member, Side, pieces_of
 from game.engine.decisions import Allocate, Choose, Decision, Option, Path, Place, Refusal, Select
 from game.engine.views import Forecast
 from game.ui.battle.board_tools import AimTool, PathTool, PositionTool
+from game.ui.battle.guide import Guide
+from game.ui.battle.hints import Hints
 from game.ui.battle.odds import Forecaster
 from game.ui.battle.option_tools import AllocateTool, ChooseTool, SelectTool, option_at
 from game.ui.battle.playback import Playback
@@ -25,11 +27,13 @@ _BOT_LEAD = 80  # events that the bots may be ahead of the picture
 
 
 class Control:
-    def __init__(self, app: "App", battle: Battle, players: tuple[str, str]) -> None:
+    def __init__(self, app: "App", battle: Battle, players: tuple[str, str], guide: Guide | None = None) -> None:
         self.app = app
         self.battle = battle
         self.message = ""  # shown over the board until it is clicked
-        self.session = Session(battle, players, partial(setattr, self, "message"))
+        self.session = Session(battle, players, partial(setattr, self, "message"), guide)
+        self.guide = guide
+        self.hints = Hints(battle)
         self.playback = Playback(battle)
         self.forecaster = Forecaster()
         self.tool: Tool[Any] | None = None
@@ -50,7 +54,8 @@ class Control:
     def busy(self) -> bool:
         forecast = self.forecast
         forecasting = forecast is not None and self.forecaster.unfinished(forecast)
-        return bool(self.playback.backlog) or self.session.awaits_machine or forecasting
+        coaching = self.hints.busy or (self.guide is not None and self.guide.busy)
+        return bool(self.playback.backlog) or self.session.awaits_machine or forecasting or coaching
 
     @property
     def subject(self) -> str:
@@ -72,6 +77,9 @@ class Control:
         if self.playback.backlog < _BOT_LEAD:
             self.session.work(_BOT_SLICE_WHILE_ANIMATING if self.playback.backlog else _BOT_SLICE)
         self.sync(dt * self.app.speed)
+        self.hints.work()
+        if self.guide:
+            self.guide.update(self)
         if self.tool:
             self.tool.refresh()
         if forecast := self.forecast:
@@ -83,6 +91,7 @@ class Control:
         decision = self.battle.decision if self.session.awaits_human and not self.playback.backlog else None
         if decision is (self.tool.decision if self.tool else None):
             return
+        self.hints.close()
         self.tool = self._tool_for(decision) if decision else None
         self._selectors = self._find_selectors()
         self.complaint = None
@@ -96,6 +105,7 @@ class Control:
 
     def drop_tool(self) -> None:
         """After a fault: let go of all that might raise it again at the next frame."""
+        self.hints.close()
         self.tool, self._selectors, self.inspected = None, {}, ""
 
     def skip_animation(self) -> None:
@@ -105,7 +115,7 @@ class Control:
     def submit(self, answer: Answer) -> None:
         assert self.tool is not None
         decision = self.tool.decision
-        self.complaint = decision.check(answer)
+        self.complaint = decision.check(answer) or (self.guide.refuse(answer) if self.guide else None)
         if self.complaint:
             return
         if warning := decision.preview(answer).warning:
@@ -113,6 +123,20 @@ class Control:
             self.app.open(Message(self.app, "Are you sure?", warning, choices))
         else:
             self._give(answer)
+
+    def flip_hint(self) -> None:
+        self.complaint = None
+        if self.hints.open:
+            self.hints.close()
+        elif self.tool:
+            self.hints.ask(self.tool)
+
+    def play_hint(self) -> None:
+        """Choosing a unit is only half an answer, so the next hint follows by itself."""
+        if advice := self.hints.advice:
+            self.submit(advice.answer)
+            if self.tool and self.session.selections() and not self.hints.open:
+                self.hints.ask(self.tool)
 
     def undo(self, times: int = 1) -> None:
         if self.session.undoer() is None:
@@ -126,8 +150,11 @@ class Control:
         self.sync()
 
     def back(self) -> bool:
-        """Clear the draft, or else back out of the latest selection. False if there is neither."""
+        """Close the hint, clear the draft or back out of the latest selection. False if there is none of them."""
         self.complaint = None
+        if self.hints.open:
+            self.hints.close()
+            return True
         if self.tool and self.tool.clear():
             return True
         if self.tool and self.session.selections():

@@ -11,7 +11,7 @@ from game.ui.kit.dice import die_width, draw_die
 from game.ui.kit.painter import Painter, mix
 from game.ui.kit.type import SMALL, Style
 from game.ui.kit.widgets import FADED, scroll_bar
-from game.ui.theme import DANGER, EDGE, GOLD, MUTED, RAISED, SHIELD, SIDE_TEXT, SIDES, TEXT
+from game.ui.theme import DANGER, EDGE, GOLD, MUTED, RAISED, REASON, SHIELD, SIDE_TEXT, SIDES, TEXT
 
 _STYLES: dict[Tone, Style] = {
     "phase": Style(12, bold=True),
@@ -22,7 +22,7 @@ _STYLES: dict[Tone, Style] = {
     "damage": Style(13, GOLD),
     "kill": Style(13, DANGER, bold=True),
     "repair": Style(13, (140, 214, 150)),
-    "reason": Style(12.5, (176, 164, 226)),
+    "reason": Style(12.5, REASON),
 }
 _MODIFIER = Style(11.5, mix(FADED, MUTED, 0.5))
 _DIE, _DIE_GAP, _DICE_COLUMN = 19, 3, 84
@@ -50,7 +50,7 @@ def _lay_out(ui: Painter, event: Event, width: float) -> _Row:
     words = event.text
     if event.tone == "phase":
         style, words = style.tinted(SIDE_TEXT[event.side]), words.upper()
-    top: float = {"phase": 14, "action": 8}.get(event.tone, 2)
+    top: float = {"phase": 14, "action": 8, "reason": 6}.get(event.tone, 2)
     row = _Row(top)
     row.add_lines(ui, words, style, 0, width)
     if event.dice:
@@ -87,16 +87,17 @@ class Log:
         self._show_rule = show_rule
         self._lines: list[Event] = []
         self._read = 0
-        self._restores = -1
+        self._source: object = None
         self._last: float | None = None  # one past the bottom line in view; None follows the newest
         self._rows: dict[int, _Row] = {}
         self._shape = (0.0, 0.0)
         self._in_view = 1
 
-    def follow(self, events: Sequence[Event], count: int, restores: int) -> None:
-        if restores != self._restores or count < self._read:
-            self._lines, self._rows, self._read, self._restores, self._last = [], {}, 0, restores, None
-        self._lines += [event for event in events[self._read : count] if event.text]
+    def follow(self, events: Sequence[Event], count: int, restores: int, reasons: bool = False) -> None:
+        if (restores, reasons) != self._source or count < self._read:
+            self._lines, self._rows, self._read, self._source, self._last = [], {}, 0, (restores, reasons), None
+        fresh = events[self._read : count]
+        self._lines += [event for event in fresh if event.text and (reasons or event.tone != "reason")]
         self._read = count
 
     def draw(self, ui: Painter, box: FRect) -> None:

@@ -39,6 +39,9 @@ class ChooseTool(Tool[Choose]):
     def ready(self) -> frozenset[str]:
         return open_pieces(self.decision.options)
 
+    def chosen(self) -> frozenset[str]:
+        return open_pieces([option for option in self.decision.options if Pick(option.id) == self.proposal])
+
     def hover(self, pointer: Pointer | None) -> None:
         # The last preview stays, so that the cursor can travel to its lines.
         option = option_at(self.decision.options, pointer.piece) if pointer else None
@@ -63,6 +66,11 @@ class SelectTool(Tool[Select]):
     def compose(self) -> Answer:
         return Picks(tuple(self.picked))
 
+    def propose(self, answer: Answer | None) -> None:
+        if isinstance(answer, Picks):
+            self.picked = list(answer.options)
+        super().propose(answer)
+
     def flip(self, option: Option) -> None:
         """When the selection is full, a new pick replaces the oldest."""
         if option.id in self.picked:
@@ -70,7 +78,7 @@ class SelectTool(Tool[Select]):
         else:
             self.picked.append(option.id)
             del self.picked[: max(0, len(self.picked) - self.decision.most)]
-        self.changed()
+        self.propose(None)
 
     def ready(self) -> frozenset[str]:
         return open_pieces(self.decision.options)
@@ -102,6 +110,11 @@ class AllocateTool(Tool[Allocate]):
     def compose(self) -> Answer:
         return Shares({option: amount for option, amount in self.amounts.items() if amount})
 
+    def propose(self, answer: Answer | None) -> None:
+        if isinstance(answer, Shares):
+            self.amounts = dict(answer.amounts)
+        super().propose(answer)
+
     def can_add(self, option: Option, step: int) -> bool:
         return 0 <= self.amounts.get(option.id, 0) + step <= self.decision.caps.get(option.id, 0)
 
@@ -113,7 +126,7 @@ class AllocateTool(Tool[Allocate]):
             donor = max((other for other in self.amounts if other != option.id), key=self.amounts.__getitem__)
             self.amounts[donor] -= step
         self.amounts[option.id] = self.amounts.get(option.id, 0) + step
-        self.changed()
+        self.propose(None)
 
     def ready(self) -> frozenset[str]:
         return open_pieces(self.decision.options)

@@ -13,6 +13,7 @@ from game.ui.battle.board_marks import draw_banner, draw_handle, draw_message, d
 from game.ui.battle.board_tools import GhostTool
 from game.ui.battle.control import Control
 from game.ui.battle.gestures import Gestures
+from game.ui.battle.guide import Guide
 from game.ui.battle.menus import fault_dialog, pause_menu, save_dialog
 from game.ui.battle.option_tools import ChooseTool
 from game.ui.battle.playback import SPEEDS
@@ -35,9 +36,9 @@ _TOP, _LEFT, _RIGHT, _PROMPT = 50, 244, 350, 84
 
 
 class BattleScreen(Layer):
-    def __init__(self, app: "App", battle: Battle, players: tuple[str, str]) -> None:
+    def __init__(self, app: "App", battle: Battle, players: tuple[str, str], guide: Guide | None = None) -> None:
         super().__init__(app)
-        self.control = control = Control(app, battle, players)
+        self.control = control = Control(app, battle, players, guide)
         self.viewer = Viewer(battle.ruleset, battle.setup)
         self.studies = Studies(control)
         self.toolbox = self.studies.toolbox
@@ -55,7 +56,8 @@ class BattleScreen(Layer):
 
     @property
     def _result_due(self) -> bool:
-        return not self._result_shown and not self.control.playback.backlog and self.control.battle.outcome is not None
+        control = self.control
+        return not (self._result_shown or control.guide or control.playback.backlog or control.battle.outcome is None)
 
     def update(self, dt: float) -> None:
         control = self.control
@@ -88,6 +90,8 @@ class BattleScreen(Layer):
         self.viewer.notice(event)
 
     def mouse(self, event: pygame.Event) -> None:
+        if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
+            self.control.hints.close()
         self.gestures.handle(event)
 
     def key(self, event: pygame.Event) -> None:
@@ -111,6 +115,8 @@ class BattleScreen(Layer):
             self._go_on()
         elif event.key == pygame.K_F2:
             self.app.open(Rulebook(self.app))
+        elif event.key == pygame.K_h:
+            control.flip_hint()
         elif event.key == pygame.K_v:
             self._next_speed()
         elif not (self.viewer.key(event) or self.studies.key(event) or self.toolbox.active) and tool:
@@ -129,6 +135,9 @@ class BattleScreen(Layer):
         tool = self.control.tool
         if tool is None:
             return  # if these keys skipped animation too, one press too many would end the next phase
+        if self.control.hints.open:
+            self.control.play_hint()
+            return
         tool.refresh()
         if self.app.hasty and not (isinstance(tool, GhostTool) and tool.draft):
             return
@@ -174,6 +183,7 @@ class BattleScreen(Layer):
         bar = partial(prompt_bar, ui, prompt, control, self.studies.hint, self.show_result)
         panels["prompt"].draw(ui, prompt, (asked, tool and not isinstance(tool, GhostTool) and tool.draft), bar)
         links = (
+            *([("Hint", "H", control.flip_hint if tool else None)] if control.session.humans else []),
             (f"Speed: {SPEEDS[app.speed].lower()}", "", self._next_speed),
             ("Keys", "F1", lambda: app.open(KeyList(app))),
             ("Rules", "F2", lambda: app.open(Rulebook(app))),
@@ -195,6 +205,9 @@ class BattleScreen(Layer):
             draw_banner(ui, board, control.playback.playing)
             corner = board.left + 8, (board.bottom if self.toolbox.active else self.tray.draw(ui, board)) - 6
             self.toolbox.draw_legends(ui, corner, board.width - 16, over.at if over else None)
+            control.hints.draw(
+                ui, board, control.guide.draw(ui, board, control) if control.guide else board.top, control.play_hint
+            )
             if control.message:
                 draw_message(ui, board, control.message, lambda: setattr(control, "message", ""))
 

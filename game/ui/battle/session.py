@@ -11,11 +11,15 @@ from game.engine.decisions import Choose
 from game.engine.history import Answered
 from game.saves import Autosave
 from game.slices import Job
+from game.ui.battle.guide import Guide
 
 
 class Session:
-    def __init__(self, battle: Battle, players: tuple[str, str], tell: Callable[[str], None]) -> None:
+    def __init__(
+        self, battle: Battle, players: tuple[str, str], tell: Callable[[str], None], guide: Guide | None = None
+    ) -> None:
         self.battle = battle
+        self.guide = guide
         self.players = players
         self.humans = tuple(side for side, player in enumerate(players) if player == HUMAN)
         self.standing: dict[tuple[int, str], Pick] = {}  # by player and question
@@ -34,11 +38,11 @@ class Session:
 
     @property
     def awaits_machine(self) -> bool:
-        return self.battle.decision is not None and not self.awaits_human
+        return self.battle.decision is not None and not self.awaits_human and not (self.guide and self.guide.halted)
 
     def answer(self, answer: Answer, reason: str = "") -> None:
         self._thinking, self._stand_in, self._ask_anyway = None, False, False
-        self.battle.answer(answer, reason)
+        (self.guide or self.battle).answer(answer, reason)
         self._record()
 
     def work(self, seconds: float) -> None:
@@ -73,7 +77,8 @@ class Session:
     @property
     def can_rewind(self) -> bool:
         tape = self.battle.history.tape
-        return len(self.humans) == 1 and any(isinstance(e, Answered) and e.player == self.humans[0] for e in tape)
+        solo = len(self.humans) == 1 and self.guide is None
+        return solo and any(isinstance(e, Answered) and e.player == self.humans[0] for e in tape)
 
     def rewind(self) -> None:
         if self.can_rewind and (moment := self.battle.last_moment(self.humans[0])) is not None:
@@ -111,6 +116,8 @@ class Session:
         self._record()
 
     def _record(self) -> None:
+        if self.guide:
+            return
         try:
             self._autosave.update()
             self._autosave_failing = False

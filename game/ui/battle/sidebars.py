@@ -65,7 +65,12 @@ class Forces:
         below = Column(ui, FRect(box.left + 16, box.top + 4 + height, box.width - 32, 0))
         below.divider(6)
         below.caption("Battle log")
-        self.log.follow(control.battle.history.events, control.playback.logged, control.battle.restores)
+        reasons = control.app.settings.reasons
+        if len(control.session.humans) < len(control.session.players):
+            flip = partial(control.app.change_settings, reasons=not reasons)
+            switch = FRect(below.x + below.width - 72, below.y - 23, 72, 22)
+            toggle(ui, switch, "Why", reasons, flip, tip="Show the computer's reason for each action")
+        self.log.follow(control.battle.history.events, control.playback.logged, control.battle.restores, reasons)
         self.log.draw(ui, FRect(box.left, below.y, box.width, box.bottom - below.y - 54))
         self._ways_back(ui, FRect(below.x, box.bottom - 46, below.width, 34))
 

@@ -40,6 +40,7 @@ class Tool(Generic[D]):
         self.submit = submit
         self.settings: Settings = {}
         self.draft: Answer | None = None
+        self.proposal: Answer | None = None  # a hint's answer, which stands in for the player's own
         self.refusal: Refusal | None = None
         self.preview = Preview()
         self._stale = True
@@ -58,11 +59,17 @@ class Tool(Generic[D]):
     def changed(self) -> None:
         self._stale = True
 
+    def propose(self, answer: Answer | None) -> None:
+        self.proposal = answer
+        if answer:
+            self.settings = dict(getattr(answer, "settings", {}))
+        self.changed()
+
     def refresh(self) -> None:
         if not self._stale:
             return
         self._stale = False
-        draft = self.compose()
+        draft = self.proposal or self.compose()
         if draft is None:
             self.refusal, self.preview = None, Preview()
         elif draft != self.draft:
@@ -95,7 +102,7 @@ class Tool(Generic[D]):
 
     def turn_dial(self, dial: Dial, option: Option) -> None:
         self.settings[dial.id] = option.id
-        self.changed()
+        self.propose(None)
 
     def cycle_dial(self, step: int) -> None:
         for dial in self.decision.dials[:1]:

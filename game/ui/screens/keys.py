@@ -24,6 +24,7 @@ _PLAYING = (
     ("1 to 9, 0", "Pick from the first row of choices"),
     ("Tab", "Next setting, or else the next ready unit"),
     ("Esc, right-click", "Clear the ghost, or back out of a selection. Esc also skips an animation"),
+    ("H", "A hint: what the hard bot would do here, and why"),
     ("Ctrl+Z", "Undo, as far as the last roll"),
     ("Ctrl+R", "Rewind past dice, in a solo game"),
     ("Ctrl+S", "Save"),

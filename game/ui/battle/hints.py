@@ -1,0 +1,63 @@
+"""The hint: what the best bot would do in the player's place, shown as the player's own draft."""
+
+from typing import Any
+
+from pygame import FRect
+
+from game.bots.advice import Advice, advise
+from game.engine.battle import Battle
+from game.slices import Job
+from game.ui.battle.board_marks import board_card
+from game.ui.battle.tools import Tool
+from game.ui.kit.painter import Action, Painter
+from game.ui.kit.type import BODY, STRONG
+from game.ui.theme import REASON
+
+_SLICE = 0.025  # seconds of each frame
+
+
+class Hints:
+    """A hint belongs to one decision, and goes with it."""
+
+    def __init__(self, battle: Battle) -> None:
+        self.battle = battle
+        self.given = 0
+        self._tool: Tool[Any] | None = None
+        self._job: Job[Advice] | None = None
+
+    @property
+    def open(self) -> bool:
+        return self._job is not None
+
+    @property
+    def busy(self) -> bool:
+        return self._job is not None and not self._job.done
+
+    @property
+    def advice(self) -> Advice | None:
+        return self._job.result if self._job else None
+
+    def ask(self, tool: Tool[Any]) -> None:
+        self._tool, self._job = tool, Job(advise(self.battle))
+        self.given += 1
+
+    def close(self) -> None:
+        if self._tool:
+            self._tool.propose(None)
+        self._tool = self._job = None
+
+    def work(self) -> None:
+        if self._tool and self._job and not self._job.done:
+            self._job.work(_SLICE)
+            if self._job.result:
+                self._tool.propose(self._job.result.answer)
+        elif self._tool and self._tool.proposal is None:
+            self.close()  # the player has begun an answer of their own
+
+    def draw(self, ui: Painter, board: FRect, top: float, play: Action) -> None:
+        if not self.open:
+            return
+        advice = self.advice
+        words = [(advice.words, STRONG), (advice.reason, BODY)] if advice else [("Thinking…", BODY)]
+        buttons = ("Play it", "Enter", play if advice else None), ("Close", "Esc", self.close)
+        board_card(ui, board, top, "Hint", REASON, words, buttons)

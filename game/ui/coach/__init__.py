@@ -1,0 +1,1 @@
+"""What teaches the player: the debrief, puzzles and guided battles."""
