@@ -14,6 +14,7 @@ from game.engine.overlays import Ghost, Tag
 from game.engine.ruleset import RuleSet
 from game.engine.setup import Setup
 from game.engine.views import PieceView
+from game.engine.world import World
 from game.geometry.plane import Point
 from game.ui import theme
 from game.ui.board import labels, tokens
@@ -212,10 +213,10 @@ def _posed(pieces: Sequence[PieceView], ghosts: Sequence[Ghost]) -> Iterator[Pie
             yield replace(piece, at=ghost.at, facing=ghost.facing, twist=twist)
 
 
-def thumbnail(ruleset: RuleSet, setup: Setup, size: tuple[int, int]) -> Surface:
-    """A scenario's table as it starts, without names."""
+def thumbnail(ruleset: RuleSet, setup: Setup, size: tuple[int, int], world: World | None = None) -> Surface:
+    """A position without names: by default, the scenario's table as it starts."""
     surface = Surface(size, depth=32)
     camera = Camera(setup.scenario.table.size, surface.get_rect())
     renderer = BoardRenderer(setup, ruleset.length_unit, lettering=False)
-    renderer.draw(surface, camera, scene_of(ruleset, ruleset.opening(setup)), 0.75)
+    renderer.draw(surface, camera, scene_of(ruleset, world or ruleset.opening(setup)), 0.75)
     return surface
