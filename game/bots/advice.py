@@ -52,6 +52,5 @@ def _action(decision: Decision[Any], answer: Answer) -> str:
         return title
     if isinstance(answer, Route):
         return "Move" if answer.points else "Turn on the spot"
-    return {"target": "Aim", "facing": "Turn", "position": "Place"}[
-        decision.mode if isinstance(decision, Place) else ""
-    ]
+    assert isinstance(decision, Place)
+    return {"target": "Aim", "facing": "Turn", "position": "Place"}[decision.mode]

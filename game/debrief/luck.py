@@ -16,6 +16,7 @@ from game.slices import Sliced
 
 NORMAL_SHARE = 0.9  # of battles fall inside the normal range
 _REACH = NormalDist().inv_cdf((1 + NORMAL_SHARE) / 2)
+_ROUNDING = 0.5  # army points
 # A large battle has more actions to average over, and each takes longer to roll again.
 _COMPONENTS_TO_REROLL, _FEWEST_REROLLS, _MOST_REROLLS = 3000, 4, 24
 
@@ -33,14 +34,14 @@ class Luck(Struct, frozen=True):
         return max(0, self.expected - reach), self.expected + reach
 
     @property
-    def deviations(self) -> float:
-        return (self.harm - self.expected) / math.sqrt(self.variance) if self.variance else 0
+    def normal(self) -> bool:
+        return abs(self.harm - self.expected) <= _REACH * math.sqrt(self.variance) + _ROUNDING
 
     @property
     def verdict(self) -> str:
-        if abs(self.deviations) <= _REACH:
+        if self.normal:
             return "Within the normal range"
-        return "Lucky" if self.deviations > 0 else "Unlucky"
+        return "Lucky" if self.harm > self.expected else "Unlucky"
 
     def plus(self, harm: float, rerolled: Sequence[float]) -> "Luck":
         # The mean of a few rerolls is itself a little off, which widens the range.

@@ -6,12 +6,13 @@ from pygame import FRect
 
 from game import catalog
 from game.catalog import Game
-from game.engine.battle import Battle
 from game.engine.components import Score
 from game.engine.setup import SIDE_NAMES, SIDES
 from game.ui import theme
 from game.ui.battle.bars import verdict
+from game.ui.battle.control import Control
 from game.ui.board.renderer import art
+from game.ui.coach.debrief import Debrief
 from game.ui.kit.painter import Painter
 from game.ui.kit.type import BODY, HEADING, SMALL, STRONG, Style
 from game.ui.kit.widgets import FADED, Column, meter
@@ -24,11 +25,18 @@ if TYPE_CHECKING:
 class Result(Dialog):
     width = 760
 
-    def __init__(self, app: "App", battle: Battle, players: tuple[str, str]) -> None:
+    def __init__(self, app: "App", control: Control) -> None:
+        battle, players = control.battle, control.session.players
+
         def rematch() -> None:
             app.play(Game(catalog.new_battle(battle.setup), players))
 
-        choices = Choice("Look at the board"), Choice("Rematch", rematch), Choice("Main menu", app.to_menu)
+        choices = (
+            Choice("Debrief", lambda: app.show(Debrief(app, control))),
+            Choice("Look at the board"),
+            Choice("Rematch", rematch),
+            Choice("Main menu", app.to_menu),
+        )
         super().__init__(app, "", choices)
         self.battle = battle
         self.players = players

@@ -76,7 +76,7 @@ class BattleScreen(Layer):
 
     def show_result(self) -> None:
         self._result_shown = True
-        self.app.open(Result(self.app, self.control.battle, self.control.session.players))
+        self.app.open(Result(self.app, self.control))
 
     def failed(self, error: Exception) -> bool:
         self.gestures.cancel()

@@ -1,5 +1,6 @@
-"""The first screen."""
+"""The first screen. Each of the others is imported only when it is asked for, so that this one appears quickly."""
 
+from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -9,11 +10,10 @@ from pygame import FRect
 from game.saves import latest_autosave
 from game.ui.board.renderer import art
 from game.ui.kit.painter import Action, Painter, mix
-from game.ui.kit.type import SMALL, Style
+from game.ui.kit.type import CAPTION, SMALL, Style
 from game.ui.kit.widgets import FADED, Column
 from game.ui.layer import ENTER, Layer
 from game.ui.screens.backdrop import backdrop
-from game.ui.screens.picker import Picker
 from game.ui.screens.rulebook import Rulebook
 from game.ui.screens.saves import LoadDialog, progress
 from game.ui.theme import BACKDROP, EDGE, GOLD, MUTED, PANEL, RAISED, TEXT
@@ -21,46 +21,89 @@ from game.ui.theme import BACKDROP, EDGE, GOLD, MUTED, PANEL, RAISED, TEXT
 if TYPE_CHECKING:
     from game.ui.app import App
 
-_ROW = 56
+_WIDTH, _HEIGHT, _ROW, _TILE, _GAP = 540, 680, 54, 42, 8
+
+
+@dataclass(frozen=True)
+class Door:
+    label: str
+    action: Action | None
+    detail: str = ""
 
 
 class Menu(Layer):
     def __init__(self, app: "App") -> None:
         super().__init__(app)
         latest = latest_autosave()
-        self.items: list[tuple[str, str, Action | None]] = [
-            ("Continue", progress(latest) if latest else "", partial(app.resume, latest.path) if latest else None),
-            ("New battle", "", lambda: app.show(Picker(app))),
-            ("Load", "", lambda: app.open(LoadDialog(app))),
-            ("Coverage table", "Arcs, threats and odds", app.open_table),
-            ("Rulebook", "", lambda: app.open(Rulebook(app))),
-            ("Quit", "", app.quit),
+        self.main = [
+            Door("Continue", partial(app.resume, latest.path), progress(latest)) if latest else Door("Continue", None),
+            Door("New battle", self._picker, "Choose a scenario and an opponent"),
         ]
-        self._open = [index for index, (_, _, action) in enumerate(self.items) if action]
-        self.focus = self._open[0]
+        self.groups = {
+            "Study": [
+                Door("Puzzles", self._puzzles, "Set positions with one best play"),
+                Door("Coverage table", app.open_table, "Arcs, threats and odds"),
+                Door("Rulebook", lambda: app.open(Rulebook(app)), "Every rule, and where it comes from"),
+            ],
+            "Make your own": [],
+            "Game": [
+                Door("Load", lambda: app.open(LoadDialog(app)), "Saves and autosaves"),
+                Door("Quit", app.quit),
+            ],
+        }
+        self.focus = self._doors()[0]
+
+    def _picker(self) -> None:
+        from game.ui.screens.picker import Picker
+
+        self.app.show(Picker(self.app))
+
+    def _puzzles(self) -> None:
+        from game.ui.coach.puzzles import open_puzzles
+
+        open_puzzles(self.app)
+
+    def _doors(self) -> list[Door]:
+        return [door for doors in (self.main, *self.groups.values()) for door in doors if door.action]
 
     def key(self, event: pygame.Event) -> None:
+        doors, groups = self._doors(), [group for group in self.groups.values() if group]
+        place = next((place for place, group in enumerate(groups) if self.focus in group), None)
         if event.key in (pygame.K_UP, pygame.K_DOWN):
-            place = self._open.index(self.focus) + (1 if event.key == pygame.K_DOWN else -1)
-            self.focus = self._open[place % len(self._open)]
-        elif event.key in ENTER and (action := self.items[self.focus][2]):
-            action()
+            self.focus = doors[(doors.index(self.focus) + (1 if event.key == pygame.K_DOWN else -1)) % len(doors)]
+        elif event.key in (pygame.K_LEFT, pygame.K_RIGHT) and place is not None:
+            beside = groups[(place + (1 if event.key == pygame.K_RIGHT else -1)) % len(groups)]
+            self.focus = beside[min(groups[place].index(self.focus), len(beside) - 1)]
+        elif event.key in ENTER and self.focus.action:
+            self.focus.action()
 
     def draw(self, ui: Painter) -> None:
         ui.surface.blit(backdrop(ui.surface.size))
-        left, top = ui.area.width * 0.075, ui.area.centery - 300
+        left, top = ui.area.width * 0.06, ui.area.centery - _HEIGHT / 2
         ui.image(art("emblem", ui.px(104), 0), FRect(left, top, 104, 104))
         ui.text("TITANFIELD", FRect(left + 120, top + 4, 520, 70), Style(56, bold=True))
         ui.text("Tabletop battles, with the referee built in", FRect(left + 123, top + 72, 520, 26), Style(16, MUTED))
-        column = Column(ui, FRect(left, top + 170, 400, 0))
-        for index, (label, detail, action) in enumerate(self.items):
-            row = column.take(_ROW)
-            column.gap(10)
-            ui.hot(row, label, action, hover=partial(setattr, self, "focus", index) if action else None)
-            lit = index == self.focus
-            ui.fill(row, GOLD if lit else RAISED if action else PANEL, 10, None if lit else EDGE)
-            inner = row.inflate(-44, 0)
-            used = ui.text(label, inner, Style(19, BACKDROP if lit else TEXT if action else FADED, bold=True)) + 16
-            rest = FRect(inner.left + used, inner.top, inner.width - used, inner.height)
-            ui.text(detail, rest, SMALL.tinted(mix(GOLD, BACKDROP, 0.8) if lit else MUTED), "right")
-        ui.text("F1 lists the keys", FRect(left, ui.area.bottom - 52, 400, 24), SMALL)
+        column = Column(ui, FRect(left, top + 136, _WIDTH, 0))
+        for door in self.main:
+            row = column.take(_ROW).inflate(-44, 0)
+            column.gap(_GAP)
+            used = self._door(ui, row.inflate(44, 0), row, door, 19) + 16
+            colour = mix(GOLD, BACKDROP, 0.8) if door is self.focus else MUTED
+            ui.text(door.detail, FRect(row.left + used, row.top, row.width - used, _ROW), SMALL.tinted(colour), "right")
+        width = (_WIDTH + _GAP) / len(self.groups) - _GAP
+        for place, (caption, doors) in enumerate(self.groups.items()):
+            tiles = Column(ui, FRect(left + place * (width + _GAP), column.y + 12, width, 0))
+            ui.text(caption.upper(), tiles.take(26).move(2, 0), CAPTION)
+            for door in doors:
+                tile = tiles.take(_TILE)
+                tiles.gap(_GAP)
+                self._door(ui, tile, tile.inflate(-28, 0), door, 15.5)
+        about = self.focus.detail if self.focus not in self.main else ""
+        ui.text(about or "F1 lists the keys", FRect(left + 2, top + _HEIGHT - 44, _WIDTH, 24), Style(14, MUTED))
+
+    def _door(self, ui: Painter, box: FRect, words: FRect, door: Door, size: float) -> float:
+        """Gives its label's width."""
+        ui.hot(box, door.label, door.action, hover=partial(setattr, self, "focus", door) if door.action else None)
+        lit = door is self.focus
+        ui.fill(box, GOLD if lit else RAISED if door.action else PANEL, 10, None if lit else EDGE)
+        return ui.text(door.label, words, Style(size, BACKDROP if lit else TEXT if door.action else FADED, bold=True))

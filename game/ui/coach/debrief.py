@@ -1,0 +1,170 @@
+"""The debrief of a finished battle. Its figures come in while it is shown."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+import pygame
+from pygame import FRect
+
+from game.bots.players import HUMAN
+from game.catalog import Game
+from game.debrief.luck import NORMAL_SHARE, Luck, LuckMeter
+from game.debrief.mistakes import MOST_MISTAKES, Critic, Mistake
+from game.debrief.strength import Strengths, strength_by_turn
+from game.dice.streams import SeededDice
+from game.engine.setup import SIDE_NAMES, SIDES
+from game.slices import Job, Sliced
+from game.ui import theme
+from game.ui.battle.bars import verdict
+from game.ui.battle.control import Control
+from game.ui.kit.painter import Painter
+from game.ui.kit.plots import Axis, Dot, Series, interval_bar, line_chart
+from game.ui.kit.type import BODY, HEADING, QUIET, SMALL, STRONG, Style
+from game.ui.kit.widgets import Column, Scroll, button, meter
+from game.ui.layer import Layer
+
+if TYPE_CHECKING:
+    from game.ui.app import App
+
+_HEAD, _FOOT, _GAP, _PAD, _LUCK = 64, 76, 16, 20, 270
+_SLICE = 0.025  # seconds of each frame
+
+
+class Debrief(Layer):
+    """It judges the humans' decisions, or everyone's if only bots played."""
+
+    def __init__(self, app: "App", control: Control) -> None:
+        super().__init__(app)
+        self.battle = control.battle
+        self.players = control.session.players
+        self.strengths: list[Strengths] = []
+        self.meter = LuckMeter(self.battle)
+        self.critic = Critic(self.battle, control.session.humans or SIDES)
+        self._battle_screen = app.screen
+        self._jobs = [Job(self._chart()), Job(self.critic.review()), Job(self.meter.measure())]
+        self._scroll = Scroll()
+
+    @property
+    def busy(self) -> bool:
+        return not all(job.done for job in self._jobs)
+
+    def update(self, dt: float) -> None:
+        unfinished = [job for job in self._jobs if not job.done]
+        for job in unfinished:
+            job.work(_SLICE / len(unfinished))
+
+    def key(self, event: pygame.Event) -> None:
+        if event.key == pygame.K_ESCAPE:
+            self._back()
+
+    def play_again(self, mistake: Mistake) -> None:
+        """On a copy, with new dice, so the finished battle and its debrief stay as they are."""
+        again = self.battle.fork(SeededDice(self.battle.seed))
+        again.rewind(mistake.moment)
+        first, second = (HUMAN if side == mistake.side else player for side, player in enumerate(self.players))
+        self.app.play(Game(again, (first, second)))
+        self.app.toast(f"You played “{mistake.played}” here. H shows the better play.")
+
+    def draw(self, ui: Painter) -> None:
+        area, outcome = ui.area, self.battle.outcome
+        ui.surface.fill(theme.BACKDROP)
+        body = FRect(0, _HEAD, area.width, area.height - _HEAD - _FOOT)
+        for bar in (FRect(-1, -1, area.width + 2, _HEAD + 1), FRect(-1, body.bottom, area.width + 2, _FOOT + 1)):
+            ui.fill(bar, theme.PANEL, edge=theme.EDGE)
+        left = 48 + ui.text("Debrief", FRect(24, 0, 200, _HEAD), Style(22, bold=True))
+        summary = f"{self.battle.setup.scenario.title}. {verdict(outcome.winner)}. {outcome.reason}" if outcome else ""
+        ui.text(summary, FRect(left, 2, area.width - left - 24, _HEAD), QUIET)
+        body.inflate_ip(-48, -2 * _GAP)
+        chart = FRect(body.left, body.top, body.width * 0.52, body.height - _LUCK - _GAP)
+        self._strength(ui, _panel(ui, chart, "Strength by turn"))
+        self._luck(ui, _panel(ui, FRect(body.left, chart.bottom + _GAP, chart.width, _LUCK), "Luck"))
+        rest = FRect(chart.right + _GAP, body.top, body.width - chart.width - _GAP, body.height)
+        self._mistakes(ui, _panel(ui, rest, "The costliest decisions"))
+        button(ui, FRect(24, area.bottom - 60, 200, 44), "Back to the board", self._back)
+        button(ui, FRect(area.right - 184, area.bottom - 60, 160, 44), "Main menu", self.app.to_menu)
+
+    def _back(self) -> None:
+        self.app.show(self._battle_screen)
+
+    def _chart(self) -> Sliced[None]:
+        self.strengths = yield from strength_by_turn(self.battle)
+
+    def _strength(self, ui: Painter, box: FRect) -> None:
+        if not self.strengths:
+            return
+        series = []
+        for side in SIDES:
+            line = [(turn, left[side]) for turn, left in enumerate(self.strengths)]
+            dots = [Dot(x, y, tip=f"{SIDE_NAMES[side]}, {_turn(x).lower()}: {y:,.0f} points") for x, y in line]
+            series.append(
+                Series(theme.SIDES[side], line, dots=dots, label=self.battle.setup.scenario.armies[side].name)
+            )
+        turns = Axis(0, max(1, len(self.strengths) - 1), shown=_turn, whole=True)
+        line_chart(ui, box, turns, Axis(0, 1.05 * max(1, *map(max, self.strengths)), "Army points left"), series)
+
+    def _luck(self, ui: Painter, box: FRect) -> None:
+        column = Column(ui, box)
+        if self.meter.progress < 1:
+            _progress(column, "Rolling every action again…", self.meter.progress)
+            return
+        sides = self.meter.sides
+        axis = Axis(0, 1.1 * max(1, *(max(luck.harm, luck.normal_range[1]) for luck in sides)))
+        for side, luck in enumerate(sides):
+            column.pair(SIDE_NAMES[side], luck.verdict, STRONG.tinted(theme.SIDE_TEXT[side]), _verdict_style(luck))
+            low, high = luck.normal_range
+            interval_bar(ui, column.take(24), axis, luck.harm, (low, high), theme.SIDES[side], luck.expected)
+            usual = f"The same actions usually do {low:,.0f} to {high:,.0f}."
+            column.paragraph(f"The enemy lost {luck.harm:,.0f} points. {usual}", Style(13.5))
+            column.gap(12)
+        column.paragraph(f"The band holds {NORMAL_SHARE:.0%} of what other dice would give, saves included.", SMALL)
+
+    def _mistakes(self, ui: Painter, box: FRect) -> None:
+        critic = self.critic
+        with self._scroll.pane(ui, box.inflate(2 * _PAD, 0), _PAD) as column:
+            if critic.progress < 1:
+                _progress(column, "Going over every decision…", critic.progress)
+                return
+            column.paragraph("Against the hard bot's choice, in army points, whatever the dice then did.", SMALL)
+            for mistake in critic.mistakes:
+                column.divider(10)
+                self._mistake(ui, column, mistake)
+            if len(critic.mistakes) < MOST_MISTAKES:
+                column.divider(10)
+                column.paragraph(f"No {'other ' if critic.mistakes else ''}decision cost anything.", QUIET)
+
+    def _mistake(self, ui: Painter, column: Column, mistake: Mistake) -> None:
+        row = column.take(38)
+        again = FRect(row.right - 140, row.top, 140, 34)
+        button(ui, again, "Play it again", partial(self.play_again, mistake))
+        words = FRect(row.left, row.top, row.width - 152, 34)
+        words.width -= ui.text(f"about {mistake.cost:,.0f} points", words, STRONG.tinted(theme.DANGER), "right") + 10
+        ui.text(f"{SIDE_NAMES[mistake.side]}: {mistake.when}", words, STRONG.tinted(theme.SIDE_TEXT[mistake.side]))
+        for caption, paragraphs in (
+            ("Played", [(mistake.played, BODY)]),
+            ("Better", [(mistake.better.words, BODY), (mistake.better.reason, Style(13.5, theme.REASON))]),
+        ):
+            ui.text(caption, FRect(column.x, column.y, 60, BODY.line), QUIET)
+            beside = Column(ui, FRect(column.x + 64, column.y, column.width - 64, 0))
+            for text, style in paragraphs:
+                beside.paragraph(text, style)
+            column.y = beside.y + 3
+
+
+def _panel(ui: Painter, box: FRect, title: str) -> FRect:
+    ui.fill(box, theme.PANEL, 12, theme.EDGE)
+    ui.text(title, FRect(box.left + _PAD, box.top + 10, box.width - 2 * _PAD, 32), HEADING)
+    return FRect(box.left + _PAD, box.top + 48, box.width - 2 * _PAD, box.height - 60)
+
+
+def _progress(column: Column, words: str, share: float) -> None:
+    column.paragraph(words, QUIET)
+    column.gap(8)
+    meter(column.ui, column.take(6), share, theme.GOLD)
+
+
+def _turn(turn: float) -> str:
+    return f"Turn {turn:.0f}" if turn else "Start"
+
+
+def _verdict_style(luck: Luck) -> Style:
+    return QUIET if luck.normal else STRONG.tinted(theme.GOLD)

@@ -1,0 +1,130 @@
+"""Choosing a puzzle or a guided battle."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+
+import pygame
+from pygame import FRect
+
+from game.engine.battle import Battle
+from game.ui import theme
+from game.ui.board.renderer import thumbnail
+from game.ui.kit.forms import stroke
+from game.ui.kit.painter import Action, Painter
+from game.ui.kit.type import SMALL, TITLE, Style
+from game.ui.kit.widgets import Column, Scroll, button, plate, toggle
+from game.ui.layer import ENTER, Layer
+
+if TYPE_CHECKING:
+    from game.ui.app import App
+
+_LIST, _HEAD, _FOOT, _ROW, _WORDS = 380, 64, 76, 56, 170
+_TICK = ((-5, 0), (-1.5, 4), (5, -4))
+
+
+@dataclass(frozen=True)
+class Exercise:
+    id: str
+    title: str
+    task: str
+    opening: Callable[[], Battle]  # for its picture
+    start: Action
+
+    @cached_property
+    def battle(self) -> Battle:
+        return self.opening()
+
+
+def complete(app: "App", exercise: str) -> None:
+    app.change_settings(completed=tuple(sorted({*app.settings.completed, exercise})))
+
+
+class Exercises(Layer):
+    """`shelves` are its tabs, by title. With only one there are no tabs."""
+
+    def __init__(self, app: "App", title: str, shelves: dict[str, Sequence[Exercise]], chosen: str = "") -> None:
+        super().__init__(app)
+        self.title = title
+        self.shelves = shelves
+        self.tab = next(
+            (tab for tab, shelf in shelves.items() if any(it.id == chosen for it in shelf)), next(iter(shelves))
+        )
+        self.exercise = next((it for it in self.shelf if it.id == chosen), self._first_open())
+        self._list = Scroll()
+        self._picture: tuple[object, pygame.Surface] | None = None
+
+    @property
+    def shelf(self) -> Sequence[Exercise]:
+        return self.shelves[self.tab]
+
+    def key(self, event: pygame.Event) -> None:
+        if event.key == pygame.K_ESCAPE:
+            self.app.to_menu()
+        elif event.key in ENTER:
+            self.exercise.start()
+        elif event.key in (pygame.K_UP, pygame.K_DOWN):
+            place = (self.shelf.index(self.exercise) + (1 if event.key == pygame.K_DOWN else -1)) % len(self.shelf)
+            self.exercise = self.shelf[place]
+            self._list.reveal(place * _ROW, (place + 1) * _ROW)
+        elif event.key in (pygame.K_LEFT, pygame.K_RIGHT):
+            tabs = list(self.shelves)
+            self._turn_to(tabs[(tabs.index(self.tab) + (1 if event.key == pygame.K_RIGHT else -1)) % len(tabs)])
+
+    def draw(self, ui: Painter) -> None:
+        area = ui.area
+        ui.surface.fill(theme.BACKDROP)
+        body = FRect(0, _HEAD, area.width, area.height - _HEAD - _FOOT)
+        for bar in (FRect(-1, -1, area.width + 2, _HEAD + 1), FRect(-1, body.bottom, area.width + 2, _FOOT + 1)):
+            ui.fill(bar, theme.PANEL, edge=theme.EDGE)
+        ui.text(self.title, FRect(24, 0, _LIST, _HEAD), Style(22, bold=True))
+        left = _LIST + 24.0
+        for tab in self.shelves if len(self.shelves) > 1 else ():
+            box = FRect(left, 13, ui.measure(tab, Style(14)) + 40, _HEAD - 26)
+            toggle(ui, box, tab, tab == self.tab, partial(self._turn_to, tab))
+            left = box.right + 8
+        body.inflate_ip(0, -28)
+        with self._list.pane(ui, FRect(8, body.top, _LIST, body.height)) as column:
+            for number, exercise in enumerate(self.shelf, 1):
+                self._row(ui, column.take(_ROW), number, exercise)
+        self._details(ui, FRect(_LIST + 24, body.top, area.width - _LIST - 48, body.height))
+        done = sum(exercise.id in self.app.settings.completed for exercise in self.shelf)
+        button(ui, FRect(24, area.bottom - 60, 110, 44), "Back", self.app.to_menu)
+        ui.text(f"{done} of {len(self.shelf)} done", FRect(154, area.bottom - 60, 200, 44), SMALL)
+        button(ui, FRect(area.right - 244, area.bottom - 60, 220, 44), "Start", self.exercise.start, "primary", "Enter")
+
+    def _first_open(self) -> Exercise:
+        return next((it for it in self.shelf if it.id not in self.app.settings.completed), self.shelf[0])
+
+    def _turn_to(self, tab: str) -> None:
+        self.tab = tab
+        self.exercise = self._first_open()
+
+    def _row(self, ui: Painter, row: FRect, number: int, exercise: Exercise) -> None:
+        row.height -= 6
+        over = ui.hot(row, exercise.title, partial(setattr, self, "exercise", exercise))
+        plate(ui, row, exercise is self.exercise, over)
+        badge = FRect(row.left + 12, row.centery - 13, 26, 26)
+        if exercise.id in self.app.settings.completed:
+            ui.disc(badge.center, 13, theme.GOLD)
+            stroke(ui, badge.center, _TICK, theme.BACKDROP, 2.4)
+        else:
+            ui.disc(badge.center, 13, theme.RAISED)
+            ui.text(str(number), badge, Style(13, theme.MUTED, bold=True), "centre")
+        ui.text(exercise.title, FRect(badge.right + 12, row.top, row.width - 62, row.height), Style(15.5, bold=True))
+
+    def _details(self, ui: Painter, box: FRect) -> None:
+        exercise, column = self.exercise, Column(ui, box)
+        battle = exercise.battle
+        table = battle.setup.scenario.table
+        height = min(box.height - _WORDS, box.width * table.depth / table.width)
+        place = column.take(height)
+        place.width = height * table.width / table.depth
+        size = ui.pixels(place).size
+        if self._picture is None or self._picture[0] != (exercise.id, size):
+            self._picture = (exercise.id, size), thumbnail(battle.ruleset, battle.setup, size, battle.world)
+        ui.image(self._picture[1], place)
+        column.gap(10)
+        column.paragraph(exercise.title, TITLE)
+        column.paragraph(exercise.task, Style(15.5))
