@@ -6,8 +6,8 @@ from functools import cache
 
 from msgspec import Struct
 
-MOST_DICE = 100
-MOST_SIDES = 100
+from game.limits import MOST_DICE, MOST_SIDES
+
 _TERM = re.compile(r"([+-]?)(?:(\d{0,6})D(\d{1,6})|(\d{1,6}))(?=[+-]|$)")
 
 

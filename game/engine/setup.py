@@ -6,12 +6,11 @@ from msgspec import Meta, Struct
 
 from game.geometry.plane import Point
 from game.geometry.shapes import Shape, polygon, rectangle, regular
+from game.limits import LONGEST_NAME, LONGEST_PROSE, MOST_OBJECTIVES, MOST_POLYGON_POINTS, MOST_TERRAIN, MOST_UNITS
 
 SCENARIO_VERSION = 1
 SIDES = (0, 1)
 SIDE_NAMES = ("Blue", "Orange")
-
-MOST_UNITS = 200
 
 # Marks that tell the reader of files what a field holds, so that it accepts 60cm for a length, and an id in any case.
 LENGTH = Meta(extra={"length": True})
@@ -26,13 +25,16 @@ def names(*tables: str) -> Meta:
 
 Word = Annotated[str, WORD]
 Dice = Annotated[str, DICE]
-Prose = Annotated[str, Meta(max_length=100_000, extra={"prose": True})]  # it may have several lines
+Art = Annotated[str, Meta(extra={"word": True, "art": True})]  # a picture in assets/art
+RuleId = Annotated[str, Meta(extra={"word": True, "rule": True})]
+Namesake = Annotated[str, Meta(extra={"namesake": True})]  # the `name` of something else in the same file
+Prose = Annotated[str, Meta(max_length=LONGEST_PROSE, extra={"prose": True})]  # it may have several lines
 Length = Annotated[float, Meta(gt=0, le=1000), LENGTH]
 Height = Annotated[float, Meta(ge=0, le=1000), LENGTH]
 Coordinate = Annotated[float, Meta(ge=-1000, le=2000), LENGTH]
 Position = tuple[Coordinate, Coordinate]
 Facing = Annotated[float, Meta(ge=-360, le=360)]
-Label = Annotated[str, Meta(min_length=1, max_length=80)]
+Label = Annotated[str, Meta(min_length=1, max_length=LONGEST_NAME)]
 Origin = Literal["supplement", "base", "ruling", "original", "house"]
 OwnProfiles = dict[str, Any]  # plain data in the shape of the rule set's `profiles_schema`, with whole entries
 
@@ -55,8 +57,8 @@ class Feature(Record, frozen=True, kw_only=True):
     """Terrain: an `outline`, or around `at` a `size` (length and width) or a `radius`."""
 
     kind: Word
-    name: str = ""
-    outline: Annotated[tuple[Position, ...], Meta(max_length=200)] = ()
+    name: Annotated[str, Meta(max_length=LONGEST_NAME)] = ""
+    outline: Annotated[tuple[Position, ...], Meta(max_length=MOST_POLYGON_POINTS)] = ()
     at: Position | None = None
     size: tuple[Length, Length] | None = None
     radius: Length | None = None
@@ -107,7 +109,7 @@ class Army(Record, Generic[U], frozen=True, kw_only=True):
 class Scenario(Record, Generic[U, M], frozen=True, kw_only=True):
     format: Literal["titanfield-scenario"]
     version: int
-    id: Label
+    id: Annotated[str, Meta(min_length=1, max_length=LONGEST_NAME), WORD]
     ruleset: Word
     title: Label
     blurb: Prose = ""
@@ -115,8 +117,8 @@ class Scenario(Record, Generic[U, M], frozen=True, kw_only=True):
     table: Table
     mission: M | None = None
     options: dict[str, bool] = {}
-    terrain: Annotated[tuple[Feature, ...], Meta(max_length=500)] = ()
-    objectives: Annotated[tuple[Goal, ...], Meta(max_length=20)] = ()
+    terrain: Annotated[tuple[Feature, ...], Meta(max_length=MOST_TERRAIN)] = ()
+    objectives: Annotated[tuple[Goal, ...], Meta(max_length=MOST_OBJECTIVES)] = ()
     armies: tuple[Army[U], Army[U]]
     profiles: OwnProfiles = {}  # already laid over a setup's
 
