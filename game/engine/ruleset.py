@@ -11,6 +11,7 @@ from game.engine.answers import Answer
 from game.engine.components import Clock, Objective, Score, Terrain
 from game.engine.coverage import Coverage
 from game.engine.decisions import Decision
+from game.engine.drafting import Drafting
 from game.engine.overlays import Overlay
 from game.engine.puzzles import Puzzle
 from game.engine.setup import Problem, Setup, Switch, Unit
@@ -53,6 +54,7 @@ class RuleSet(ABC):
     terrain_heights: Mapping[str, float]  # the kinds of terrain that it knows, with their usual heights
     switches: tuple[Switch, ...] = ()
     coverage: Coverage
+    drafting = Drafting()
     tactics: Mapping[str, Bot]  # by level; `random` needs none
     puzzles: Sequence[Puzzle] = ()
 

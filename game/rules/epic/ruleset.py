@@ -13,6 +13,7 @@ from game.rules.epic.actions import Actions
 from game.rules.epic.activation import Activations
 from game.rules.epic.coverage import EpicCoverage
 from game.rules.epic.deployment import DEPLOY, OBJECTIVES, ClearTable, Deployment
+from game.rules.epic.drafting import EpicDrafting
 from game.rules.epic.end_phase import Criticals, Disengaging, Rallying, Shields
 from game.rules.epic.movement.moving import Withdrawals
 from game.rules.epic.muster import army_problems, muster, position_problems
@@ -45,6 +46,7 @@ class Epic(RuleSet):
     terrain_heights = terrain.HEIGHTS
     switches = (OBJECTIVES, DEPLOY)
     coverage = EpicCoverage()
+    drafting = EpicDrafting()
     tactics = TACTICS
 
     def muster(self, world: World, side: int, units: Sequence[Any]) -> None:

@@ -15,6 +15,7 @@ from game.rules.fleet import deployment, odds, sheets, ships, views
 from game.rules.fleet.boarding import BoardingActions
 from game.rules.fleet.coverage import FleetCoverage
 from game.rules.fleet.deployment import DEPLOY, ClearTable, Deployment
+from game.rules.fleet.drafting import FleetDrafting
 from game.rules.fleet.movement.krakens import Jaws
 from game.rules.fleet.movement.phase import Drift, Momentum, Movement
 from game.rules.fleet.orders import Captains, OrdersLapse
@@ -51,6 +52,7 @@ class Fleet(RuleSet):
     terrain_heights = MappingProxyType({})
     switches = (DEPLOY,)
     coverage = FleetCoverage()
+    drafting = FleetDrafting()
     tactics = TACTICS
 
     def muster(self, world: World, side: int, units: Sequence[Any]) -> None:

@@ -20,6 +20,7 @@ from game.rules.siege.components import ATTACKER, DEFENDER, Section, SectionKind
 from game.rules.siege.coverage import SiegeCoverage
 from game.rules.siege.damage.casualties import Casualties
 from game.rules.siege.deployment import AttackerDeploys, DefenderDeploys, FirstTurn
+from game.rules.siege.drafting import SiegeDrafting
 from game.rules.siege.fortress.gates import ForceGates, GateDefence
 from game.rules.siege.morale import MoraleTests, Regroup
 from game.rules.siege.movement.phase import HoldCourse, Movement
@@ -61,6 +62,7 @@ class Siege(RuleSet):
     terrain_heights = terrain.HEIGHTS
     switches = SWITCHES
     coverage = SiegeCoverage()
+    drafting = SiegeDrafting()
     tactics = TACTICS
 
     def muster(self, world: World, side: int, units: Sequence[Any]) -> None:

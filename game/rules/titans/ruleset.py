@@ -19,6 +19,7 @@ from game.rules.titans.combat.titan_system import TitanCombat
 from game.rules.titans.coverage import TitansCoverage
 from game.rules.titans.damage.casualties import Casualties, Criticals
 from game.rules.titans.deployment import ClearTable, Deployment, position_problems
+from game.rules.titans.drafting import TitansDrafting
 from game.rules.titans.morale import BreakTests, Flight, Terror
 from game.rules.titans.movement.phase import Halt, Movement, PileIn, StartOfTurn
 from game.rules.titans.movement.runaways import Runaways
@@ -60,6 +61,7 @@ class Titans(RuleSet):
     terrain_heights = terrain.HEIGHTS
     switches = SWITCHES
     coverage = TitansCoverage()
+    drafting = TitansDrafting()
     tactics = TACTICS
 
     def muster(self, world: World, side: int, units: Sequence[Any]) -> None:

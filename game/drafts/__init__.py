@@ -1,0 +1,1 @@
+"""Scenarios in the making: the editor's draft, the generator of fair tables, and quick battles."""

@@ -1,0 +1,255 @@
+"""A scenario that is being edited, with its undo. It may break the rules, but it can always be written and read."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from game import catalog
+from game.content.armies import ArmyList
+from game.content.errors import ContentError, KeyPath
+from game.content.fields import plain
+from game.content.scenarios import scenario_schema
+from game.content.schemas import convert
+from game.drafts import edits
+from game.drafts.landscape import generated
+from game.drafts.layout import Layout, Thing, kind_of, unit_thing
+from game.engine.drafting import DraftError, Plan, Setting, Zone
+from game.engine.setup import SIDES, Feature, Setup
+from game.geometry.plane import Point, turn
+
+_MOST_UNDO = 500
+
+
+class _Step(Struct, frozen=True):
+    setup: Setup
+    loose: frozenset[Thing]
+
+
+class Draft:
+    """`loose` units find their own places, and new ones when the table changes under them. Any that is moved stays put.
+
+    An edit is one step of undo, and so are all those between `grab` and `release`: a drag.
+    """
+
+    def __init__(self, setup: Setup, loose: bool = False) -> None:
+        self.ruleset = catalog.rulesets()[setup.scenario.ruleset]
+        self.drafting = self.ruleset.drafting
+        self.layout = Layout(self.ruleset, setup)
+        self.loose = frozenset(self.layout.groups if loose else ())
+        self.layout.world  # noqa: B018  it raises now if it cannot be laid out
+        self._undo: list[_Step] = []
+        self._redo: list[_Step] = []
+        self._grabbed: _Step | None = None
+
+    @property
+    def setup(self) -> Setup:
+        return self.layout.setup
+
+    @property
+    def scenario(self) -> Plan:
+        return self.layout.scenario
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._undo)
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._redo)
+
+    @property
+    def is_held(self) -> bool:
+        return self._grabbed is not None
+
+    def undo(self) -> None:
+        self._travel(self._undo, self._redo, "undo")
+
+    def redo(self) -> None:
+        self._travel(self._redo, self._undo, "redo")
+
+    def grab(self) -> None:
+        self._grabbed = self._grabbed or self._step
+
+    def release(self) -> None:
+        before, self._grabbed = self._grabbed, None
+        if before is not None and before != self._step:
+            self._settle(before.setup.scenario)
+            self._undo, self._redo = [*self._undo[1 - _MOST_UNDO :], before], []
+
+    def drop(self) -> None:
+        """Give up a drag, and put everything back."""
+        if self._grabbed:
+            self._restore(self._grabbed)
+            self._grabbed = None
+
+    def apply(self, changed: Plan | Setup, loose: frozenset[Thing] | None = None) -> None:
+        """Raises DraftError if the result could not be saved or laid out."""
+        setup = changed if isinstance(changed, Setup) else replace(self.setup, scenario=changed)
+        try:
+            scenario = convert(plain(setup.scenario), scenario_schema(self.ruleset), _blame)
+        except ContentError as error:
+            raise DraftError(edits.sentence(error.cause)) from None
+        layout = self.layout if scenario == self.scenario else Layout(self.ruleset, replace(setup, scenario=scenario))
+        layout.world  # noqa: B018
+        alone = not self.is_held
+        self.grab()
+        self.layout, self.loose = layout, self.loose if loose is None else loose
+        if alone:
+            self.release()
+
+    def set(self, place: KeyPath, value: Any) -> None:
+        self.apply(edits.with_value(self.scenario, place, value))
+
+    def setting(self, setting: Setting) -> Any:
+        return edits.value_at(self._missioned.mission, tuple(setting.key.split(".")))
+
+    def set_setting(self, setting: Setting, value: Any) -> None:
+        self.apply(edits.with_value(self._missioned, ("mission", *setting.key.split(".")), value))
+
+    def resize_table(self, size: Point) -> None:
+        self.apply(edits.on_another_table(self.drafting, self.setup, size), self._all_if_walled())
+
+    def generate(self, seed: int) -> None:
+        """A fair table of the same size, on which both armies deploy afresh."""
+        self.apply(generated(self.ruleset, self.setup, seed), frozenset(self.layout.groups))
+
+    def add_terrain(self, feature: Feature) -> Thing:
+        self.apply(edits.appended(self.scenario, "terrain", feature))
+        return "terrain", len(self.scenario.terrain) - 1
+
+    def add_objective(self, at: Point) -> Thing:
+        goal = edits.new_goal(self.scenario, at, self.drafting.objective_radius)
+        self.apply(edits.appended(self.scenario, "objectives", goal))
+        return "objectives", len(self.scenario.objectives) - 1
+
+    def set_zone(self, side: int, zone: Zone) -> None:
+        walled = self.drafting.fortress and side == self.drafting.fortress.side
+        self.apply(edits.rezoned(self.drafting, self.setup, side, zone), self._all_if_walled() if walled else None)
+
+    def draw_fortress(self, line: Iterable[Point]) -> None:
+        assert self.drafting.fortress is not None
+        self.apply(self.drafting.fortress.along(self.setup, list(line)), self._all_if_walled())
+
+    def set_army(self, side: int, army: ArmyList[Any]) -> None:
+        changed = catalog.with_army(self.setup, side, army, check=False)
+        others = {unit for unit in self.loose if unit[1] != side}
+        self.apply(changed, frozenset(others | {unit_thing(side, number) for number in range(len(army.units))}))
+
+    def deploy(self, units: Iterable[Thing]) -> None:
+        """Leave these units to find their own places."""
+        units = frozenset(units)
+        self.apply(redeployed(self.layout, units), self.loose | units)
+
+    def place(self, thing: Thing) -> Point:
+        """Where a drag takes hold of it."""
+        shapes, kind = self.layout.shapes[thing], kind_of(thing)
+        if kind == "terrain":
+            return edits.centre_of(edits.value_at(self.scenario, thing))
+        return (edits.value_at(self.scenario, thing).at if kind == "unit" else None) or shapes[0].at
+
+    def move(self, thing: Thing, to: Point | None) -> None:
+        """A unit that is moved to nowhere is held in reserve."""
+        scenario, kind = self.scenario, kind_of(thing)
+        old, at = edits.value_at(scenario, thing), to and edits.on_table(scenario, to)
+        if kind == "unit":
+            unit = self.drafting.put(self.layout.world, int(thing[1]), old, at)
+            self.apply(edits.with_value(scenario, thing, unit), self.loose - {thing})
+            return
+        assert at is not None
+        if kind == "zone":
+            (width, depth), wide, deep = scenario.table.size, old[2] - old[0], old[3] - old[1]
+            left, top = max(0, min(width - wide, at[0] - wide / 2)), max(0, min(depth - deep, at[1] - deep / 2))
+            self.set_zone(int(thing[1]), (left, top, left + wide, top + deep))
+        elif kind == "section":
+            raise DraftError("A section stays in its wall. Change its length, or draw the fortress again.")
+        elif kind == "terrain":
+            self.set(thing, edits.moved(old, at))
+        else:
+            self.set((*thing, "at") if kind == "objective" else thing, at)
+
+    def turn(self, thing: Thing, angle: float) -> None:
+        old = edits.value_at(self.scenario, thing)
+        if kind_of(thing) == "terrain":
+            self.set(thing, edits.turned(old, angle))
+        elif kind_of(thing) == "unit" and old.at:
+            facing = round(turn(0, old.facing + angle), 1)
+            self.apply(edits.with_value(self.scenario, (*thing, "facing"), facing), self.loose - {thing})
+
+    def copy(self, thing: Thing, opposite: bool = False) -> Thing:
+        """Beside it, or at the matching spot of a fair table."""
+        (x, y), size, nudge = self.place(thing), self.scenario.table.size, 3 * self.drafting.scale
+        to = self.drafting.twin((x, y), size) if opposite else edits.on_table(self.scenario, (x + nudge, y + nudge))
+        old = edits.value_at(self.scenario, thing)
+        if kind_of(thing) == "terrain":
+            return self.add_terrain(edits.twin_of(old, self.drafting, size) if opposite else edits.moved(old, to))
+        if kind_of(thing) != "objective":
+            raise DraftError("Only terrain and objectives can be copied.")
+        self.apply(edits.appended(self.scenario, "objectives", edits.new_goal(self.scenario, to, old.radius)))
+        return "objectives", len(self.scenario.objectives) - 1
+
+    def remove(self, thing: Thing) -> None:
+        kind, walls = kind_of(thing), self.drafting.fortress
+        if kind == "zone":
+            raise DraftError("Each side needs a zone.")
+        if kind == "marker":
+            self.set(thing, None)
+        elif kind == "section" and walls:
+            self.apply(walls.without(self.setup, int(thing[2])))
+        else:
+            changed = edits.without(self.scenario, thing)
+            loose = [edits.value_at(self.scenario, unit) for unit in self.loose]
+            kept = ((side, n, unit) for side in SIDES for n, unit in enumerate(changed.armies[side].units))
+            self.apply(changed, frozenset(unit_thing(side, n) for side, n, unit in kept if unit in loose))
+
+    @property
+    def _missioned(self) -> Plan:
+        return edits.with_mission(self.scenario, self.ruleset.mission_schema)
+
+    @property
+    def _step(self) -> _Step:
+        return _Step(self.setup, self.loose)
+
+    def _all_if_walled(self) -> frozenset[Thing] | None:
+        """A new fortress moves the ground that both armies stood on."""
+        return (
+            self.loose | {it for it in self.layout.groups if self.layout.pieces(it)} if self.layout.sections else None
+        )
+
+    def _restore(self, step: _Step) -> None:
+        self.layout, self.loose = Layout(self.ruleset, step.setup), step.loose
+
+    def _travel(self, source: list[_Step], sink: list[_Step], verb: str) -> None:
+        self.drop()
+        if not source:
+            raise DraftError(f"There is nothing to {verb}.")
+        sink.append(self._step)
+        self._restore(source.pop())
+
+    def _settle(self, before: Plan) -> None:
+        """Loose units move if their zone has, or if they can no longer stand where they are."""
+        rezoned = [side for side in SIDES if before.armies[side].zone != self.scenario.armies[side].zone]
+        unsettled = {unit for unit in self.loose if rezoned and (unit[1] in rezoned or self.layout.sections)}
+        if self.loose and not unsettled:
+            unsettled = {it.thing for it in self.layout.faults if it.thing and it.thing in self.loose}
+        if unsettled:
+            self.layout = Layout(self.ruleset, redeployed(self.layout, unsettled))
+
+
+def redeployed(layout: Layout, units: Iterable[Thing]) -> Setup:
+    """With new places for these units, and the others as they are. Orange goes first, as a defender does."""
+    ruleset, setup, units = layout.ruleset, layout.setup, sorted(units)
+    for unit in units:
+        lifted = ruleset.drafting.put(layout.world, int(unit[1]), edits.value_at(setup.scenario, unit), None)
+        setup = replace(setup, scenario=edits.with_value(setup.scenario, unit, lifted))
+    for side in sorted({int(unit[1]) for unit in units}, reverse=True):
+        for number, entry in enumerate(ruleset.deployed(setup, side)):
+            if (unit := unit_thing(side, number)) in units:
+                setup = replace(setup, scenario=edits.with_value(setup.scenario, unit, entry))
+    return setup
+
+
+def _blame(place: KeyPath, cause: str) -> ContentError:
+    key = next((key for key in reversed(place) if isinstance(key, str)), "")
+    return ContentError(f"{key}: {cause}" if key else cause)
