@@ -22,31 +22,30 @@ _COMPONENTS_TO_REROLL, _FEWEST_REROLLS, _MOST_REROLLS = 3000, 4, 24
 
 
 class Luck(Struct, frozen=True):
-    """The harm that the other side took, in army points, and what the same actions do with ordinary dice."""
+    """`gain` is how many more army points the other side lost than average dice would have cost it."""
 
-    harm: float = 0
-    expected: float = 0
+    gain: float = 0
     variance: float = 0
 
     @property
-    def normal_range(self) -> tuple[float, float]:
-        reach = _REACH * math.sqrt(self.variance)
-        return max(0, self.expected - reach), self.expected + reach
+    def normal_reach(self) -> float:
+        """The normal range is this far either way."""
+        return _REACH * math.sqrt(self.variance)
 
     @property
     def normal(self) -> bool:
-        return abs(self.harm - self.expected) <= _REACH * math.sqrt(self.variance) + _ROUNDING
+        return abs(self.gain) <= self.normal_reach + _ROUNDING
 
     @property
     def verdict(self) -> str:
         if self.normal:
             return "Within the normal range"
-        return "Lucky" if self.harm > self.expected else "Unlucky"
+        return "Lucky" if self.gain > 0 else "Unlucky"
 
     def plus(self, harm: float, rerolled: Sequence[float]) -> "Luck":
         # The mean of a few rerolls is itself a little off, which widens the range.
         spread = variance(rerolled) * (1 + 1 / len(rerolled))
-        return Luck(self.harm + harm, self.expected + fmean(rerolled), self.variance + spread)
+        return Luck(self.gain + harm - fmean(rerolled), self.variance + spread)
 
 
 class LuckMeter:

@@ -8,7 +8,7 @@ from pygame import FRect
 
 from game.bots.players import HUMAN
 from game.catalog import Game
-from game.debrief.luck import NORMAL_SHARE, Luck, LuckMeter
+from game.debrief.luck import NORMAL_SHARE, LuckMeter
 from game.debrief.mistakes import MOST_MISTAKES, Critic, Mistake
 from game.debrief.strength import Strengths, strength_by_turn
 from game.dice.streams import SeededDice
@@ -108,15 +108,17 @@ class Debrief(Layer):
             _progress(column, "Rolling every action again…", self.meter.progress)
             return
         sides = self.meter.sides
-        axis = Axis(0, 1.1 * max(1, *(max(luck.harm, luck.normal_range[1]) for luck in sides)))
+        reach = 1.15 * max(1, *(max(abs(luck.gain), luck.normal_reach) for luck in sides))
         for side, luck in enumerate(sides):
-            column.pair(SIDE_NAMES[side], luck.verdict, STRONG.tinted(theme.SIDE_TEXT[side]), _verdict_style(luck))
-            low, high = luck.normal_range
-            interval_bar(ui, column.take(24), axis, luck.harm, (low, high), theme.SIDES[side], luck.expected)
-            usual = f"The same actions usually do {low:,.0f} to {high:,.0f}."
-            column.paragraph(f"The enemy lost {luck.harm:,.0f} points. {usual}", Style(13.5))
+            style = QUIET if luck.normal else STRONG.tinted(theme.GOLD)
+            column.pair(SIDE_NAMES[side], luck.verdict, STRONG.tinted(theme.SIDE_TEXT[side]), style)
+            normal = -luck.normal_reach, luck.normal_reach
+            interval_bar(ui, column.take(24), Axis(-reach, reach), luck.gain, normal, theme.SIDES[side], mark=0)
+            harm = f"{abs(luck.gain):,.0f} points {'more' if luck.gain >= 0 else 'less'} harm than average dice"
+            column.paragraph(f"It did {harm}. Up to {normal[1]:,.0f} either way is normal.", Style(13.5))
             column.gap(12)
-        column.paragraph(f"The band holds {NORMAL_SHARE:.0%} of what other dice would give, saves included.", SMALL)
+        about = f"Each action was rolled again, saves and all. {NORMAL_SHARE:.0%} of battles fall inside the band."
+        column.paragraph(about, SMALL)
 
     def _mistakes(self, ui: Painter, box: FRect) -> None:
         critic = self.critic
@@ -164,7 +166,3 @@ def _progress(column: Column, words: str, share: float) -> None:
 
 def _turn(turn: float) -> str:
     return f"Turn {turn:.0f}" if turn else "Start"
-
-
-def _verdict_style(luck: Luck) -> Style:
-    return QUIET if luck.normal else STRONG.tinted(theme.GOLD)
