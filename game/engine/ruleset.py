@@ -14,12 +14,13 @@ from game.engine.decisions import Decision
 from game.engine.drafting import Drafting
 from game.engine.overlays import Overlay
 from game.engine.puzzles import Puzzle
+from game.engine.recruiting import Fielded, Recruiting
 from game.engine.setup import Problem, Setup, Switch, Unit
 from game.engine.turns import Turns
 from game.engine.views import Card, PieceView, RosterEntry
 from game.engine.world import BATTLE, World
 from game.geometry.shapes import Shape
-from game.slices import Sliced
+from game.slices import Sliced, finished
 
 # A bot yields between slices of its work, so that the window keeps drawing, and returns its answer. It is given the
 # world but not the battle, so it cannot see the dice, and it keeps nothing between decisions. A sentence that it
@@ -55,6 +56,7 @@ class RuleSet(ABC):
     switches: tuple[Switch, ...] = ()
     coverage: Coverage
     drafting = Drafting()
+    recruiting = Recruiting()
     tactics: Mapping[str, Bot]  # by level; `random` needs none
     puzzles: Sequence[Puzzle] = ()
 
@@ -78,8 +80,19 @@ class RuleSet(ABC):
 
     def deployed(self, setup: Setup, side: int) -> Sequence[Unit]:
         """The side's units, with a starting place for each that needs one. Their ids are already checked."""
-        units: Sequence[Unit] = setup.scenario.armies[side].units
+        units: Sequence[Unit] = finished(self.deploying(setup, side)).setup.scenario.armies[side].units
         return units
+
+    def deploying(self, setup: Setup, side: int) -> Sliced[Fielded]:
+        """As `deployed`, with the army's broken limits, and why any unit found no place."""
+        broken = tuple(self.recruiting.limits(setup, side))
+        try:
+            fielded = yield from self.recruiting.deploy(setup, side, self.opening)
+        except (LookupError, ValueError):
+            if not broken:
+                raise
+            return Fielded(setup, broken)  # it cannot even be mustered: a transport is missing, say
+        return Fielded(fielded.setup, broken + fielded.problems, fielded.notes)
 
     @abstractmethod
     def problems(self, setup: Setup) -> Iterable[Problem]:

@@ -94,7 +94,7 @@ def army_problems(setup: Setup) -> Iterator[Problem]:
             yield Problem(("armies", side, "units"), f"the army costs {cost:,} points, and the limit is {limit:,}")
 
 
-def _members(book: Codex, entry: Entry) -> list[Profile]:
+def members_of(book: Codex, entry: Entry) -> list[Profile]:
     listing = book.formations[entry.profile]
     return [
         book.units[kind] for kind in listing.sections or [k for k, count in listing.units.items() for _ in range(count)]
@@ -104,7 +104,7 @@ def _members(book: Codex, entry: Entry) -> list[Profile]:
 def _entry_problems(
     book: Codex, entry: Entry, earlier: Sequence[Entry], army: Sequence[Entry]
 ) -> Iterator[tuple[str, str, str]]:
-    members = _members(book, entry)
+    members = members_of(book, entry)
     spotter, lysander = "spotter" in members[0].abilities, "epic.warmonger.lysander"
     if any(other.name == entry.name for other in earlier):
         yield "name", f"two formations are called '{entry.name}'", ""
@@ -118,12 +118,12 @@ def _entry_problems(
     ):
         cause = f"it takes {launcher.load} of {', '.join(launcher.missiles)}" if launcher else "it has no launcher"
         yield "missiles", cause, "epic.warmonger.doomstrike"
-    titans = {other.name: _members(book, other) for other in army if book.formations[other.profile].sections}
+    titans = {other.name: members_of(book, other) for other in army if book.formations[other.profile].sections}
     company = [other for other in earlier if other.aboard == entry.aboard]
     if spotter:
         if not any("launch-pad" in section.abilities for section in titans.get(entry.aboard, ())):
             yield "aboard", "a Lysander must start `aboard` a Warmonger", lysander
-        elif any("spotter" in _members(book, other)[0].abilities for other in company):
+        elif any("spotter" in members_of(book, other)[0].abilities for other in company):
             yield "aboard", f"{entry.aboard} has only one launch pad", lysander
     elif entry.aboard and entry.aboard not in titans:
         yield "aboard", unknown("Emperor Titan", entry.aboard, titans), "epic.passengers.fire"
@@ -132,7 +132,7 @@ def _entry_problems(
             m
             for other in (*company, entry)
             if other.hold == entry.hold
-            for m in _members(book, other)
+            for m in members_of(book, other)
             if m.kind == "infantry"
         ]
         if any(member.kind != "infantry" for member in members):

@@ -18,6 +18,7 @@ from game.rules.epic.end_phase import Criticals, Disengaging, Rallying, Shields
 from game.rules.epic.movement.moving import Withdrawals
 from game.rules.epic.muster import army_problems, muster, position_problems
 from game.rules.epic.profiles import Codex, Entry, Mission
+from game.rules.epic.recruiting import EpicRecruiting
 from game.rules.epic.strategy import Arming, Declarations, StrategyRoll
 from game.rules.epic.tactics import TACTICS
 from game.rules.epic.victory import Annihilation, Victory
@@ -47,6 +48,7 @@ class Epic(RuleSet):
     switches = (OBJECTIVES, DEPLOY)
     coverage = EpicCoverage()
     drafting = EpicDrafting()
+    recruiting = EpicRecruiting()
     tactics = TACTICS
 
     def muster(self, world: World, side: int, units: Sequence[Any]) -> None:

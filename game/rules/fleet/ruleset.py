@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from types import MappingProxyType
 from typing import Any
 
+from game.engine.answers import Answer
+from game.engine.decisions import Decision
 from game.engine.overlays import Overlay
 from game.engine.ruleset import OddsQuery, OddsReport, RuleSet
 from game.engine.setup import Problem, Setup
@@ -20,11 +22,14 @@ from game.rules.fleet.movement.krakens import Jaws
 from game.rules.fleet.movement.phase import Drift, Momentum, Movement
 from game.rules.fleet.orders import Captains, OrdersLapse
 from game.rules.fleet.profiles import Entry, Mission, Register
+from game.rules.fleet.recruiting import FleetRecruiting
 from game.rules.fleet.repairs import DamageControl, MarkersFade
 from game.rules.fleet.shooting.phase import Shooting
 from game.rules.fleet.tactics import TACTICS
+from game.rules.fleet.tactics.hard import appraise
 from game.rules.fleet.torpedoes import Ordnance
 from game.rules.fleet.victory import FleetGone, LastTurn
+from game.slices import Sliced
 
 RULE = "fleet.turn"
 TURNS = Turns(
@@ -53,6 +58,7 @@ class Fleet(RuleSet):
     switches = (DEPLOY,)
     coverage = FleetCoverage()
     drafting = FleetDrafting()
+    recruiting = FleetRecruiting()
     tactics = TACTICS
 
     def muster(self, world: World, side: int, units: Sequence[Any]) -> None:
@@ -72,6 +78,9 @@ class Fleet(RuleSet):
 
     def card(self, world: World, group: str) -> Card:
         return sheets.card(world, group)
+
+    def appraise(self, world: World, decision: Decision[Any], answer: Answer) -> Sliced[float | None]:
+        return appraise(world, decision, answer)
 
     def odds(self, profiles: Any, query: OddsQuery) -> OddsReport:
         return odds.odds(profiles, query)

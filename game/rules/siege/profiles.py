@@ -65,6 +65,7 @@ class Model(Record, frozen=True, kw_only=True):
     name: Label
     origin: Origin = "original"
     kind: Kind = "infantry"
+    factions: tuple[Label, ...] = ()  # the armies that field it, for the builder's shelves and picked forces
     art: str
     points: Points = 0
     width: Size = 1

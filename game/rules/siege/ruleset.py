@@ -14,6 +14,7 @@ from game.rules.siege.army.entries import Entry, Mission, Work
 from game.rules.siege.army.limits import army_problems
 from game.rules.siege.army.muster import build_fortress, muster, raise_section
 from game.rules.siege.army.positions import position_problems
+from game.rules.siege.army.recruiting import SiegeRecruiting
 from game.rules.siege.assault.charges import Charges
 from game.rules.siege.assault.fights import Consolidation, Fights
 from game.rules.siege.components import ATTACKER, DEFENDER, Section, SectionKind
@@ -63,6 +64,7 @@ class Siege(RuleSet):
     switches = SWITCHES
     coverage = SiegeCoverage()
     drafting = SiegeDrafting()
+    recruiting = SiegeRecruiting()
     tactics = TACTICS
 
     def muster(self, world: World, side: int, units: Sequence[Any]) -> None:

@@ -13,6 +13,7 @@ from game.rules.titans import odds, sheets, terrain, views
 from game.rules.titans.army.entries import Entry, Mission
 from game.rules.titans.army.limits import army_problems
 from game.rules.titans.army.muster import muster
+from game.rules.titans.army.recruiting import TitansRecruiting
 from game.rules.titans.combat.phase import FollowUps, HandToHand, Momentum
 from game.rules.titans.combat.specials import Crushing
 from game.rules.titans.combat.titan_system import TitanCombat
@@ -62,6 +63,7 @@ class Titans(RuleSet):
     switches = SWITCHES
     coverage = TitansCoverage()
     drafting = TitansDrafting()
+    recruiting = TitansRecruiting()
     tactics = TACTICS
 
     def muster(self, world: World, side: int, units: Sequence[Any]) -> None:

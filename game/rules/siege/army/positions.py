@@ -31,7 +31,7 @@ def position_problems(world: World) -> Iterator[Problem]:
     for side in SIDES:
         groups = [group for group in world.having(Company) if group.startswith(f"{side}.")]
         for index, (group, entry) in enumerate(zip(groups, world.setup.scenario.armies[side].units, strict=True)):
-            if fault := _fault(world, group, entry):
+            if fault := fault_of(world, group, entry):
                 yield Problem(("armies", side, "units", index), *fault)
 
 
@@ -48,7 +48,7 @@ def _fortress(world: World) -> Iterator[Problem]:
         yield Problem(place, cause, "siege.table")
 
 
-def _fault(world: World, group: str, entry: Entry) -> tuple[str, str] | None:
+def fault_of(world: World, group: str, entry: Entry) -> tuple[str, str] | None:
     """The cause, and its rule."""
     model, reserve = lead_model(world, group), world.find(group, Reserve)
     if entry.section and not world.has(group, Post):

@@ -28,7 +28,7 @@ def army_problems(setup: Setup) -> Iterator[Problem]:
         problems = [
             Problem(("armies", side, "units", number, key), cause, rule)
             for number, entry in enumerate(army.units)
-            for key, cause, rule in _entry_faults(setup, entry, army.units)
+            for key, cause, rule in entry_faults(setup, entry, army.units)
         ]
         yield from problems or (Problem(("armies", side), *fault) for fault in _allowance_faults(setup, army.units))
     has_titans = any(entry.profile in codex.titans for army in armies for entry in army.units)
@@ -36,7 +36,7 @@ def army_problems(setup: Setup) -> Iterator[Problem]:
         yield Problem(("rounds",), f"a battle with Titans lasts {SHORTEST_TITAN_BATTLE} turns or more", "titans.length")
 
 
-def _entry_faults(setup: Setup, entry: Entry, army: Sequence[Entry]) -> Iterator[Fault]:
+def entry_faults(setup: Setup, entry: Entry, army: Sequence[Entry]) -> Iterator[Fault]:
     codex: Codex = setup.profiles
     if entry.profile not in codex.models:
         yield "profile", unknown("profile", entry.profile, codex.models), ""
