@@ -244,7 +244,9 @@ class Battle:
         side = self.world.the(Clock).side if note.side is None else note.side
         self.selections = []
         changes = self.world.take_changes()
-        self.history.events.append(Event(note.rule, note.text, note.tone, side, (), note.modifiers, note.cues, changes))
+        self.history.events.append(
+            Event(note.rule, note.text, note.tone, side, (), note.modifiers, note.cues, changes, note.by)
+        )
 
     def _flush(self) -> None:
         if changes := self.world.take_changes():

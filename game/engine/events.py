@@ -35,6 +35,7 @@ class Note(Request[None], frozen=True):
     cues: tuple[Cue, ...] = ()
     modifiers: tuple[Modifier, ...] = ()
     side: int | None = None
+    by: tuple[str, ...] = ()  # on an attack: the pieces or groups that deal the harm which follows
 
 
 class Die(Struct, frozen=True, array_like=True, omit_defaults=True):
@@ -57,6 +58,7 @@ class Event(Struct, frozen=True, omit_defaults=True):
     modifiers: tuple[Modifier, ...] = ()
     cues: tuple[Cue, ...] = ()
     changes: tuple[Change, ...] = ()
+    by: tuple[str, ...] = ()
 
     def rules(self) -> set[str]:
         return {rule for rule in (self.rule, *(modifier.rule for modifier in self.modifiers)) if rule}

@@ -78,7 +78,7 @@ class Shooting(EachOnce):
             return
         target, shots = spot.piece, fire.shots(spot)
         text = f"{name_of(world, robot)} fires at {name_of(world, target)}"
-        yield Note("toy.fire", text, "action", (Cue("beam", shots[0].line),))
+        yield Note("toy.fire", text, "action", (Cue("beam", shots[0].line),), by=(robot,))
         for shot in shots:
             world.set(target, (yield from shot(world.get(target, Health))))
         if not world.get(target, Health).hull:

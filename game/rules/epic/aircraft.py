@@ -207,7 +207,7 @@ def _flak(world: World, formation: str, start: Point, end: Point, attacking: boo
         )
         cues = tuple(dict.fromkeys(Cue("bullets", (base(world, gun.body).at, targets[0].base.at)) for gun in guns))
         text = f"{title(world, foe)} fires {counted(shots.total(), 'flak shot')} at {name_of(world, formation)}"
-        yield Note(RULE, text, "action", cues, side=side_of(world, foe))
+        yield Note(RULE, text, "action", cues, side=side_of(world, foe), by=(foe,))
         outcome = yield from Fire(formation, salvos).resolve(Tally())
         yield from take_toll(world, outcome.toll, dict(outcome.under_fire))
     return jinking

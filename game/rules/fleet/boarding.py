@@ -96,7 +96,14 @@ class BoardingActions(EachOnce):
             world.drop(entity, Boarding)
             yield Note(RULE, f"{name} is no longer in contact with {enemy}", side=side)
             return
-        yield Note(RULE, f"{name} boards {enemy}", "action", (Cue("strike", (base.at,), base.radius),), side=side)
+        yield Note(
+            RULE,
+            f"{name} boards {enemy}",
+            "action",
+            (Cue("strike", (base.at,), base.radius),),
+            side=side,
+            by=(entity, action.target),
+        )
         margin, taken = yield from enact(world, entity, fight(*parties(world, entity, action.target)))
         if not margin:
             world.set(entity, Boarding(action.target, grappled=True))

@@ -140,6 +140,7 @@ class Torpedoes(Component, frozen=True, tag="fleet.torpedoes"):
     strength: int
     speed: float
     passing: tuple[str, ...] = ()
+    launcher: str = ""
 
 
 class BlastMarker(Component, frozen=True, tag="fleet.blast-marker"):

@@ -105,7 +105,7 @@ def track(place: Placement, length: float) -> Shape:
 def salvo_from(world: World, gun: Gun) -> Torpedoes:
     at = disc_of(world, gun.ship).at
     around = (f"field of {host}" for host, field in projected(world, "blind-field").items() if field.contains(at))
-    return Torpedoes(gun.strength, gun.weapon.range, (gun.ship, *around))
+    return Torpedoes(gun.strength, gun.weapon.range, (gun.ship, *around), gun.ship)
 
 
 def launch(world: World, gun: Gun, heading: float) -> Procedure:
@@ -132,11 +132,12 @@ def run_in(scene: Scene, victim: Victim, strength: int, turrets: int, armour: in
 
 def attack(world: World, salvo: str, ship: str) -> Procedure:
     before, victim, side = world.get(salvo, Torpedoes), victim_of(world, ship), side_of(world, salvo)
-    yield Note(RULE, f"{name_of(world, salvo)} reach {victim.name}, {before.strength} strong", "action", side=side)
+    text = f"{name_of(world, salvo)} reach {victim.name}, {before.strength} strong"
+    yield Note(RULE, text, "action", side=side, by=(before.launcher,))
     armour = armour_met(world, world.get(salvo, Placement), ship)
     _, left = yield from enact(world, salvo, run_in(Scene(), victim, before.strength, turrets_of(world, ship), armour))
     if left:
-        world.set(salvo, Torpedoes(left, before.speed, (*before.passing, ship)))
+        world.set(salvo, Torpedoes(left, before.speed, (*before.passing, ship), before.launcher))
     else:
         world.delete(salvo)
     yield Note(RULE, f"The salvo flies on, {left} strong" if left else "The salvo is spent", side=side)

@@ -48,7 +48,7 @@ def assault(world: World, party: Sequence[str], targets: Sequence[str]) -> Steps
         yield Note(RULE, f"{why}, so there is no assault")
         return ()
     ours, theirs = melee_of(world, attackers, defenders).camps
-    yield Note(RULE, f"{ours.does('assault')} {theirs.name}", "action")
+    yield Note(RULE, f"{ours.does('assault')} {theirs.name}", "action", by=(*attackers, *defenders))
     for each in targets:
         if sections_of(world, each):
             yield Note("epic.assault.intermingled", f"Every section of {name_of(world, each)} fights")

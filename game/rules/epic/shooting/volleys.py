@@ -314,7 +314,7 @@ def fire(world: World, volley: Volley) -> Procedure:
     ]
     rule = "epic.firing" if sections_of(world, formation) else RULE
     text = f"{title(world, formation)} fires at {name_of(world, target)}" + ", in a crossfire" * volley.fire.crossfire
-    yield Note(rule, text, "action", tuple(dict.fromkeys(cues)), side=side_of(world, formation))
+    yield Note(rule, text, "action", tuple(dict.fromkeys(cues)), side=side_of(world, formation), by=(formation,))
     if volley.suppressed:
         yield Note(RULE, f"Blast markers suppress {counted(len(volley.suppressed), 'unit')}")
     yield from _spend(world, volley)

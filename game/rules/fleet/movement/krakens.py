@@ -43,7 +43,7 @@ def shock(scene: Scene, victim: Victim, source: Point) -> Rolls[Scene]:
 
 def shock_ram(world: World, ship: str, target: str) -> Procedure:
     text = f"{name_of(world, ship)} drives its shock ram into {name_of(world, target)}"
-    yield Note(SHOCK_RULE, text, "action", (Cue("strike", (at_of(world, target),), 1),))
+    yield Note(SHOCK_RULE, text, "action", (Cue("strike", (at_of(world, target),), 1),), by=(ship,))
     yield from resolve(world, ship, shock(Scene(), victim_of(world, target), at_of(world, ship)))
 
 
@@ -85,7 +85,9 @@ def power_bite(world: World, kraken: str, target: str) -> Procedure:
         yield from resolve(world, target, fire_all(volley))
     if is_afloat(world, kraken) and is_afloat(world, target):
         world.set(kraken, Holding(target, player_turn(world)))
-        yield Note(BITE_RULE, f"{name} bites into {prey}", "action", (Cue("strike", (at_of(world, target),), 1),))
+        yield Note(
+            BITE_RULE, f"{name} bites into {prey}", "action", (Cue("strike", (at_of(world, target),), 1),), by=(kraken,)
+        )
         yield from resolve(world, kraken, bite(Scene(), victim_of(world, target), BITE_RULE))
 
 
@@ -124,7 +126,13 @@ class Jaws(EachOnce):
         victim = victim_of(world, world.get(entity, Holding).victim)
         name = name_of(world, entity)
         if (yield from Check(f"{name} keeps its hold on", HOLD_RULE, HOLD_NEED)):
-            yield Note(HOLD_RULE, f"{name} tears at {victim.name}", "action", (Cue("strike", (victim.base.at,), 1),))
+            yield Note(
+                HOLD_RULE,
+                f"{name} tears at {victim.name}",
+                "action",
+                (Cue("strike", (victim.base.at,), 1),),
+                by=(entity,),
+            )
             yield from resolve(world, entity, bite(Scene(), victim, HOLD_RULE))
         else:
             world.drop(entity, Holding)

@@ -68,7 +68,13 @@ class Ram(Struct, frozen=True):
 
     def strike(self, scene: Scene) -> Rolls[Scene]:
         rammer, target, (dealt, taken) = self.rammer, self.target, self.means()
-        yield Note(RULE, f"{rammer.name} rams {target.name}", "action", (Cue("strike", (target.base.at,), 1),))
+        yield Note(
+            RULE,
+            f"{rammer.name} rams {target.name}",
+            "action",
+            (Cue("strike", (target.base.at,), 1),),
+            by=(rammer.id, target.id),
+        )
         scene = yield from warn(scene, target, dealt)
         scene = yield from warn(scene, rammer, taken)
         hits = yield from Check("Ram", RULE, self.blow[1], self.blow[0])

@@ -63,7 +63,7 @@ class Shot(Struct, frozen=True):
             return scene
         cue = Cue(_EFFECTS.get(gun.weapon.kind, "shell"), (self.source, victim.base.at))
         text = f"{self.firer} fires {gun.name} at {victim.name}"
-        yield Note(gun.rule, text, "action", (cue,), gun.halvings)
+        yield Note(gun.rule, text, "action", (cue,), gun.halvings, by=(gun.ship,))
         if gun.weapon.is_cannon:
             return (yield from self._shell(scene))
         scene, hits = yield from self._attack(scene, self.target)

@@ -72,7 +72,7 @@ def _fight(world: World, groups: Sequence[str]) -> Procedure:
     names = [
         " and ".join(name_of(world, it.group) for it in _present(world, groups) if it.side == side) for side in SIDES
     ]
-    yield Note(ASSAULT, f"Close combat: {names[0]} against {names[1]}", "action")
+    yield Note(ASSAULT, f"Close combat: {names[0]} against {names[1]}", "action", by=tuple(groups))
     contested = [group for group in groups if is_locked(world, group)]
     for group in groups:
         yield from _pile_in(world, group)

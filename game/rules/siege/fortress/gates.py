@@ -112,7 +112,7 @@ def defend_gate(world: World, key: str) -> Procedure:
         (target.bases[it].at for it in target.within(gate.shape, CONTACT)), key=partial(distance, gate.shape.at)
     )
     aim = max(aims, key=lambda at: len(target.within(Shape(at, weapon.blast / 2), 0)))
-    yield Note(DEFENCE, f"{name} fires on {name_of(world, target.group)}", "action", side=DEFENDER)
+    yield Note(DEFENCE, f"{name} fires on {name_of(world, target.group)}", "action", side=DEFENDER, by=(key,))
     at = yield from scatter(aim, D3, DEFENCE)
     yield Note(DEFENCE, "The shot bursts at the gate", cues=(Cue("blast", (at,), weapon.blast / 2),), side=DEFENDER)
     hit = _shot(world, key)

@@ -86,7 +86,7 @@ def ram(world: World, body: Body, course: Course) -> Procedure:
     if course.strikes and not drill:
         world.set(tank, Moved(course.length, "rammed"))
         rule = RAM if bodies(world)[course.strikes].kind == "section" else VEHICLES
-        yield Note(rule, f"{name} rams {name_of(world, course.strikes)}", "action")
+        yield Note(rule, f"{name} rams {name_of(world, course.strikes)}", "action", by=(tank, course.strikes))
         blows = [
             (course.strikes, _ram_hit(world, tank, course.strikes, rule)),
             (tank, _ram_hit(world, course.strikes, tank, rule)),
@@ -116,7 +116,7 @@ def _ram_hit(world: World, piece: str, other: str, rule: str) -> Hit:
 def _shock(world: World, tank: str, unit: Body) -> Steps[bool]:
     """Whether the unit stops the tank."""
     name = name_of(world, unit.group)
-    yield Note(VEHICLES, f"{name_of(world, tank)} tank shocks {name}", "action")
+    yield Note(VEHICLES, f"{name_of(world, tank)} tank shocks {name}", "action", by=(tank, unit.group))
     if world.has(unit.group, Fleeing) or not (yield from holds_nerve(world, unit)):
         yield from fall_back(world, unit.group)
         return False
@@ -159,7 +159,9 @@ def drill_into_contact(world: World, group: str, aimed_at: str = "") -> Procedur
     if touched:
         target = bodies(world)[aimed_at if aimed_at in touched else touched[0]]
         world.set(group, Grinding(target.group))
-        yield Note(CONTACT_RULE, f"{name_of(world, group)} bites into {name_of(world, target.group)}", "action")
+        yield Note(
+            CONTACT_RULE, f"{name_of(world, group)} bites into {name_of(world, target.group)}", "action", by=(group,)
+        )
         piece = target.nearest(drill.at)
         rules = ("melee", "siege-drill") if is_masonry(victim_of(world, piece)) else ("melee",)
         hit = Hit("Grinding drill", DRILL_STRENGTH, source=drill.at, rules=rules, rule=CONTACT_RULE)
@@ -181,6 +183,8 @@ class Grind(EachOnce):
             yield from drill_into_contact(world, entity)
             return
         world.set(entity, Grinding(grinding.target, grinding.turns + 1))
-        yield Note(GRIND, f"{name_of(world, entity)} grinds on into {name_of(world, grinding.target)}", "action")
+        yield Note(
+            GRIND, f"{name_of(world, entity)} grinds on into {name_of(world, grinding.target)}", "action", by=(entity,)
+        )
         target = bodies(world)[grinding.target]
         yield from deduct(world, [target.nearest(base_of(world, entity).at)], 2 if grinding.turns else 1, GRIND)

@@ -30,7 +30,7 @@ CUTTER_STRENGTH = 7
 
 def surface(world: World, drill: str, aim: Point) -> Procedure:
     name = name_of(world, drill)
-    yield Note(ARRIVAL, f"{name} bores upwards", "action")
+    yield Note(ARRIVAL, f"{name} bores upwards", "action", by=(drill,))
     marker = Shape((yield from scatter(aim, TWO_D6, ARRIVAL)), MARKER)
     impassable = [*(it.shape for it in solids(world)), *(it.shape for _, it in world.each(Generator))]
     if not marker.inside(world.setup.scenario.table.size) or any(map(marker.overlaps, impassable)):

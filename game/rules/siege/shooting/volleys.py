@@ -257,7 +257,14 @@ def fire_volley(world: World, volley: Volley, rule: str = "", verb: str = "fires
     target = name_of(world, volley.target) if volley.target else "the ground"
     cues = tuple(cue for salvo in volley.salvos for cue in _cues(salvo))
     places = tuple({it.rule: it for salvo in volley.salvos if salvo.weapon.is_area for it in salvo.modifiers}.values())
-    yield Note(rule or first.rule, f"{name_of(world, volley.group)} {verb} at {target}", "action", cues, places)
+    yield Note(
+        rule or first.rule,
+        f"{name_of(world, volley.group)} {verb} at {target}",
+        "action",
+        cues,
+        places,
+        by=(volley.group,),
+    )
     if volley.dives:
         afflict(world, volley.target, "grounded")
         yield Note(SHOOTING, f"{target} goes to ground")

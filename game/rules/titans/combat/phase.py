@@ -41,7 +41,13 @@ class HandToHand(EachOnce):
             if opponents := _opponents(world, piece):
                 if not announced:
                     rivals = " and ".join(name_of(world, group) for group in groups_touching(world, entity))
-                    yield Note(RULE, f"{name_of(world, entity)} fights {rivals}", "action", side=side_of(world, entity))
+                    yield Note(
+                        RULE,
+                        f"{name_of(world, entity)} fights {rivals}",
+                        "action",
+                        side=side_of(world, entity),
+                        by=(entity, *groups_touching(world, entity)),
+                    )
                 announced = True
                 yield from _fight(world, piece, (yield from _choose_foe(world, piece, opponents)))
 

@@ -69,7 +69,9 @@ def _special(attack: str, detail: str, barred: str) -> Option:
 def land_special(world: World, piece: str, foe: str, attack: str) -> Procedure:
     rule, victim = f"dreadnoughts.{attack}", victim_of(world, foe)
     verb = "crushes" if attack == CRUSH else "tears at" if attack == TEAR else f"{attack}s"
-    yield Note(rule, f"{name_of(world, piece)} {verb} {victim.name}", "action", side=side_of(world, piece))
+    yield Note(
+        rule, f"{name_of(world, piece)} {verb} {victim.name}", "action", side=side_of(world, piece), by=(piece, foe)
+    )
     if attack == CRUSH:
         world.set(foe, Held(piece))
         yield from _squeeze(world, piece, foe)
@@ -135,5 +137,5 @@ class Crushing(EachOnce):
                 world.set(piece, Fought(1))
                 world.set(foe, Fought(1))
                 text = f"{name_of(world, piece)} tightens its hold on {name_of(world, foe)}"
-                yield Note("dreadnoughts.crush", text, "action", side=side_of(world, piece))
+                yield Note("dreadnoughts.crush", text, "action", side=side_of(world, piece), by=(piece,))
                 yield from _squeeze(world, piece, foe)

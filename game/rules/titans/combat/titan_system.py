@@ -104,7 +104,7 @@ def _roll(world: World, attacks: list[Attack]) -> Procedure:
     titan, victim = attacks[0].titan, attacks[0].victim
     cue = Cue("strike", (between(base_of(world, titan).at, victim.base.at, 0.6),), victim.base.radius / 2)
     text = f"{name_of(world, titan)} attacks {victim.name}"
-    yield Note("titans.melee.attacks", text, "action", (cue,), side=side_of(world, titan))
+    yield Note("titans.melee.attacks", text, "action", (cue,), side=side_of(world, titan), by=(titan, victim.id))
     if attacks[0].need >= IMPOSSIBLE:
         yield Note("titans.melee.table", "It is outclassed, and cannot hit", modifiers=attacks[0].modifiers)
     for attack in attacks:

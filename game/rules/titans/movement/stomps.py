@@ -55,7 +55,7 @@ def stomp(world: World, titan: str, path: Walk, victims: Sequence[str]) -> Proce
         infantry = world.has(models[0], Trooper)
         what = f"{counted(len(models), 'model')} of " * infantry + name_of(world, group)
         cues = tuple(Cue("strike", (base_of(world, model).at,), 1) for model in models)
-        yield Note("titans.stomp.move", f"{name_of(world, titan)} stomps on {what}", "action", cues)
+        yield Note("titans.stomp.move", f"{name_of(world, titan)} stomps on {what}", "action", cues, by=(titan,))
         escaped, caught = list[str](), models
         if top_speed(world, models[0]) > Band.HALTED:
             need, reasons = escape_roll(world, models[0])

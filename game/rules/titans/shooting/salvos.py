@@ -74,7 +74,7 @@ class Salvo(Struct, frozen=True, kw_only=True):
         if marker and marker.corners:
             cues = (Cue("flame", marker.corners),)
         text = f"{self.firer.name} fires {self._in_words()} at {self.targets[0].name}"
-        yield Note("titans.base.weapons", text, "action", cues)
+        yield Note("titans.base.weapons", text, "action", cues, by=(self.firer.id,))
         if self.erratic and not (yield from Check("Damaged weapon works", "titans.base.vehicles", 4)):
             return scene
         if weapon.recharges:
