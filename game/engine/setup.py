@@ -1,6 +1,6 @@
 """What a battle starts from: a scenario and the profiles that it names. Neither changes during play."""
 
-from typing import Annotated, Any, Generic, Literal, TypeVar
+from typing import Annotated, Any, Generic, Literal, Self, TypeVar
 
 from msgspec import Meta, Struct
 
@@ -94,6 +94,10 @@ class Unit(Record, frozen=True, kw_only=True):
     name: Label
     at: Position | None = None
     facing: Facing = 0
+
+    def spare(self) -> Self:
+        """The same unit without what a second one could not share, such as a post or a command."""
+        return self
 
 
 U = TypeVar("U", bound=Unit)

@@ -1,8 +1,9 @@
 """What a siege scenario adds to the common format. Its first army attacks; its second's zone is the fortress."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from game.engine.setup import Label, Position, Record, Setup, Unit
 from game.rules.siege.components import Level, SectionKind
@@ -26,6 +27,9 @@ class Entry(Unit, frozen=True, kw_only=True):
     def models(self, codex: Codex) -> tuple[Members, ...]:
         leader = (Members(model=self.leader),) if self.leader else ()
         return *(self.members or codex.squad(self.profile).members), *leader
+
+    def spare(self) -> Self:
+        return replace(self, warlord=False, section="")
 
     def cost(self, codex: Codex) -> int:
         if self.points is not None:
