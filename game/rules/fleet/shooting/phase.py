@@ -40,6 +40,10 @@ def _has_use(world: World, gun: Gun) -> bool:
     return gun.weapon.kind == "torpedoes" or bool(targets_of(world, gun) or salvoes_for(world, gun))
 
 
+def target_test(world: World, ship: str) -> Against:
+    return Against("Leadership to choose its target:", TARGET_RULE, TWO_D6, leadership_of(world, ship), True)
+
+
 class Fire(Place):
     def __init__(self, world: World, ship: str) -> None:
         self.world, self.place = world, world.get(ship, Placement)
@@ -114,8 +118,7 @@ class Fire(Place):
         if not any(nearer):
             return volley
         if tested is None:
-            need = leadership_of(world, ship)
-            return replace(volley, test=Against("Leadership to choose its target:", TARGET_RULE, TWO_D6, need, True))
+            return replace(volley, test=target_test(world, ship))
         if free := tuple(shot for shot, other in zip(volley.shots, nearer, strict=True) if not other):
             return replace(volley, shots=free)
         text = f"{name_of(world, ship)} failed its test, and {name_of(world, nearer[0])} is nearer."

@@ -2,6 +2,8 @@
 
 from game.engine.ruleset import Bot
 from game.rules.fleet.tactics.baseline import baseline
+from game.rules.fleet.tactics.easy import easy
+from game.rules.fleet.tactics.hard import hard
 from game.rules.fleet.tactics.normal import normal
 
-TACTICS: dict[str, Bot] = {"baseline": baseline, "normal": normal}
+TACTICS: dict[str, Bot] = {"baseline": baseline, "easy": easy, "normal": normal, "hard": hard}

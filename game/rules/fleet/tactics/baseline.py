@@ -20,10 +20,14 @@ from game.rules.fleet.tactics.helmsman import haven_of
 
 def baseline(world: World, decision: Decision[Any], stream: Random) -> Thinking:
     if not isinstance(decision, Steer | Fire):
-        return first_legal(decision, [])
+        yield "Takes the first choice on offer"
+        return (yield from first_legal(decision, []))
     ship = decision.subject
     enemies = sorted(enemies_of(world, ship), key=lambda enemy: distance(at_of(world, ship), at_of(world, enemy)))
     if isinstance(decision, Fire):
-        return first_legal(decision, [*(Spot(piece=enemy) for enemy in enemies), Pick(DONE)])
+        answer = yield from first_legal(decision, [*(Spot(piece=enemy) for enemy in enemies), Pick(DONE)])
+        yield "Fires at the nearest enemy" if isinstance(answer, Spot) else "Holds fire: no gun has a target"
+        return answer
     goals = [haven] if (haven := haven_of(world, ship)) else [at_of(world, enemy) for enemy in enemies[:1]]
-    return first_legal(decision, [decision.plot(goals, None, {}), Pick(STEADY)])
+    yield "Steers for the convoy's edge" if haven else "Steers for the nearest enemy"
+    return (yield from first_legal(decision, [decision.plot(goals, None, {}), Pick(STEADY)]))

@@ -20,6 +20,7 @@ from game.rules.fleet.shooting.shots import protection
 from game.rules.fleet.shooting.sightings import salvoes_for, targets_of
 from game.rules.fleet.shooting.volleys import Volley
 from game.rules.fleet.tactics.estimates import chance_under, hit_worth
+from game.rules.fleet.tactics.reasons import NO_SHOT, firing_at, points
 
 _STRIPPING = 0.25  # a hit on shields, against one on the hull
 _FRIENDLY_FIRE = 2  # how much worse it is to hit a friend
@@ -44,7 +45,7 @@ def volley_worth(world: World, side: int, volley: Volley) -> float:
             harm = chance * (through - hits_beyond(*dice, left) + _STRIPPING * (hits - through))
             dealt[victim.id] = dealt.get(victim.id, 0) + chance * hits
             worth = (
-                _menace(world, victim.id)
+                menace(world, victim.id)
                 if victim.is_ordnance
                 else hit_worth(victim.profile, mission_of(world).convoy_points)
             )
@@ -52,7 +53,7 @@ def volley_worth(world: World, side: int, volley: Volley) -> float:
     return total * (0.9 if volley.test else 1)
 
 
-def _menace(world: World, salvo: str) -> float:
+def menace(world: World, salvo: str) -> float:
     state, place = world.get(salvo, Torpedoes), world.get(salvo, Placement)
     spans = (torpedoes.overlap(place, disc_of(world, ship)) for ship in afloat(world, 1 - side_of(world, salvo)))
     return state.strength * (_SALVO_THREAT if any(span and 0 <= span[0] <= state.speed for span in spans) else 0.1)
@@ -78,13 +79,13 @@ def launch_worth(world: World, gun: Gun, heading: float) -> float:
         if meeting.kind == "ship" and meeting.after <= salvo.speed:
             total += harm(meeting.piece)
     for enemy in enemies_of(world, gun.ship):
-        span = torpedoes.overlap(place, _later(world, enemy))
+        span = torpedoes.overlap(place, later(world, enemy))
         if span and salvo.speed <= span[1] <= 2 * salvo.speed:
             total += _LEAD * harm(enemy)
     return total
 
 
-def _later(world: World, ship: str) -> Shape:
+def later(world: World, ship: str) -> Shape:
     place = world.get(ship, Placement)
     return Shape(step(place.at, place.facing, 0.7 * speed_of(world, ship)), profile_of(world, ship).radius)
 
@@ -105,7 +106,7 @@ def _launches(world: World, decision: Fire) -> Iterator[Spot]:
     here = decision.place.at
     for gun in decision.usable:
         for enemy in enemies_of(world, gun.ship) if gun.weapon.kind == "torpedoes" else ():
-            for goal in (at_of(world, enemy), _later(world, enemy).at):
+            for goal in (at_of(world, enemy), later(world, enemy).at):
                 if distance(here, goal) <= 2 * gun.weapon.range:
                     yield Spot(step(here, bearing(here, goal), 4), settings={"weapon": gun.id})
 
@@ -125,4 +126,11 @@ def fire(world: World, decision: Fire) -> Thinking:
         return worths[index]
 
     order = yield from ranked(range(len(spots)), worth)
-    return (yield from first_legal(decision, [*(spots[index] for index in order if worths[index] > 0), Pick(DONE)]))
+    answer = yield from first_legal(decision, [*(spots[index] for index in order if worths[index] > 0), Pick(DONE)])
+    if not isinstance(answer, Spot):
+        yield NO_SHOT
+    elif answer.piece:
+        yield f"{firing_at(decision, answer)}: its best shot, {points(worths[spots.index(answer)])} of harm"
+    else:
+        yield "Launches torpedoes down a track that is clear of friends, where an enemy is or soon may be"
+    return answer

@@ -1,10 +1,10 @@
 """Where the `normal` bot moves a ship, and under which order."""
 
 import math
-from collections.abc import Generator
 
-from game.engine.answers import Answer, Pick
-from game.engine.components import Placement, side_of
+from game.engine.answers import Pick
+from game.engine.components import Placement, name_of, side_of
+from game.engine.ruleset import Thinking
 from game.engine.world import World
 from game.geometry.plane import Point, bearing, distance, step, turn
 from game.geometry.shapes import Shape
@@ -33,6 +33,7 @@ from game.rules.fleet.ships import (
 )
 from game.rules.fleet.shooting.gunnery import hits_beyond
 from game.rules.fleet.tactics.estimates import Sketch, fire_worth, hit_worth, sketch
+from game.rules.fleet.tactics.reasons import bearing_on, course_words, keeping_hold, trying
 
 # Shares of the ship's own points, unless they say otherwise.
 _CAUTION = 0.45  # the weight of the enemy's reply against its own fire
@@ -40,9 +41,10 @@ _AN_INCH_AWAY = 0.005
 _ORDER_MARGIN = 0.02  # a failed test costs the rest of the fleet its orders
 _RELOAD = 0.1
 _SHELTER = 0.12
-_CROWDING = 0.04  # for lying on another ship, where one template catches both
+_ON_AN_ENEMY, _ON_A_FRIEND = 0.03, 0.2
+_BERTH = 2.2  # inches from a bubble's middle
 _PACE = 0.003  # for each inch that an Eldar ship moves, and each column that its holofield shifts
-_MEAN_BOOST = INCHES_A_PIP * FOUR_D6.mean
+MEAN_BOOST = INCHES_A_PIP * FOUR_D6.mean
 _ORDERS: tuple[Order, ...] = ("lock-on", "all-ahead-full", "new-heading", "burn-retros")
 _CONTACT_GEAR = ("power-bite", "shock-ram", "boneram")
 
@@ -78,8 +80,8 @@ class Chart:
         self.bubbles = [
             it for host, it in projected(world, "bubble").items() if host in self.friends and world.has(host, Acted)
         ]
-        settled = (*enemies_of(world, ship), *(friend for friend in self.friends if world.has(friend, Acted)))
-        self.taken = [disc_of(world, other) for other in settled]
+        self.taken = [(disc_of(world, enemy.id), _ON_AN_ENEMY) for enemy in self.enemies]
+        self.taken += [(disc_of(world, friend), _ON_A_FRIEND) for friend in self.friends if world.has(friend, Acted)]
         self.salvoes = [(world.get(salvo, Placement), state) for salvo, state in salvoes(world).items()]
         self.haven, profile = haven_of(world, ship), profile_of(world, ship)
         self.points = hit_worth(profile, self.convoy_points) * profile.hits
@@ -91,7 +93,10 @@ class Chart:
 
     def best(self, helm: Helm) -> tuple[float, Course]:
         own = sketch(self.world, self.ship, helm.order, self.convoy_points)
-        courses = helm.spread()
+        return max(((self.worth(own, course), course) for course in self.courses(own, helm)), key=lambda pair: pair[0])
+
+    def courses(self, own: Sketch, helm: Helm) -> list[Course]:
+        """The helm's fan, and courses into contact and into the berths of a bubble."""
         reach = helm.gait.most + 3
         goals = [
             step(enemy.at, bearing(enemy.at, own.at) + side, enemy.profile.radius + own.profile.radius - 0.1)
@@ -99,33 +104,38 @@ class Chart:
             for side in (0, 90, -90, 180)
             if self.brawler and distance(enemy.at, own.at) <= reach
         ]
-        goals += [
-            step(it.at, 60 * part, 2) for it in self.bubbles for part in range(6) if distance(it.at, own.at) <= reach
-        ]
-        courses += [helm.plot([goal], None) for goal in goals]
-        return max(((self.worth(own, course), course) for course in courses), key=lambda pair: pair[0])
+        near = [bubble for bubble in self.bubbles if distance(bubble.at, own.at) <= reach]
+        goals += [step(bubble.at, 45 * part, _BERTH) for bubble in near for part in range(8)]
+        return list(dict.fromkeys((*helm.spread(), *(helm.plot([goal], None) for goal in goals))))
 
     def worth(self, own: Sketch, course: Course) -> float:
         if leaving := exit_of(self.world, course.path):
             return self.points * (2 if is_delivery(self.world, self.ship, leaving[1]) else -2)
         end, base = course.end, Shape(course.path[-1], own.profile.radius)
         sheltered = any(shelters(bubble, base) for bubble in self.bubbles)
-        worth = self._offence(own, end) + self._bite(own, base) - self._hazards(own, course, base)
+        worth = self.offence(own, end)[0] + self._bite(own, base)
+        worth -= min(self.hazards(own, course), own.hits) * hit_worth(own.profile, self.convoy_points)
         worth -= _CAUTION * self._danger(own, end, course.length < 2) * (0.5 if sheltered else 1)
-        shares = _SHELTER * sheltered - self._cornered(own, end) - _AN_INCH_AWAY * self._astray(own, end)
+        shares = _SHELTER * sheltered - self.cornered(own, end) - _AN_INCH_AWAY * self.astray(own, end)
         shares += _PACE * course.length * own.blur * (own.profile.field == "holofield")
-        shares -= _CROWDING * any(base.gap(other) < -0.2 for other in self.taken)
-        return worth + shares * self.points
+        return worth + (shares - self.crowding(base)) * self.points
 
-    def _offence(self, own: Sketch, end: Placement) -> float:
-        best = [0.0] * len(own.batteries)
+    def crowding(self, base: Shape) -> float:
+        """A share of its points, for lying on other ships: one template or salvo would catch them all."""
+        gaps = ((distance(base.at, other.at) - base.radius - other.radius, cost) for other, cost in self.taken)
+        return sum(cost * (1 - gap) for gap, cost in gaps if gap < -0.2)
+
+    def offence(self, own: Sketch, end: Placement) -> tuple[float, str]:
+        """What its guns could do from there, and the enemy that the best of them would fire at."""
+        best = [(0.0, "")] * len(own.batteries)
         for enemy, pose in zip(self.enemies, self.poses, strict=True):
             length, off = distance(end.at, enemy.at), bearing(end.at, enemy.at) - end.facing
             for index, battery in enumerate(own.batteries):
                 if length <= battery.range and abs(turn(battery.middle, off)) <= battery.half_width:
                     worth = fire_worth(self.tables, battery, end.at, length, enemy, pose, enemy.adrift)
-                    best[index] = max(best[index], worth)
-        return sum(best)
+                    best[index] = max(best[index], (worth, enemy.id))
+        worth, target = max(best, default=(0, ""))
+        return sum(each for each, _ in best), target if worth else ""
 
     def _danger(self, own: Sketch, end: Placement, adrift: bool) -> float:
         """The enemy moves before it fires, so its arcs and ranges are given some slack."""
@@ -152,21 +162,21 @@ class Chart:
                 best = max(best, min(damage, enemy.hits) * hit_worth(enemy.profile, self.convoy_points))
         return best
 
-    def _hazards(self, own: Sketch, course: Course, base: Shape) -> float:
-        """Torpedoes, its own side's included, and blast markers."""
-        hits = 0.0
+    def hazards(self, own: Sketch, course: Course, flights: int = 2) -> float:
+        """The hits to expect from torpedoes, its own side's included, and from blast markers."""
+        hits, base = 0.0, Shape(course.path[-1], own.profile.radius)
         for place, salvo in self.salvoes:
             span = torpedoes.overlap(place, base)
-            if span and span[1] >= 0 and span[0] <= 2 * salvo.speed:
+            if span and span[1] >= 0 and span[0] <= flights * salvo.speed:
                 hits += hits_beyond(salvo.strength, own.profile.armour)
         if self.salvoes or course.markers_after is not None:
             for incident in incidents(self.world, self.ship, course):
                 if incident.kind == "torpedoes":
                     hits += hits_beyond(salvoes(self.world)[incident.piece].strength, own.profile.armour)
                 hits += (incident.kind == "markers") / 6
-        return min(hits, own.hits) * hit_worth(own.profile, self.convoy_points)
+        return hits
 
-    def _cornered(self, own: Sketch, end: Placement) -> float:
+    def cornered(self, own: Sketch, end: Placement) -> float:
         """How hard it will be to turn before the table's edge."""
         if self.haven and own.profile.cargo and abs(turn(end.facing, bearing(end.at, self.haven))) < 50:
             return 0
@@ -177,7 +187,7 @@ class Chart:
         needed = own.speed / 2 if own.profile.is_escort else 16 if own.profile.turn < 90 else 9
         return (0.1 if own.profile.is_escort else 0.6) * max(0, 1 - room / max(1, needed))
 
-    def _astray(self, own: Sketch, end: Placement) -> float:
+    def astray(self, own: Sketch, end: Placement) -> float:
         """In inches: how far it will be, a move later, from where it would like to be."""
         later = step(end.at, end.facing, 0.6 * own.speed)
         if self.haven:
@@ -200,33 +210,61 @@ class Chart:
                 )
         return 4 * sum(min(gap, 4 * RADII["bubble"]) for gap in gaps) / len(gaps)
 
+    @property
+    def may_hurry(self) -> bool:
+        """A convoy keeps station while it has a bubble."""
+        return not (self.haven and (self.bubbles or not profile_of(self.world, self.ship).cargo))
+
+    def purpose(self, course: Course, target: str) -> str:
+        """What a course achieves, in words. `target` is an enemy that it can then fire at, if there is one."""
+        world, base = self.world, Shape(course.path[-1], profile_of(self.world, self.ship).radius)
+        if leaving := exit_of(world, course.path):
+            return "to reach safety" if is_delivery(world, self.ship, leaving[1]) else "and leaves the battle"
+        if touched := [enemy.id for enemy in self.enemies if base.touches(disc_of(world, enemy.id))]:
+            return f"into contact with {name_of(world, target if target in touched else touched[0])}"
+        if target:
+            return bearing_on(world, course, target)
+        if any(shelters(bubble, base) for bubble in self.bubbles):
+            return "to shelter in the bubble"
+        if self.haven:
+            return "to make for safety" if profile_of(world, self.ship).cargo else "to cover the convoy"
+        gaps = [min((distance(at, it.at) for it in self.enemies), default=0) for at in (course.path[0], base.at)]
+        return "to close the range" if gaps[1] < gaps[0] else "to line up for a later turn"
+
     def ram(self) -> float:
         """The best that All Ahead Full could do by ramming."""
         world, ship = self.world, self.ship
-        ahead = in_the_way(world, ship, speed_of(world, ship) + _MEAN_BOOST).items()
+        ahead = in_the_way(world, ship, speed_of(world, ship) + MEAN_BOOST).items()
         return max(
             [0, *(chance_of(nerve_test(world, ship, it)) * ram_worth(world, ship, it, after) for it, after in ahead)]
         )
 
 
-def steer(world: World, decision: Steer) -> Generator[None, None, Answer]:
+def steer(world: World, decision: Steer) -> Thinking:
     ship = decision.subject
     if world.has(ship, Holding):
+        yield keeping_hold(world, ship)
         return Pick(STEADY)
     chart = Chart(world, ship)
     worth, course = chart.best(decision.helm)
-    choices: list[tuple[float, Answer]] = [(worth + _ORDER_MARGIN * chart.points, route_of(course))]
-    offered = {option.id for option in decision.exits if option.refusal is None}
+    choices: dict[Order, float] = {"": worth + _ORDER_MARGIN * chart.points}
+    offered, ramming = {option.id for option in decision.exits if option.refusal is None}, 0.0
     if "reload" in offered and world.has(ship, Tubes):
-        choices.append((worth + _RELOAD * chart.points, Pick("reload")))
+        choices["reload"] = worth + _RELOAD * chart.points
     for order in (order for order in _ORDERS if order in offered):
-        yield
+        yield None
         if order != "all-ahead-full":
-            choices.append((chart.best(Helm(world, ship, order))[0], Pick(order)))
-        elif not (chart.haven and (chart.bubbles or not profile_of(world, ship).cargo)):
+            choices[order] = chart.best(Helm(world, ship, order))[0]
+        elif chart.may_hurry:
             # The dice may carry it much farther than the mean, so the longest run must stay on the table too.
             usual, longest = (
-                chart.best(Helm(world, ship, order, boost))[0] for boost in (_MEAN_BOOST, 1.5 * _MEAN_BOOST)
+                chart.best(Helm(world, ship, order, boost))[0] for boost in (MEAN_BOOST, 1.5 * MEAN_BOOST)
             )
-            choices.append((0.7 * usual + 0.3 * longest + chart.ram(), Pick(order)))
-    return max(choices, key=lambda choice: choice[0])[1]
+            ramming = chart.ram()
+            choices[order] = 0.7 * usual + 0.3 * longest + ramming
+    if order := max(choices, key=choices.__getitem__):
+        yield trying(world, ship, order, ramming > 0)
+        return Pick(order)
+    target = chart.offence(sketch(world, ship), course.end)[1]
+    yield f"{course_words(decision.helm, course)}, {chart.purpose(course, target)}"
+    return route_of(course)

@@ -3,17 +3,16 @@
 from random import Random
 from typing import Any
 
-from game.bots.search import first_legal
 from game.engine.answers import Pick
-from game.engine.components import Clock
+from game.engine.components import Clock, name_of
 from game.engine.decisions import Decision
 from game.engine.ruleset import Thinking
 from game.engine.world import World
-from game.rules.common.activation import ChooseUnit
+from game.rules.common.activation import END, ChooseUnit
 from game.rules.fleet import boarding
 from game.rules.fleet.components import Hull
 from game.rules.fleet.movement.contact import BOARD, NOTHING, Grapple
-from game.rules.fleet.movement.krakens import EVERYTHING, GUNS, HOLD_FIRE, EmergencyFire
+from game.rules.fleet.movement.krakens import HOLD_FIRE, EmergencyFire
 from game.rules.fleet.movement.phase import Steer
 from game.rules.fleet.movement.ramming import NO_RAM, DeclareRam
 from game.rules.fleet.orders import BRACE, CARRY_ON, AskBrace
@@ -22,6 +21,7 @@ from game.rules.fleet.shooting.phase import Fire
 from game.rules.fleet.tactics.estimates import hit_worth
 from game.rules.fleet.tactics.gunner import fire, volley_worth
 from game.rules.fleet.tactics.helmsman import ram_worth, steer
+from game.rules.fleet.tactics.reasons import as_usual, best_option, bracing, explained
 
 _BRACE_AT = 0.25  # the share of its remaining hits that a ship must expect to lose
 _A_TURNS_FIRE = 0.15  # of an armed ship's points
@@ -35,25 +35,29 @@ def normal(world: World, decision: Decision[Any], stream: Random) -> Thinking:
         case Fire():
             return fire(world, decision)
         case ChooseUnit():
-            ships = sorted((option.id for option in decision.options), key=lambda each: _precedence(world, each))
-            return first_legal(decision, map(Pick, ships))
+            return by_precedence(world, decision)
         case AskBrace():
-            return first_legal(decision, [Pick(BRACE if _should_brace(world, ship, decision.danger) else CARRY_ON)])
+            braces = _should_brace(world, ship, decision.danger)
+            return explained(Pick(BRACE if braces else CARRY_ON), bracing(braces, decision.danger))
         case DeclareRam():
             rams = {target: ram_worth(world, ship, target, after) for target, after in decision.ahead.items()}
-            return _best(decision, {NO_RAM: 0, **rams})
+            return best_option(decision, {NO_RAM: 0, **rams})
         case Grapple():
-            return _best(decision, {option.id: _contact_worth(world, ship, option.id) for option in decision.options})
+            return best_option(decision, {it.id: _contact_worth(world, ship, it.id) for it in decision.options})
         case EmergencyFire():
-            volleys = {it: decision.volleys[it] for it in (GUNS, EVERYTHING) if it in decision.volleys}
-            return _best(
-                decision, {HOLD_FIRE: 0} | {k: volley_worth(world, decision.player, it) for k, it in volleys.items()}
-            )
-    return first_legal(decision, [])
+            volleys = {option: volley_worth(world, decision.player, it) for option, it in decision.volleys.items()}
+            return best_option(decision, {HOLD_FIRE: 0, **volleys})
+    return as_usual(decision)
 
 
-def _best(decision: Decision[Any], worths: dict[str, float]) -> Thinking:
-    return first_legal(decision, [Pick(max(worths, key=worths.__getitem__))])
+def by_precedence(world: World, decision: ChooseUnit) -> Thinking:
+    ships = sorted((it.id for it in decision.options if not it.refusal), key=lambda each: _precedence(world, each))
+    if not ships:
+        return explained(Pick(END), "Ends the phase: every ship has acted")
+    why = "so that others can join its bubble" if profile_of(world, ships[0]).field == "bubble" else ""
+    if decision.activity != "movement" or not why:
+        why = "as the biggest ship still to act"
+    return explained(Pick(ships[0]), f"Takes {name_of(world, ships[0])} next, {why}")
 
 
 def _precedence(world: World, ship: str) -> tuple[bool, int]:
