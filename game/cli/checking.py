@@ -5,8 +5,9 @@ from pathlib import Path
 
 from game import catalog
 from game.content.documents import Document
-from game.content.profiles import PROFILES_FORMAT, check_profiles
+from game.content.profiles import check_profiles
 from game.content.rulebook import RULEBOOK_FORMAT, rules_in
+from game.content.sheets import PROFILES_FORMAT
 from game.content.text import read_text
 from game.coverage import is_table
 from game.engine.components import Clock, Footprint

@@ -5,23 +5,33 @@ from itertools import count
 from pathlib import Path
 from typing import Annotated, Any, Generic
 
-from msgspec import Meta
+from msgspec import Meta, field, inspect
 from msgspec.structs import force_setattr, replace
 
 from game.content.documents import Document
 from game.content.errors import ContentError, unknown
-from game.content.fields import Reference, Tables, inside, plain, references, type_of, with_references
+from game.content.fields import (
+    Reference,
+    inside,
+    keys_of,
+    plain,
+    references,
+    type_of,
+    unwrapped,
+    with_references,
+)
 from game.content.profiles import load_profiles, with_own
-from game.content.scenarios import ruleset_of
+from game.content.scenarios import record_from, ruleset_of
 from game.content.schemas import Blame, convert
+from game.content.sheets import Key, dangling, defining
 from game.content.text import write_atomically
 from game.content.writing import as_toml
 from game.engine.ruleset import RuleSet
-from game.engine.setup import MOST_UNITS, SIDE_NAMES, Label, OwnProfiles, Problem, Prose, Record, Setup, U, Word
+from game.engine.setup import SIDE_NAMES, Label, OwnProfiles, Problem, Prose, Record, Setup, U, Word
+from game.limits import MOST_UNITS
 
 ARMY_FORMAT = "titanfield-army"
 ARMY_VERSION = 1
-_Key = tuple[str, str]  # a table of the profiles, and an id in it
 
 
 class ArmyList(Record, Generic[U], frozen=True, kw_only=True):
@@ -31,7 +41,7 @@ class ArmyList(Record, Generic[U], frozen=True, kw_only=True):
     name: Label
     notes: Prose = ""
     units: Annotated[tuple[U, ...], Meta(max_length=MOST_UNITS)] = ()
-    profiles: OwnProfiles = {}
+    profiles: OwnProfiles = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         force_setattr(self, "profiles", plain(self.profiles))
@@ -46,7 +56,11 @@ def army_from(document: Document, rulesets: Mapping[str, RuleSet]) -> ArmyList[A
     document.expect(ARMY_FORMAT, ARMY_VERSION)
     ruleset = ruleset_of(document, rulesets)
     schema: type[ArmyList[Any]] = ArmyList[ruleset.unit_schema]  # type: ignore[name-defined]
-    army = convert(document.body(), schema, document.blame)
+    army = record_from(document.body(), schema, ruleset, document.blame)
+    tables = _army_tables(ruleset)
+    for table in (table for table in army.profiles if table not in tables):
+        cause = f"{unknown('table', table, tables)} (the rules' own charts are changed by house rules)"
+        raise document.blame(("profiles", table), cause)
     army_profiles(ruleset, army, document.blame)
     return army
 
@@ -71,10 +85,7 @@ def blamer(army: ArmyList[Any]) -> Blame:
 def unknown_ids(ruleset: RuleSet, army: ArmyList[Any]) -> Iterator[Problem]:
     book = plain(army_profiles(ruleset, army))
     for number, unit in enumerate(army.units):
-        for place, tables, name in references(plain(unit), type_of(ruleset.unit_schema), ("units", number)):
-            if not _defining(book, tables, name):
-                known = [each for table in tables or book for each in book.get(table, ())]
-                yield Problem(place, unknown("profile" if place[-1] == "profile" else "id", name, known))
+        yield from dangling(plain(unit), ruleset.unit_schema, book, ("units", number))
 
 
 def enlisted(ruleset: RuleSet, setup: Setup, side: int, army: ArmyList[Any]) -> Setup:
@@ -86,7 +97,7 @@ def enlisted(ruleset: RuleSet, setup: Setup, side: int, army: ArmyList[Any]) -> 
     new_ids = _new_ids(book, present, needs, SIDE_NAMES[side].lower())
 
     def renamed(reference: Reference) -> str:
-        key = _defining(book, *reference[1:])
+        key = defining(book, *reference[1:])
         return new_ids.get(key, key[1]) if key else reference[2]
 
     added: OwnProfiles = {}
@@ -103,17 +114,19 @@ def enlisted(ruleset: RuleSet, setup: Setup, side: int, army: ArmyList[Any]) -> 
     return Setup(scenario, with_own(ruleset, setup.profiles, added, blamer(army)))
 
 
-def _defining(book: Mapping[str, Any], tables: Tables, name: str) -> _Key | None:
-    return next(((table, name) for table in tables or book if name in book.get(table, ())), None)
+def _army_tables(ruleset: RuleSet) -> list[str]:
+    """Those whose entries have ids. An army brings with it the entries that its units lead to."""
+    schema = type_of(ruleset.profiles_schema)
+    return [table for table in keys_of(schema) if isinstance(unwrapped(inside(schema, table))[0], inspect.DictType)]
 
 
-def _named(book: Mapping[str, Any], value: Any, kind: Any) -> list[_Key]:
-    return [key for _, tables, name in references(value, kind) if (key := _defining(book, tables, name))]
+def _named(book: Mapping[str, Any], value: Any, kind: Any) -> list[Key]:
+    return [key for _, tables, name in references(value, kind) if (key := defining(book, tables, name))]
 
 
-def _needs(book: Mapping[str, Any], schema: Any, wanted: list[_Key]) -> dict[_Key, list[_Key]]:
+def _needs(book: Mapping[str, Any], schema: Any, wanted: list[Key]) -> dict[Key, list[Key]]:
     """These entries and all that they lead to, each with those that it names."""
-    needs: dict[_Key, list[_Key]] = {}
+    needs: dict[Key, list[Key]] = {}
     while wanted:
         table, name = key = wanted.pop()
         if key not in needs:
@@ -123,8 +136,8 @@ def _needs(book: Mapping[str, Any], schema: Any, wanted: list[_Key]) -> dict[_Ke
 
 
 def _new_ids(
-    book: Mapping[str, Any], present: Mapping[str, Any], needs: Mapping[_Key, list[_Key]], suffix: str
-) -> dict[_Key, str]:
+    book: Mapping[str, Any], present: Mapping[str, Any], needs: Mapping[Key, list[Key]], suffix: str
+) -> dict[Key, str]:
     """For each entry that the setup already has in another form, or that leads to one."""
     held = [key for key in needs if key[1] in present.get(key[0], ())]
     clashing = {(table, name) for table, name in held if present[table][name] != book[table][name]}

@@ -3,33 +3,57 @@
 import math
 import re
 import tomllib
-from bisect import bisect_left
 from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from game.content.errors import ContentError, KeyPath
-from game.content.text import read_text
+from game.content.names import likeness, word
+from game.content.syntax import has_endless_key, lines_of, with_quotes
+from game.content.text import check_size, read_text
+from game.limits import DEEPEST_NESTING, LARGEST_TOML
 
-# What may be needed to make the first lines of a file into a whole document.
-_CLOSERS = ("", "]", '"""', "]]", "]}", "]}]")
+_TOO_DEEP = f"nested too deeply: a file may have {DEEPEST_NESTING} levels"
 
 
 class Document:
     def __init__(self, path: Path, text: str | None = None) -> None:
         self.path = path
-        self.text = read_text(path) if text is None else text
+        self.text = read_text(path, LARGEST_TOML) if text is None else text
+        check_size(len(self.text), LARGEST_TOML, path)
+        written = self._parsed()
+        for place, cause in _unusable(written, ()):
+            raise self.blame(place, cause) if place else ContentError(cause, path)
+        self.data: dict[str, Any] = {}
+        for key, value in written.items():
+            if word(key) in self.data:
+                raise self.blame((key,), f"'{word(key)}' is given twice, in different spellings")
+            self.data[word(key)] = value
+
+    def _parsed(self) -> dict[str, Any]:
+        if has_endless_key(self.text):
+            raise ContentError(_TOO_DEEP, self.path)
         try:
-            self.data = tomllib.loads(self.text)
+            try:
+                self._valid = self.text
+                return tomllib.loads(self._valid)
+            except tomllib.TOMLDecodeError:
+                self._valid = with_quotes(self.text)
+                return tomllib.loads(self._valid)
         except tomllib.TOMLDecodeError as error:
             raise self._syntax_error(str(error)) from None
-        except (RecursionError, ValueError):
-            raise ContentError("not valid TOML: a value is too long, or nested too deeply", path) from None
-        if place := next(_unusable_numbers(self.data, ()), None):
-            raise self.blame(place, "expected an ordinary number")
+        except RecursionError:
+            raise ContentError(_TOO_DEEP, self.path) from None
+        except ValueError:
+            raise ContentError("not valid TOML: a number is too long", self.path) from None
+
+    @property
+    def format(self) -> str:
+        return word(str(self.data.get("format", "")))
 
     def expect(self, format_name: str, newest: int) -> None:
-        if self.data.get("format") != format_name:
+        if self.format != format_name:
             kind = format_name.removeprefix("titanfield-")
             raise self.blame(("format",), f'this is not a Titanfield {kind} file, which has format = "{format_name}"')
         if cause := version_fault(self.data.get("version"), newest):
@@ -40,25 +64,23 @@ class Document:
 
     def depth(self, place: KeyPath) -> int:
         """How much of the path is in this file."""
-        return _depth(self.data, place)
+        return len(self._nearest(place))
 
     def blame(self, place: KeyPath, cause: str) -> ContentError:
-        return ContentError(cause, self.path, place, self._line_of(place[: self.depth(place)]))
+        return ContentError(cause, self.path, place, self._lines.get(self._nearest(place)))
 
-    def _line_of(self, place: KeyPath) -> int | None:
-        """tomllib keeps no positions, so this finds the shortest start of the file that holds the value."""
-        lines = self.text.split("\n")
+    @cached_property
+    def _lines(self) -> dict[KeyPath, int]:
+        try:
+            return lines_of(self._valid)
+        except RecursionError:
+            raise ContentError(_TOO_DEEP, self.path) from None
 
-        def holds(count: int) -> bool:
-            for end in range(count, 0, -1):
-                for closer in _CLOSERS:
-                    try:
-                        return _depth(tomllib.loads("\n".join([*lines[:end], closer])), place) == len(place)
-                    except tomllib.TOMLDecodeError:
-                        continue
-            return False
-
-        return bisect_left(range(len(lines)), True, key=holds) if place else None
+    def _nearest(self, place: KeyPath) -> KeyPath:
+        keys = tuple(likeness(key) if isinstance(key, str) else key for key in place)
+        while keys and keys not in self._lines:
+            keys = keys[:-1]
+        return keys
 
     def _syntax_error(self, message: str) -> ContentError:
         cause, _, where = message.rpartition(" (at ")
@@ -69,6 +91,8 @@ class Document:
             cause += "; quotes around text must be straight, not curly"
         elif "\u00a0" in lines[line - 1]:
             cause += "; the line has a no-break space, which must be an ordinary one"
+        elif cause.endswith("invalid value") and re.search(r"=\s*[^\W\d]", lines[line - 1]):
+            cause += "; text needs quotes around it"
         return ContentError(f"{cause}: {lines[line - 1].strip()[:60]!r}", self.path, line=line)
 
 
@@ -81,19 +105,15 @@ def version_fault(version: object, newest: int) -> str:
     return ""
 
 
-def _depth(value: Any, place: KeyPath) -> int:
-    for depth, key in enumerate(place):
-        try:
-            value = value[key]
-        except (LookupError, TypeError):
-            return depth
-    return len(place)
-
-
-def _unusable_numbers(value: Any, place: KeyPath) -> Iterator[KeyPath]:
-    """TOML allows nan, inf and huge integers, none of which a save can hold."""
-    if isinstance(value, dict | list):
+def _unusable(value: Any, place: KeyPath) -> Iterator[tuple[KeyPath, str]]:
+    """TOML allows nan, inf, huge integers and dates, none of which a save can hold."""
+    if len(place) > DEEPEST_NESTING:
+        yield (), _TOO_DEEP
+    elif isinstance(value, dict | list):
         for key, item in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _unusable_numbers(item, (*place, key))
-    elif isinstance(value, int | float) and (abs(value) >= 2**63 or math.isnan(value)):
-        yield place
+            yield from _unusable(item, (*place, key))
+    elif isinstance(value, int | float):
+        if abs(value) >= 2**63 or math.isnan(value):
+            yield place, "expected an ordinary number"
+    elif not isinstance(value, str):
+        yield place, "no key takes a date or a time; put it in quotes if it is text"

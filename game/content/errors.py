@@ -4,8 +4,11 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from pathlib import Path
 
+from game.content.names import plain_lines, plain_text
+
 KeyPath = tuple[str | int, ...]
 _FEW = 12
+_LONGEST_QUOTED = 100
 
 
 class ContentError(Exception):
@@ -19,17 +22,20 @@ class ContentError(Exception):
         self.line = line
 
     def __str__(self) -> str:
-        keys = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in self.place).removeprefix(".")
+        keys = "".join(
+            f"[{key}]" if isinstance(key, int) else f".{key[:_LONGEST_QUOTED]}" for key in self.place
+        ).removeprefix(".")
         where = ", ".join(filter(None, (str(self.file), f"line {self.line}" if self.line else "", keys)))
-        return f"{where}: {self.cause}" if where else self.cause
+        return plain_lines(f"{plain_text(where)}: {self.cause}" if where else self.cause)
 
 
 def unknown(kind: str, name: object, known: Iterable[object]) -> str:
     """A cause that suggests the nearest known name, or else lists them if they are few."""
     names = [str(each) for each in known]
-    cause = f"unknown {kind} '{name}'"
-    if nearest := get_close_matches(str(name).lower(), names, n=1):
-        return f"{cause}; did you mean '{nearest[0]}'?"
+    given, spellings = plain_text(str(name)[:_LONGEST_QUOTED]), {each.lower(): each for each in names}
+    cause = f"unknown {kind} '{given}'"
+    if nearest := get_close_matches(given.lower(), spellings, n=1):
+        return f"{cause}; did you mean '{spellings[nearest[0]]}'?"
     return f"{cause}; choose from {', '.join(names)}" if 0 < len(names) <= _FEW else cause
 
 

@@ -1,5 +1,6 @@
 """The player's own folders: names that are safe on any disk, and lists that one bad file cannot break."""
 
+import contextlib
 import re
 import unicodedata
 from collections.abc import Callable
@@ -11,8 +12,10 @@ from msgspec import Struct
 
 from game.content.errors import ContentError, disk_error
 from game.content.paths import user_dir
+from game.limits import MOST_FILES
 
 T = TypeVar("T")
+Stamp = tuple[tuple[str, int, int], ...]
 _LONGEST_STEM = 50  # letters, which may take four bytes each
 _WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 
@@ -70,7 +73,9 @@ def listing(folder: Path, read: Callable[[Path], T]) -> Listing[T]:
         return found
     except OSError as error:
         return Listing({}, [disk_error("read", folder, error)])
-    for path in paths:
+    if len(paths) > MOST_FILES:
+        found.faults.append(ContentError(f"only the first {MOST_FILES:,} files of a folder are read", folder))
+    for path in paths[:MOST_FILES]:
         try:
             if _is_wanted(path, folder):
                 found.good[path] = read(path)
@@ -79,14 +84,30 @@ def listing(folder: Path, read: Callable[[Path], T]) -> Listing[T]:
     return found
 
 
+def confine(path: Path, folder: Path) -> None:
+    """Raises ContentError if the path is in the folder, but is a link that leads out of it."""
+    if path.parent == folder and not _is_within(path, folder):
+        raise ContentError("this is a link that leads out of its folder; put the file itself there", path)
+
+
+def stamp_of(folder: Path) -> Stamp:
+    """It changes when a file in the folder does."""
+    stamp = []
+    with contextlib.suppress(OSError):  # `listing` reports a folder that cannot be read
+        for path in folder.iterdir():
+            facts = path.stat() if path.is_file() else path.lstat()
+            stamp.append((path.name, facts.st_mtime_ns, facts.st_size))
+    return tuple(sorted(stamp))
+
+
 def _is_wanted(path: Path, folder: Path) -> bool:
     name = path.name.lower()
     if name.startswith((".", "~")):
         return False
     if name.endswith(".toml.txt"):
         raise ContentError("its name must end in .toml, and the editor has added .txt", path)
-    if name.endswith(".toml") and not _is_within(path, folder):
-        raise ContentError("this is a link that leads out of the folder, so it is not read: copy the file here", path)
+    if name.endswith(".toml"):
+        confine(path, folder)
     return name.endswith(".toml")
 
 

@@ -2,20 +2,25 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from game.content.documents import Document
 from game.content.errors import ContentError, unknown
-from game.content.profiles import load_profiles, with_own
+from game.content.names import word
+from game.content.profiles import load_profiles, respelt_own, with_own
 from game.content.schemas import Blame, convert
+from game.content.spelling import respelt
 from game.content.text import write_atomically
 from game.content.writing import as_toml
+from game.engine.components import Footprint
 from game.engine.ruleset import RuleSet
 from game.engine.setup import SCENARIO_VERSION, Problem, Scenario, Setup
 from game.geometry.shapes import Shape, rectangle
+from game.limits import MOST_MODELS, MOST_MODELS_IN_UNIT
 
 SCENARIO_FORMAT = "titanfield-scenario"
 _MOST_PROBLEMS = 10
+T = TypeVar("T")
 
 
 def read_scenario(path: Path, rulesets: Mapping[str, RuleSet]) -> Setup:
@@ -33,9 +38,17 @@ def draft_from(document: Document, rulesets: Mapping[str, RuleSet], profiles: An
     """Checks its keys and values, but not the rules, so that an unfinished scenario can be reopened."""
     document.expect(SCENARIO_FORMAT, SCENARIO_VERSION)
     ruleset = ruleset_of(document, rulesets)
-    scenario = convert(document.data, scenario_schema(ruleset), document.blame)
+    scenario = record_from(document.data, scenario_schema(ruleset), ruleset, document.blame)
     profiles = load_profiles(ruleset) if profiles is None else profiles
     return Setup(scenario, with_own(ruleset, profiles, scenario.profiles, document.blame))
+
+
+def record_from(data: dict[str, Any], schema: type[T], ruleset: RuleSet, blame: Blame) -> T:
+    """A scenario or an army, from what a person typed."""
+    data = respelt(data, schema, ruleset.length_unit, blame)
+    if isinstance(data.get("profiles"), dict):
+        data["profiles"] = respelt_own(ruleset, data["profiles"], blame)
+    return convert(data, schema, blame)
 
 
 def write_scenario(path: Path, scenario: Scenario[Any, Any], rulesets: Mapping[str, RuleSet]) -> None:
@@ -48,10 +61,10 @@ def write_scenario(path: Path, scenario: Scenario[Any, Any], rulesets: Mapping[s
 def ruleset_of(document: Document, rulesets: Mapping[str, RuleSet]) -> RuleSet:
     name = document.data.get("ruleset")
     if name is None:
-        raise document.blame((), "missing key `ruleset`")
-    if not isinstance(name, str) or name.strip().lower() not in rulesets:
+        raise document.blame((), f"missing key `ruleset`; choose from {', '.join(rulesets)}")
+    if not isinstance(name, str) or word(name) not in rulesets:
         raise document.blame(("ruleset",), unknown("rule set", name, rulesets))
-    return rulesets[name.strip().lower()]
+    return rulesets[word(name)]
 
 
 def scenario_schema(ruleset: RuleSet) -> type[Scenario[Any, Any]]:
@@ -64,7 +77,28 @@ def check_setup(ruleset: RuleSet, setup: Setup, blame: Blame) -> None:
 
 def problems_of(ruleset: RuleSet, setup: Setup) -> list[Problem]:
     """Why it cannot be played; empty if it can."""
-    return list(_general_problems(ruleset, setup.scenario)) or list(ruleset.problems(setup))
+    return (
+        list(_general_problems(ruleset, setup.scenario)) or _crowding(ruleset, setup) or _broken_rules(ruleset, setup)
+    )
+
+
+def _crowding(ruleset: RuleSet, setup: Setup) -> list[Problem]:
+    """It comes before the rules, whose check of positions would be slow for such a crowd."""
+    if sum(len(army.units) for army in setup.scenario.armies) * MOST_MODELS_IN_UNIT <= MOST_MODELS:
+        return []
+    try:
+        models = len(ruleset.opening(setup).having(Footprint))
+    except (LookupError, ValueError):
+        return []  # an unknown id, which the rules will name
+    cause = f"there are {models:,} models, and a battle may have {MOST_MODELS:,}"
+    return [Problem(("armies",), cause)] if models > MOST_MODELS else []
+
+
+def _broken_rules(ruleset: RuleSet, setup: Setup) -> list[Problem]:
+    try:
+        return list(ruleset.problems(setup))
+    except Exception as error:  # one strange file must not take down a whole list of them
+        return [Problem((), f"the battle cannot be set up ({type(error).__name__}: {error})")]
 
 
 def refuse(problems: Sequence[Problem], blame: Blame) -> None:

@@ -4,25 +4,47 @@ import codecs
 import contextlib
 import os
 import secrets
+import stat
 from pathlib import Path
 
 from game.content.errors import ContentError, disk_error
+from game.limits import LARGEST_FILE, MEGABYTE
 
-_LARGEST = 256 * 2**20
+_WIDE: dict[
+    tuple[bool, ...], str
+] = {  # by which of the first four bytes are zero, in a file that starts with plain letters
+    (False, True, False, True): "utf-16-le",
+    (True, False, True, False): "utf-16-be",
+    (False, True, True, True): "utf-32-le",
+    (True, True, True, False): "utf-32-be",
+}
 
 
-def read_text(path: Path) -> str:
-    """UTF-8, UTF-16 or Windows-1252, with any line ends."""
+def read_bytes(path: Path, largest: int = LARGEST_FILE) -> bytes:
+    """Only of an ordinary file: a pipe or a device might never end."""
     try:
-        if path.is_dir():
+        facts = path.stat()
+        if stat.S_ISDIR(facts.st_mode):
             raise ContentError("this is a folder, not a file", path)
+        if not stat.S_ISREG(facts.st_mode):
+            raise ContentError("this is a device or a pipe, not an ordinary file", path)
+        check_size(facts.st_size, largest, path)
         with path.open("rb") as file:
-            raw = file.read(_LARGEST + 1)
+            return file.read(facts.st_size)
     except OSError as error:
         raise disk_error("read", path, error) from None
-    if len(raw) > _LARGEST:
-        raise ContentError("the file is too large to be one of Titanfield's", path)
-    text = _decode(raw)
+    except ValueError:
+        raise ContentError("cannot be read: no file can have this name", path) from None
+
+
+def check_size(size: int, largest: int, path: Path) -> None:
+    if size > largest:
+        raise ContentError(f"the file is too large: one of its kind may have {largest // MEGABYTE} MB", path)
+
+
+def read_text(path: Path, largest: int = LARGEST_FILE) -> str:
+    """UTF-8, UTF-16, UTF-32 or Windows-1252, with any line ends."""
+    text = decoded(read_bytes(path, largest)).lstrip("\ufeff").removesuffix("\x1a")
     if not text.strip():
         raise ContentError("the file is empty", path)
     # A power cut may leave zeros at a journal's end, so only the start is judged.
@@ -53,9 +75,13 @@ def write_atomically(path: Path, data: bytes) -> None:
             draft.unlink(missing_ok=True)
 
 
-def _decode(raw: bytes) -> str:
+def decoded(raw: bytes) -> str:
+    if raw.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return raw.decode("utf-32", errors="replace")
     if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return raw.decode("utf-16", errors="replace")
+    if wide := _WIDE.get(tuple(byte == 0 for byte in raw[:4])):
+        return raw.decode(wide, errors="replace")
     try:
         # Not final: a file that is cut off inside a character is still UTF-8.
         return codecs.getincrementaldecoder("utf-8-sig")().decode(raw, final=False)

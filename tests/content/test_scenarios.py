@@ -32,7 +32,7 @@ def error_of(path, content):
         ("width = 48", "width = 48,5", "not valid TOML"),
         ("depth = 36", "dpeth = 36", "table.dpeth: unknown key 'dpeth'; did you mean 'depth'?"),
         ("depth = 36", 'theme = "dessert"\ndepth = 36', "table.theme: unknown value 'dessert'; did you mean 'desert'?"),
-        ('kind = "bunker"', 'kind = "Bunkers"', "terrain[1].kind: unknown terrain 'Bunkers'; did you mean 'bunker'?"),
+        ('kind = "bunker"', 'kind = "Bunkers"', "terrain[1].kind: unknown terrain 'bunkers'; did you mean 'bunker'?"),
         ("at = [24, 29]", "at = [24]", "terrain[1].at: expected a list of length 2"),
         ("at = [24, 18]", "at = [49, 18]", "objectives[0].at: this objective is off the 48 by 36 table"),
         ("zone = [36, 0, 48, 36]", "zone = [48, 0, 36, 36]", "armies[1].zone: a zone is [left, top, right, bottom]"),
