@@ -137,8 +137,6 @@ def _starting_point(
     if isinstance(start, dict):
         start = {key: value for key, value in start.items() if key != "origin"}
     return start, changes
-        start, dict
-    ) else start, changes
 
 
 def _has_names(table: dict[str, Any]) -> bool:
