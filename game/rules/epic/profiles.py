@@ -6,11 +6,26 @@ from msgspec import Meta, field
 
 from game.dice.expressions import parse
 from game.engine.events import Effect
-from game.engine.setup import Length, Origin, Record, Unit
-from game.geometry.plane import Point
+from game.engine.setup import (
+    LENGTH,
+    Art,
+    Dice,
+    Label,
+    Length,
+    Namesake,
+    Origin,
+    Record,
+    RuleId,
+    Unit,
+    names,
+)
+from game.limits import MOST_MODELS_IN_UNIT, MOST_WEAPONS
 
 Need = Annotated[int, Meta(ge=0, le=10)]  # 0: it has no such value
 Count = Annotated[int, Meta(ge=0, le=100)]
+Share = Annotated[float, Meta(ge=-5, le=5)]
+WeaponId = Annotated[str, names("weapons")]
+UnitId = Annotated[str, names("units")]
 Kind = Literal["infantry", "light-vehicle", "vehicle", "war-engine", "aircraft"]
 Arc = Literal["all", "forward", "rear", "left", "right", "fixed-forward"]
 Trait = Literal["macro", "disrupt", "ignore-cover", "slow", "indirect", "warp"]
@@ -32,17 +47,17 @@ SECTIONS = ("Chassis", "Carapace", "Left Arm", "Right Arm")
 
 
 class Weapon(Record, frozen=True, kw_only=True):
-    name: str
+    name: Label
     range: Length
-    shots: str = "1"
+    shots: Dice = "1"
     ap: Need = 0
     at: Need = 0
     aa: Need = 0
     mw: Need = 0
-    barrage: str = ""  # its barrage points
-    killer: str = ""  # a Titan killer's damage
+    barrage: Dice = ""  # its barrage points
+    killer: Dice = ""  # a Titan killer's damage
     traits: tuple[Trait, ...] = ()
-    rule: str = ""  # if it has one of its own
+    rule: RuleId = ""  # if it has one of its own
     animation: Effect = "shell"
 
     def __post_init__(self) -> None:
@@ -56,7 +71,7 @@ class Weapon(Record, frozen=True, kw_only=True):
 
 
 class Mount(Record, frozen=True, kw_only=True):
-    weapon: str
+    weapon: WeaponId
     count: Annotated[int, Meta(ge=1, le=20)] = 1
     arc: Arc = "all"
 
@@ -64,13 +79,13 @@ class Mount(Record, frozen=True, kw_only=True):
 class Fitting(Record, frozen=True, kw_only=True):
     """A weapon's picture on a Titan. `at` is in base radii."""
 
-    art: str
-    at: Point
+    art: Art
+    at: tuple[Share, Share]
     on_top: bool = False
 
 
 class Launcher(Record, frozen=True, kw_only=True):
-    missiles: Annotated[tuple[str, ...], Meta(min_length=1)]
+    missiles: Annotated[tuple[WeaponId, ...], Meta(min_length=1)]
     load: Annotated[int, Meta(ge=1, le=20)]
     arc: Arc
 
@@ -78,27 +93,30 @@ class Launcher(Record, frozen=True, kw_only=True):
 class Profile(Record, frozen=True, kw_only=True):
     """A unit's data sheet, or that of one section of an Emperor Titan."""
 
-    name: str
+    name: Label
     origin: Origin = "original"
     kind: Kind
-    speed: Annotated[float, Meta(ge=0, le=200)] = 0
+    speed: Annotated[float, Meta(ge=0, le=200), LENGTH] = 0
     armour: Need = 0
     cc: Need = 0
     ff: Need = 0
     capacity: Annotated[int, Meta(ge=1, le=50)] = 1
     void_shields: Count = 0
-    power_fields: str = ""
-    weapons: tuple[Mount, ...] = ()
+    power_fields: Dice = ""
+    weapons: Annotated[tuple[Mount, ...], Meta(max_length=MOST_WEAPONS)] = ()
     launcher: Launcher | None = None
     abilities: tuple[Ability, ...] = ()
     critical: Critical = ""
-    blast: tuple[float, int] = (0, 0)  # when it explodes: how far, and the roll to hit
+    blast: tuple[Annotated[float, Meta(ge=0, le=100), LENGTH], Need] = (
+        0,
+        0,
+    )  # when it explodes: how far, and the roll to hit
     transport: Count = 0
     firing_ports: Count = 0
     ports_fight_close: bool = False
-    width: Length = 3
-    height: Length = 1
-    art: str = ""
+    width: Annotated[float, Meta(ge=0.1, le=60), LENGTH] = 3
+    height: Annotated[float, Meta(ge=0.1, le=100), LENGTH] = 1
+    art: Art = ""
     fittings: tuple[Fitting, ...] = ()
 
     def __post_init__(self) -> None:
@@ -110,7 +128,7 @@ class Profile(Record, frozen=True, kw_only=True):
 
 
 class Force(Record, frozen=True, kw_only=True):
-    name: str
+    name: Label
     strategy: Count
     initiative: Need
     mob: bool = False  # eager to close, and braver in numbers
@@ -121,12 +139,16 @@ class Force(Record, frozen=True, kw_only=True):
 class FormationProfile(Record, frozen=True, kw_only=True):
     """`units` by count, or an Emperor's `sections` in the order of SECTIONS."""
 
-    name: str
-    force: str
-    points: Annotated[int, Meta(ge=0)]
-    units: dict[str, Annotated[int, Meta(ge=1, le=40)]] = field(default_factory=dict)
-    sections: tuple[str, str, str, str] | None = None
-    rule: str = ""
+    name: Label
+    force: Annotated[str, names("forces")]
+    points: Annotated[int, Meta(ge=0, le=100_000)]
+    units: dict[UnitId, Annotated[int, Meta(ge=1, le=40)]] = field(default_factory=dict)
+    sections: tuple[UnitId, UnitId, UnitId, UnitId] | None = None
+    rule: RuleId = ""
+
+    def __post_init__(self) -> None:
+        if sum(self.units.values()) > MOST_MODELS_IN_UNIT:
+            raise ValueError(f"a formation may have {MOST_MODELS_IN_UNIT} units at most")
 
 
 class BarrageRow(Record, frozen=True, kw_only=True):
@@ -165,10 +187,11 @@ class Codex(Record, frozen=True, kw_only=True):
 class Entry(Unit, frozen=True, kw_only=True):
     """One formation of an army."""
 
-    aboard: str = ""  # the name of the Emperor Titan that carries it
+    profile: Annotated[str, names("formations")]
+    aboard: Namesake = ""  # the name of the Emperor Titan that carries it
     hold: Literal["chassis", "carapace"] = "chassis"
     mounted: bool = False  # its infantry start in its own transports
-    missiles: tuple[str, ...] = ()  # left out, the player chooses before the battle
+    missiles: tuple[WeaponId, ...] = ()  # left out, the player chooses before the battle
 
 
 class Mission(Record, frozen=True, kw_only=True):

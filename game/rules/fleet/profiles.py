@@ -5,7 +5,18 @@ from typing import Annotated, Literal
 from msgspec import Meta, field
 
 from game.dice.expressions import parse
-from game.engine.setup import Label, Length, Origin, Record, Unit
+from game.engine.setup import (
+    LENGTH,
+    Art,
+    Dice,
+    Label,
+    Length,
+    Origin,
+    Prose,
+    Record,
+    Unit,
+    names,
+)
 
 Kind = Literal["battery", "lance", "torpedoes", "annihilator", "inferno", "deathburner", "hullgrinder"]
 Mount = Literal["prow", "port", "starboard", "dorsal"]
@@ -33,7 +44,7 @@ class Weapon(Record, frozen=True, kw_only=True):
     strength: Annotated[int, Meta(ge=1, le=60)]  # firepower, lance dice or torpedoes
     range: Length  # for torpedoes, their speed
     barrels: Annotated[int, Meta(ge=1, le=4)] = 1
-    blast: Annotated[float, Meta(ge=0, le=12)] = 0  # a cannon's template, or a Deathburner's splash: the radius
+    blast: Annotated[float, Meta(ge=0, le=12), LENGTH] = 0  # a cannon's template, or a Deathburner's splash: the radius
     splash: Count = 0  # a Deathburner's firepower there
 
     def __post_init__(self) -> None:
@@ -56,7 +67,7 @@ class ShipProfile(Record, frozen=True, kw_only=True):
     ship_class: ShipClass = field(name="class")
     points: Annotated[int, Meta(ge=0, le=5000)]
     hits: Annotated[int, Meta(ge=1, le=30)]
-    speed: Annotated[float, Meta(ge=0, le=30)]
+    speed: Annotated[float, Meta(ge=0, le=30), LENGTH]
     turn: Annotated[float, Meta(gt=0, le=180)]
     shields: Count = 0
     field: Field = ""
@@ -67,7 +78,7 @@ class ShipProfile(Record, frozen=True, kw_only=True):
     cargo: bool = False  # it scores by leaving across the mission's convoy edge
     gear: tuple[Gear, ...] = ()
     weapons: Annotated[tuple[Weapon, ...], Meta(max_length=9)] = ()
-    art: str
+    art: Art
 
     def __post_init__(self) -> None:
         if self.field and self.shields:
@@ -88,9 +99,9 @@ class ShipProfile(Record, frozen=True, kw_only=True):
 
 class Critical(Record, frozen=True, kw_only=True):
     name: Label
-    effect: str = ""
+    effect: Prose = ""
     fault: Fault = ""
-    damage: str = "0"
+    damage: Dice = "0"
     permanent: bool = False
 
     def __post_init__(self) -> None:
@@ -111,6 +122,7 @@ class Register(Record, frozen=True, kw_only=True):
 
 
 class Entry(Unit, frozen=True, kw_only=True):
+    profile: Annotated[str, names("ships")]
     leadership: Annotated[int, Meta(ge=2, le=10)] | None = None  # rolled, unless given
     marines: bool = False
 

@@ -5,14 +5,17 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from game.dice.expressions import parse
-from game.engine.setup import Label, Origin, Record
+from game.engine.setup import LENGTH, Art, Dice, Height, Label, Origin, Record, RuleId, names
+from game.limits import MOST_MODELS_IN_UNIT, MOST_WEAPONS
 
 NONE = 7  # as an AP or a save
 Stat = Annotated[int, Meta(ge=0, le=10)]
 Save = Annotated[int, Meta(ge=1, le=NONE)]
-Size = Annotated[float, Meta(gt=0, le=30)]
+Size = Annotated[float, Meta(ge=0.1, le=30), LENGTH]
 Armour = Annotated[int, Meta(ge=0, le=16)]
 Points = Annotated[int, Meta(ge=0, le=100_000)]
+ModelId = Annotated[str, names("models")]
+Weapons = Annotated[tuple[Annotated[str, names("weapons")], ...], Meta(max_length=MOST_WEAPONS)]
 
 WeaponRule = Literal[
     "armourbane", "barrage", "bombard", "destroyer", "free-aim", "gauss", "grenade", "ignores-cover", "interceptor",
@@ -32,22 +35,22 @@ class Weapon(Record, frozen=True, kw_only=True):
     name: Label
     origin: Origin = "original"
     type: Literal["assault", "pistol", "rapid-fire", "heavy", "ordnance", "melee"]
-    range: Annotated[float, Meta(ge=0, le=1000)] = 0
-    minimum: Annotated[float, Meta(ge=0, le=1000)] = 0
+    range: Height = 0
+    minimum: Height = 0
     strength: Stat = 0
     multiplier: Annotated[int, Meta(ge=1, le=2)] = 1
     ap: Save = NONE
     shots: Annotated[int, Meta(ge=1, le=100)] = 1
-    blast: Annotated[float, Meta(ge=0, le=15)] = 0
+    blast: Annotated[float, Meta(ge=0, le=15), LENGTH] = 0
     template: bool = False
-    scatter: str = ""  # in place of 2D6 less Ballistic Skill
+    scatter: Dice = ""  # in place of 2D6 less Ballistic Skill
     centre_strength: Stat = 0
     barrage_ap: Save = NONE
     building_modifier: Annotated[int, Meta(ge=-6, le=6)] = 0
-    dead_ground: Annotated[float, Meta(ge=0, le=100)] = 0  # it cannot fire at units this close behind a wall
+    dead_ground: Annotated[float, Meta(ge=0, le=100), LENGTH] = 0  # it cannot fire at units this close behind a wall
     arc: Annotated[float, Meta(gt=0, le=360)] = 360
-    art: str = ""
-    rule: str = ""  # the rulebook entry that its fire cites, if it has one of its own
+    art: Art = ""
+    rule: RuleId = ""  # the rulebook entry that its fire cites, if it has one of its own
     rules: tuple[WeaponRule, ...] = ()
 
     def __post_init__(self) -> None:
@@ -66,10 +69,10 @@ class Model(Record, frozen=True, kw_only=True):
     origin: Origin = "original"
     kind: Kind = "infantry"
     factions: tuple[Label, ...] = ()  # the armies that field it, for the builder's shelves and picked forces
-    art: str
+    art: Art
     points: Points = 0
     width: Size = 1
-    length: Annotated[float, Meta(ge=0, le=30)] = 0
+    length: Annotated[float, Meta(ge=0, le=30), LENGTH] = 0
     height: Size = 1.3
     ws: Stat = 0
     bs: Stat = 0
@@ -85,7 +88,7 @@ class Model(Record, frozen=True, kw_only=True):
     void_shields: Stat = 0
     capacity: Annotated[int, Meta(ge=0, le=100)] = 0
     fire_points: Annotated[int, Meta(ge=0, le=100)] = 0
-    weapons: tuple[str, ...] = ()
+    weapons: Weapons = ()
     rules: tuple[ModelRule, ...] = ()
 
     @property
@@ -101,10 +104,15 @@ class Model(Record, frozen=True, kw_only=True):
 class Members(Record, frozen=True, kw_only=True):
     """Some like models of a unit. `weapons` and `art` replace the model's own."""
 
-    model: str
+    model: ModelId
     count: Annotated[int, Meta(ge=1, le=50)] = 1
-    weapons: tuple[str, ...] | None = None
-    art: str = ""
+    weapons: Weapons | None = None
+    art: Art = ""
+
+
+def check_size(members: tuple[Members, ...]) -> None:
+    if sum(each.count for each in members) > MOST_MODELS_IN_UNIT:
+        raise ValueError(f"a unit may have {MOST_MODELS_IN_UNIT} models at most")
 
 
 class Squad(Record, frozen=True, kw_only=True):
@@ -114,9 +122,12 @@ class Squad(Record, frozen=True, kw_only=True):
     troops: bool = False
     members: Annotated[tuple[Members, ...], Meta(min_length=1)]
 
+    def __post_init__(self) -> None:
+        check_size(self.members)
+
 
 class Hits(Record, frozen=True, kw_only=True):
-    dice: str
+    dice: Dice
     strength: Stat
     ap: Save = NONE
 
@@ -128,8 +139,8 @@ class SectionResult(Record, frozen=True, kw_only=True):
     """A row of the fortress damage table, and what it does to those `inside` the section and on `top` of it."""
 
     name: Label
-    rule: str
-    hull_points: str = "0"
+    rule: RuleId
+    hull_points: Dice = "0"
     inside: Hits | None = None
     top: Hits | None = None
     troops: Literal["", "snap", "grounded"] = ""

@@ -6,15 +6,38 @@ from msgspec import Meta, field
 
 from game.dice.expressions import Expression, parse
 from game.engine.events import Effect as Animation
-from game.engine.setup import Length, Origin, Record
-from game.geometry.plane import Point
+from game.engine.setup import (
+    LENGTH,
+    Art,
+    Dice,
+    Facing,
+    Height,
+    Label,
+    Length,
+    Origin,
+    Prose,
+    Record,
+    RuleId,
+    Word,
+    names,
+)
 from game.geometry.templates import Template
+from game.limits import MOST_WEAPONS
 
 Race = Literal["imperial", "ork", "eldar"]
 Fate = Literal["", "killed", "wrecked", "falls", "flips", "explodes", "vaporised"]
 Stat = Annotated[int, Meta(ge=0, le=15)]
 Count = Annotated[int, Meta(ge=0, le=100)]
-SixEntries = Annotated[tuple[str, ...], Meta(min_length=6, max_length=6)]
+Points = Annotated[int, Meta(ge=0, le=100_000)]
+Modifier = Annotated[int, Meta(ge=-20, le=20)]
+Size = Annotated[float, Meta(ge=0.1, le=30), LENGTH]
+Speed = Annotated[float, Meta(ge=0.1, le=200), LENGTH]
+Distance = Annotated[float, Meta(ge=0, le=100), LENGTH]
+Offset = Annotated[float, Meta(ge=-30, le=30), LENGTH]
+Share = Annotated[float, Meta(ge=-5, le=5)]
+WeaponId = Annotated[str, names("weapons")]
+EffectId = Annotated[str, names("effects")]
+SixEntries = Annotated[tuple[EffectId, ...], Meta(min_length=6, max_length=6)]
 _NAMED_IN_CODE = (
     "body-destroyed",
     "legs-destroyed",
@@ -26,28 +49,28 @@ _NAMED_IN_CODE = (
 
 
 class Weapon(Record, frozen=True, kw_only=True):
-    name: str
+    name: Label
     origin: Origin = "original"
     weapon_class: Annotated[int, Meta(ge=1, le=5)] = field(name="class", default=1)
-    points: int = 0
-    ranges: tuple[float, float] = (0, 0)  # short and long
-    to_hit: tuple[int, int] = (0, 0)  # at short and at long range
+    points: Points = 0
+    ranges: tuple[Height, Height] = (0, 0)  # short and long
+    to_hit: tuple[Modifier, Modifier] = (0, 0)  # at short and at long range
     strength: Stat = 0  # in close combat, the user's if that is higher
-    damage: str = "1"
-    save: Annotated[int, Meta(le=0)] | None = None  # the modifier. None: from the Strength
+    damage: Dice = "1"
+    save: Annotated[int, Meta(ge=-20, le=0)] | None = None  # the modifier. None: from the Strength
     sustained: Annotated[int, Meta(ge=0, le=6)] = 0
     linked: Annotated[int, Meta(ge=1, le=4)] = 1
-    blast: Annotated[float, Meta(ge=0, le=24)] = 0  # radius
-    flame: tuple[float, float] | None = None  # length and width
+    blast: Annotated[float, Meta(ge=0, le=24), LENGTH] = 0  # radius
+    flame: tuple[Length, Length] | None = None  # length and width
     heavy: bool = False  # infantry cannot both move and fire it
     bolt: bool = False
     recharges: bool = False
     melee: bool = False
     parries: bool = False
     paired: bool = False  # two weapons, worth an extra attack die
-    ammo: tuple[str, ...] = ()  # a launcher's missiles, the standard one first
+    ammo: tuple[WeaponId, ...] = ()  # a launcher's missiles, the standard one first
     races: tuple[Race, ...] = ()  # of the Titans that may carry it; empty for all
-    art: str = "weapon-cannon"
+    art: Art = "weapon-cannon"
     animation: Animation = "shell"
 
     def __post_init__(self) -> None:
@@ -70,45 +93,45 @@ class Weapon(Record, frozen=True, kw_only=True):
 class Mount(Record, frozen=True, kw_only=True):
     """A place for a weapon. On a Titan, `at` is its pivot in base radii and `roll` is its row on the location table."""
 
-    id: str
-    weapon: str = ""
-    location: str = ""  # the hit location that it shares; by default it is one of its own
+    id: Word
+    weapon: WeaponId = ""
+    location: Word = ""  # the hit location that it shares; by default it is one of its own
     roll: Annotated[int, Meta(ge=0, le=6)] = 0
-    at: Point = (0, 0)
-    height: float = 0.7  # as a share of the model's
-    arc: float = 90
-    facing: float = 0
+    at: tuple[Share, Share] = (0, 0)
+    height: Annotated[float, Meta(ge=0, le=2)] = 0.7  # as a share of the model's
+    arc: Annotated[float, Meta(gt=0, le=360)] = 90
+    facing: Facing = 0
     fixed: bool = False  # part of the hull: free, and not to be exchanged
     extra: bool = False  # only on classes that carry extra weapons
-    art_size: float = 0.8
+    art_size: Annotated[float, Meta(gt=0, le=5)] = 0.8
     on_top: bool = False
 
 
 class Speeds(Record, frozen=True, kw_only=True):
-    slow: Length | None = None
-    combat: Length
-    fast: Length | None = None
+    slow: Speed | None = None
+    combat: Speed
+    fast: Speed | None = None
 
 
 class Profile(Record, frozen=True, kw_only=True):
     """A model has `speeds` if it moves as a vehicle, and a `move` if it moves as infantry."""
 
-    name: str
+    name: Label
     origin: Origin = "original"
     race: Race
-    art: str
-    points: int = 0
-    width: Length
-    length: float = 0
-    height: Length
+    art: Art
+    points: Points = 0
+    width: Size
+    length: Annotated[float, Meta(ge=0, le=30), LENGTH] = 0
+    height: Annotated[float, Meta(ge=0.1, le=100), LENGTH]
     speeds: Speeds | None = None
-    move: float = 0
+    move: Distance = 0
     ws: Stat = 0  # 0: it does not fight back
     bs: Stat
     strength: Stat = 0
     initiative: Stat = 0
     attacks: Stat = 1
-    mounts: tuple[Mount, ...] = ()
+    mounts: Annotated[tuple[Mount, ...], Meta(max_length=MOST_WEAPONS)] = ()
 
     def __post_init__(self) -> None:
         if (self.speeds is None) == (self.move == 0):
@@ -116,7 +139,7 @@ class Profile(Record, frozen=True, kw_only=True):
 
 
 class TitanClass(Record, frozen=True, kw_only=True):
-    points: int
+    points: Points
     damage: Annotated[int, Meta(ge=1, le=1000)]
     shields: Count = 0
     extra_weapons: bool = False
@@ -125,8 +148,8 @@ class TitanClass(Record, frozen=True, kw_only=True):
 class TitanProfile(Profile, frozen=True, kw_only=True):
     toughness: Stat
     classes: Annotated[dict[Literal["2", "3", "4a", "4b", "5a", "5b", "5c"], TitanClass], Meta(min_length=1)]
-    field_kind: str = field(name="field")
-    knee: float
+    field_kind: Annotated[str, names("fields")] = field(name="field")
+    knee: Distance
     waist: bool = True
     gargant: bool = False
 
@@ -139,21 +162,21 @@ class SquadProfile(Profile, frozen=True, kw_only=True):
     marine: bool = False  # shaken before it breaks, and fires bolt weapons twice when still
     commander: bool = False
     models: Annotated[int, Meta(ge=1, le=30)]
-    weapon: str
-    melee_weapon: str = ""
-    leader_weapon: str = ""
-    specials: tuple[str, ...] = ()  # up to two models may carry one of these instead
+    weapon: WeaponId
+    melee_weapon: WeaponId = ""
+    leader_weapon: WeaponId = ""
+    specials: tuple[WeaponId, ...] = ()  # up to two models may carry one of these instead
 
 
 class Armour(Record, frozen=True, kw_only=True):
     """One location of a datafax."""
 
-    id: str
+    id: Word
     rolls: tuple[int, ...]
-    front: int
-    rear: int
-    table: str
-    at: Point = (0, 0)  # in inches, for blast markers
+    front: Count
+    rear: Count
+    table: Word
+    at: tuple[Offset, Offset] = (0, 0)  # in inches, for blast markers
     core: bool = False  # the hull or body
 
 
@@ -180,31 +203,31 @@ class CardProfile(Profile, frozen=True, kw_only=True):
 
     toughness: tuple[Stat, Stat]  # front and sides, then rear
     damage: Literal[10, 15]
-    save_modifier: int
+    save_modifier: Modifier
     targeter: bool = False
-    allowed: tuple[str, ...]
-    four_arm_art: str = ""
+    allowed: tuple[WeaponId, ...]
+    four_arm_art: Art = ""
 
 
 class Field(Record, frozen=True, kw_only=True):
     """A kind of shield. A holofield has no points."""
 
-    name: str
-    rule: str
+    name: Label
+    rule: RuleId
     toughness: Stat = 0
     points: Count = 0
     flicker: Annotated[int, Meta(ge=2, le=7)] = 7
     repairable: bool = False
-    price: int | None = None  # on a Dreadnought; None if it cannot be bought
+    price: Points | None = None  # on a Dreadnought; None if it cannot be bought
     races: tuple[Race, ...] = ()
 
 
 class Explosion(Record, frozen=True, kw_only=True):
-    radius: str
-    hits: str = "1"
+    radius: Dice
+    hits: Dice = "1"
     strength: Stat
-    damage: str = "1"
-    save: int
+    damage: Dice = "1"
+    save: Modifier
 
     def __post_init__(self) -> None:
         for dice in (self.radius, self.hits, self.damage):
@@ -214,26 +237,26 @@ class Explosion(Record, frozen=True, kw_only=True):
 class Effect(Record, frozen=True, kw_only=True):
     """A result on a damage table. `to_hit` and `weapons` apply at a weapon's location, and elsewhere to all weapons."""
 
-    name: str
-    text: str
+    name: Label
+    text: Prose
     repairable: bool = False
-    to_hit: int = 0
+    to_hit: Modifier = 0
     weapons: Literal["", "erratic", "fixed", "no-melee", "silent", "lost"] = ""
-    ws: int = 0
+    ws: Modifier = 0
     top_speed: Literal["halted", "slow", "combat", "fast"] = "fast"
-    turns_lost: int = 0
+    turns_lost: Stat = 0
     waist_locked: bool = False
     field_weakened: bool = False
     field_off: bool = False
     erratic: bool = False  # moves and fights only on 4+
     halved: bool = False
     out_of_control: bool = False  # for one move; it then has the effect `then`, if any
-    then: str = ""
-    explodes_on: int = 0  # or less, in each of its Rally phases
+    then: EffectId = ""
+    explodes_on: Stat = 0  # or less, in each of its Rally phases
     kills_driver: bool = False
-    occupants_die: int = 0  # on this or more
-    flashback: str = ""  # damage passed to the body
-    also_roll: str = ""  # another location of the datafax
+    occupants_die: Stat = 0  # on this or more
+    flashback: Dice = ""  # damage passed to the body
+    also_roll: Word = ""  # another location of the datafax
     fate: Fate = ""
     explosion: Explosion | None = None
 
@@ -253,13 +276,13 @@ class LevelRow(Record, frozen=True, kw_only=True):
 
 class Tables(Record, frozen=True, kw_only=True):
     levels: Annotated[tuple[LevelRow, ...], Meta(min_length=1)]
-    size_modifiers: tuple[int, int, int, int]  # classes 2 to 5
-    titan_effects: dict[str, tuple[str, str, str, str]]  # by part, then level
+    size_modifiers: tuple[Modifier, Modifier, Modifier, Modifier]  # classes 2 to 5
+    titan_effects: dict[str, tuple[EffectId, EffectId, EffectId, EffectId]]  # by part, then level
     datafax: dict[str, SixEntries]
-    critical_locations: SixEntries
+    critical_locations: Annotated[tuple[Word, ...], Meta(min_length=6, max_length=6)]
     criticals: dict[str, SixEntries]
-    bs_prices: dict[str, int]
-    ws_prices: dict[str, int]
+    bs_prices: dict[str, Points]
+    ws_prices: dict[str, Points]
 
 
 class Codex(Record, frozen=True, kw_only=True):

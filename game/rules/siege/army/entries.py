@@ -5,9 +5,18 @@ from typing import Annotated, Literal, Self
 from msgspec import Meta
 from msgspec.structs import replace
 
-from game.engine.setup import Label, Position, Record, Setup, Unit
+from game.engine.setup import (
+    LENGTH,
+    Label,
+    Namesake,
+    Position,
+    Record,
+    Setup,
+    Unit,
+    names,
+)
 from game.rules.siege.components import Level, SectionKind
-from game.rules.siege.profiles import Codex, Members, Points
+from game.rules.siege.profiles import Codex, Members, ModelId, Points, check_size
 
 VOID_SHIELD_POINTS = 25
 
@@ -15,14 +24,18 @@ VOID_SHIELD_POINTS = 25
 class Entry(Unit, frozen=True, kw_only=True):
     """A unit starts `at` a spot, posted in a `section`, `aboard` a transport or behind a drill, or else in reserve."""
 
+    profile: Annotated[str, names("squads", "models")]
     members: tuple[Members, ...] = ()  # in place of the profile's
     points: Points | None = None
-    leader: str = ""  # the model of a character who joins it
+    leader: ModelId = ""  # the model of a character who joins it
     warlord: bool = False
-    section: str = ""
+    section: Namesake = ""
     level: Level = "top"
-    aboard: str = ""
+    aboard: Namesake = ""
     void_shield: bool = False
+
+    def __post_init__(self) -> None:
+        check_size(self.members)
 
     def models(self, codex: Codex) -> tuple[Members, ...]:
         leader = (Members(model=self.leader),) if self.leader else ()
@@ -45,7 +58,7 @@ class Work(Record, frozen=True, kw_only=True):
     name: Label
     at: Position
     facing: Literal[0, 90, 180, 270] = 180
-    length: Annotated[float, Meta(ge=6, le=18)] | None = None
+    length: Annotated[float, Meta(ge=6, le=18), LENGTH] | None = None
     keyholes: Annotated[int, Meta(ge=1, le=3)] = 2
     roofed: bool = False
     open: bool = False

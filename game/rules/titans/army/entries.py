@@ -4,7 +4,15 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, field
 
-from game.engine.setup import Record, Setup, Unit
+from game.engine.setup import (
+    Namesake,
+    Record,
+    Setup,
+    Unit,
+    Word,
+    names,
+)
+from game.rules.titans.profiles import WeaponId
 
 ClassNumber = Literal["2", "3", "4", "5"]
 Skill = Annotated[int, Meta(ge=1, le=7)]
@@ -13,14 +21,15 @@ Skill = Annotated[int, Meta(ge=1, le=7)]
 class Entry(Unit, frozen=True, kw_only=True):
     """Whatever is left out is as on the data sheet."""
 
-    titan_class: str = field(name="class", default="")
-    weapons: dict[str, str] = field(default_factory=dict)  # by mount
+    profile: Annotated[str, names("titans", "squads", "vehicles", "cards")]
+    titan_class: Word = field(name="class", default="")
+    weapons: dict[str, WeaponId] = field(default_factory=dict)  # by mount
     bs: Skill | None = None
     ws: Skill | None = None
-    specials: Annotated[tuple[str, ...], Meta(max_length=2)] = ()  # a squad's special and heavy weapons
-    ammo: tuple[str, ...] = ()  # a Dreadnought's missiles, besides frag
-    field_kind: str = field(name="field", default="")  # a Dreadnought's
-    aboard: str = ""  # the name of a squad's transport
+    specials: Annotated[tuple[WeaponId, ...], Meta(max_length=2)] = ()  # a squad's special and heavy weapons
+    ammo: tuple[WeaponId, ...] = ()  # a Dreadnought's missiles, besides frag
+    field_kind: Annotated[str, names("fields")] = field(name="field", default="")  # a Dreadnought's
+    aboard: Namesake = ""  # the name of a squad's transport
 
 
 class Mission(Record, frozen=True, kw_only=True):
