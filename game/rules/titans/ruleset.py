@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from game.engine.answers import Answer
+from game.engine.decisions import Decision
 from game.engine.ruleset import OddsQuery, OddsReport, RuleSet
 from game.engine.setup import Problem, Setup
 from game.engine.turns import Phase, Turns
@@ -30,7 +32,9 @@ from game.rules.titans.rally import Rallying, Repairs
 from game.rules.titans.shooting.phase import ClearJams, GunsReady, Shooting
 from game.rules.titans.switches import SWITCHES
 from game.rules.titans.tactics import TACTICS
+from game.rules.titans.tactics.appraisal import appraise
 from game.rules.titans.victory import EndOfTurn, Kills
+from game.slices import Sliced
 
 _COMPULSORY = (StartOfTurn(), Falls(), Runaways(), Terror(), Flight(), PileIn())
 _AFTERMATH = (Criticals(), BreakTests())
@@ -80,6 +84,9 @@ class Titans(RuleSet):
 
     def card(self, world: World, group: str) -> Card:
         return sheets.card(world, group)
+
+    def appraise(self, world: World, decision: Decision[Any], answer: Answer) -> Sliced[float | None]:
+        return appraise(world, decision, answer)
 
     def odds(self, profiles: Any, query: OddsQuery) -> OddsReport:
         return odds.odds(profiles, query)

@@ -53,8 +53,11 @@ def cover_at(world: World, point: Point) -> int:
 
 
 def cover_from(world: World, target: str, eye: Point, eye_height: float) -> int:
+    return cover_there(world, target, world.get(target, Placement).at, eye, eye_height)
+
+
+def cover_there(world: World, target: str, at: Point, eye: Point, eye_height: float) -> int:
     """Infantry have the cover that they stand in or close behind. A machine has it when half hidden, or in woods."""
-    at = world.get(target, Placement).at
     if world.has(target, Trooper):
         walls = (wall.shape for wall in of_kind(world, "wall"))
         if any(wall.obstructs(eye, at, 0) and wall.distance_to(at) <= _BEHIND_WALL for wall in walls):

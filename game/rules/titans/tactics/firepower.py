@@ -52,7 +52,7 @@ def batteries(world: World, guns: Iterable[Barrel]) -> list[Battery]:
 
 
 @derived(Model, Titan)
-def _per_shot(world: World, weapon_id: str, from_titan: bool, target: str, aimed: str) -> Trial:
+def per_shot(world: World, weapon_id: str, from_titan: bool, target: str, aimed: str) -> Trial:
     """For a shot that is on target."""
     weapon = codex(world).weapons[weapon_id]
     hit = replace(hit_by(weapon, (0, 0)), from_titan_gun=from_titan, location=aimed)
@@ -62,7 +62,7 @@ def _per_shot(world: World, weapon_id: str, from_titan: bool, target: str, aimed
 
 def expected(world: World, battery: Battery, target: str, need: int, aimed: str = "") -> Trial:
     gun = battery.gun
-    shot = _per_shot(world, gun.weapon_id, world.has(gun.piece, Titan), target, aimed)
+    shot = per_shot(world, gun.weapon_id, world.has(gun.piece, Titan), target, aimed)
     shots = battery.count * (1 if gun.weapon.flame else hit_chance(max(2, need)))
     return Trial(shot.strip * shots, shot.harm * shots)
 

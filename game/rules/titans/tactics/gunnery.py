@@ -1,22 +1,25 @@
 """What `normal` shoots at, with which gun first, and whether it aims."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from msgspec import Struct
 
-from game.bots.search import first_legal, ranked
+from game.bots.search import ranked
 from game.engine.answers import Pick, Spot
-from game.engine.components import base_of, side_of
+from game.engine.components import base_of, name_of, side_of
 from game.engine.ruleset import Thinking
 from game.engine.world import World
 from game.geometry.shapes import Shape
 from game.rules.titans.components import Titan
 from game.rules.titans.models import bases, on_table
+from game.rules.titans.shooting.barrels import Barrel
 from game.rules.titans.shooting.modifiers import ballistic_skill, shot_modifiers
-from game.rules.titans.shooting.phase import HOLD, Shoot
+from game.rules.titans.shooting.overwatch import FIRE, WAIT, OverwatchShot
+from game.rules.titans.shooting.phase import Shoot
 from game.rules.titans.shooting.targets import in_melee, sighting
-from game.rules.titans.shooting.volleys import Volley
 from game.rules.titans.tactics.firepower import Battery, batteries, expected, shield_points, volley_worth, weak_spot
+from game.rules.titans.tactics.reasons import NO_SHOT, Idea, first_allowed, points
 from game.rules.titans.tactics.trials import Trial, trial
 
 _SAFE_GAP = 1.5  # between a marker and a friend
@@ -30,11 +33,10 @@ class Shot(Struct, frozen=True):
     result: Trial
 
 
-def possible_shots(world: World, decision: Shoot) -> Iterator[Shot]:
-    firer = decision.subject
-    for battery in batteries(world, decision.ready):
-        guns = [gun for gun in decision.ready if gun.battery == battery.gun.battery]
-        for enemy in on_table(world, 1 - decision.player):
+def possible_shots(world: World, firer: str, ready: Sequence[Barrel]) -> Iterator[Shot]:
+    for battery in batteries(world, ready):
+        guns = [gun for gun in ready if gun.battery == battery.gun.battery]
+        for enemy in on_table(world, 1 - side_of(world, firer)):
             if in_melee(world, enemy, firer):
                 continue
             # The first and last of a squad stand for all of it.
@@ -47,12 +49,7 @@ def possible_shots(world: World, decision: Shoot) -> Iterator[Shot]:
                     break
 
 
-def can_harm(world: World, volley: Volley) -> bool:
-    results = [trial(world, volley.target, salvo.hit, salvo.gun.weapon.template) for salvo in volley.salvos]
-    return volley_worth(world, volley.target, results) > 0
-
-
-def _endangers_friends(world: World, shot: Shot) -> bool:
+def endangers_friends(world: World, shot: Shot) -> bool:
     gun, template = shot.battery.gun, shot.battery.gun.weapon.template
     if template is None:
         return False
@@ -64,8 +61,10 @@ def _endangers_friends(world: World, shot: Shot) -> bool:
 
 
 def choose_shot(world: World, decision: Shoot) -> Thinking:
-    shots = [shot for shot in possible_shots(world, decision) if not _endangers_friends(world, shot)]
-    yield
+    shots = []
+    for shot in possible_shots(world, decision.subject, decision.ready):
+        shots += [] if endangers_friends(world, shot) else [shot]
+        yield None
 
     def share(shot: Shot) -> float:
         """What it adds to all else that can fire at the same enemy, so that fire is concentrated."""
@@ -80,14 +79,26 @@ def choose_shot(world: World, decision: Shoot) -> Thinking:
         # The lighter guns go first, and the big gun waits for bare armour.
         strippers = [shot for shot in favourites if shot.enemy == by_worth[0].enemy and shot.result.strip]
         by_worth = sorted(strippers, key=lambda shot: shot.battery.gun.weapon.dice.mean) + by_worth
-    return (yield from first_legal(decision, [*(_order(world, shot) for shot in by_worth), Pick(HOLD)]))
+    orders = (_order(world, shot) for shot in by_worth)
+    return (yield from first_allowed(decision, chain(orders, [NO_SHOT])))
 
 
-def _order(world: World, shot: Shot) -> Spot:
-    settings = {"weapon": shot.battery.gun.battery}
-    if world.has(shot.piece, Titan) and not shot.battery.gun.weapon.flame:
+def _order(world: World, shot: Shot) -> Idea:
+    gun, name = shot.battery.gun, name_of(world, shot.enemy)
+    settings, worth = {"weapon": gun.battery}, volley_worth(world, shot.piece, [shot.result])
+    text = f"Fires the {gun.weapon.name.lower()} at {name}" + "'s shields" * bool(shield_points(world, shot.piece))
+    if world.has(shot.piece, Titan) and not gun.weapon.flame:
         spot = weak_spot(world, shot.piece)
-        aimed = expected(world, shot.battery, shot.piece, shot.need + 1, spot)
-        if volley_worth(world, shot.piece, [aimed]) > 1.05 * volley_worth(world, shot.piece, [shot.result]):
-            settings["aim"] = spot
-    return Spot(piece=shot.piece, settings=settings)
+        aimed = volley_worth(world, shot.piece, [expected(world, shot.battery, shot.piece, shot.need + 1, spot)])
+        if aimed > 1.05 * worth:
+            settings["aim"], worth = spot, aimed
+            text = f"Aims the {gun.weapon.name.lower()} at {name}'s {spot}, its weakest place"
+    return Spot(piece=shot.piece, settings=settings), f"{text}: {points(worth)} of harm"
+
+
+def watch(world: World, decision: OverwatchShot) -> Thinking:
+    volley, name = decision.volley, name_of(world, decision.volley.target)
+    results = [trial(world, volley.target, salvo.hit, salvo.gun.weapon.template) for salvo in volley.salvos]
+    if volley_worth(world, volley.target, results) > 0:
+        return first_allowed(decision, [(Pick(FIRE), f"Fires on {name}: it may get no other chance this turn")])
+    return first_allowed(decision, [(Pick(WAIT), f"Keeps watching: its guns cannot hurt {name}")])

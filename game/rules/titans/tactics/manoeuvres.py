@@ -1,28 +1,30 @@
 """Where `normal` moves a Titan, a vehicle or a walker, and how it twists."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import chain
 
-from game.bots.search import first_legal, ranked
-from game.engine.answers import Answer, Pick, Route
-from game.engine.components import Placement
+from game.bots.search import ranked
+from game.engine.answers import Pick, Route
+from game.engine.components import Placement, name_of
 from game.engine.ruleset import Thinking
 from game.engine.world import World
 from game.geometry.formations import Walk
 from game.geometry.plane import Point, bearing, distance, step, turn
 from game.rules.titans.components import Band, Motion, Titan
 from game.rules.titans.models import twist_of
-from game.rules.titans.movement.courses import CHARGE, FORWARD, REVERSE, Course, Helm
+from game.rules.titans.movement.courses import FORWARD, REVERSE, Course, Helm
 from game.rules.titans.movement.driving import Drive
-from game.rules.titans.movement.orders import OVERWATCH, STAY
+from game.rules.titans.movement.orders import OVERWATCH
 from game.rules.titans.movement.plotting import fan, nearest_course
 from game.rules.titans.movement.speeds import LEG_ARC, TURN, is_locked
 from game.rules.titans.movement.waist import MOST_TWIST, cannot_twist
-from game.rules.titans.tactics.brawls import stomps_worth, tempting_charges
-from game.rules.titans.tactics.positions import Survey
+from game.rules.titans.tactics.brawls import charges, stomps_worth
+from game.rules.titans.tactics.positions import Survey, surveyed
+from game.rules.titans.tactics.reasons import NO_WAY, first_allowed, going
 
 _ANGLES = (0, 22, -22, 45, -45, 90, -90)
 _AIM_OFF = 30  # a target this far off the body's line is still well inside the arcs
-_SCATTERING = 45  # most troops dodge a stomp, but it drives them from their ground and puts them in terror
+SCATTERING = 45  # most troops dodge a stomp, but it drives them from their ground and puts them in terror
 _FACING_WORTH = 0.02  # of the unit's points, for ending a move pointed at its quarry
 
 
@@ -57,32 +59,42 @@ def wanted_twist(world: World, titan: str) -> float | None:
 
 
 def manoeuvre(world: World, decision: Drive) -> Thinking:
-    survey = Survey(world, decision.subject)
-    charges = [decision.plot([foe.base.at], None, {"mode": CHARGE}) for _, foe in tempting_charges(survey)]
+    survey = yield from surveyed(world, decision.subject)
     helm, moves = decision.helm(FORWARD), list[tuple[Course, Route]]()
-    for course in () if is_locked(world, decision.subject) else _courses(survey, helm):
-        moves.append((course, Route(course.path[1:], _last_turns(survey, course))))
-        yield
+    for course in courses(survey, helm):
+        moves.append((course, Route(course.path[1:], last_turns(survey, course))))
+        yield None
     best = yield from ranked(moves, lambda move: _worth(survey, *move))
-    answers: list[Answer] = [*charges, *(route for _, route in best)]
-    if best and not best[0][0].length:
-        stuck = len(moves) < 4 and not survey.shots(survey.here, None) and not helm.pinned_by
-        backwards = Route((step(survey.here, helm.heading + 180, 3),), settings={"mode": REVERSE})
-        waits = not world.has(survey.piece, Titan) and not survey.shots(survey.here, None)
-        answers[len(charges) : len(charges)] = (
-            [backwards] if stuck else [Pick(OVERWATCH)] if waits and _in_place(survey) else []
-        )
-    return (yield from first_legal(decision, [*answers, Pick(STAY)]))
+    ideas = charges(survey, decision)
+    if best and not best[0][0].length and not survey.shots(survey.here, None):
+        if len(moves) < 4 and not helm.pinned_by:
+            ideas.append((backwards(helm, 3), "Backs away: it has no target, and no room ahead"))
+        elif not helm.is_titan and _in_place(survey):
+            ideas.append((Pick(OVERWATCH), "Goes on overwatch: it holds its objective, and has no target yet"))
+    routes = ((route, _why(survey, course)) for course, route in best)
+    return (yield from first_allowed(decision, chain(ideas, routes, [NO_WAY])))
+
+
+def backwards(helm: Helm, length: float) -> Route:
+    return Route((step(helm.start.at, helm.start.facing + 180, length),), settings={"mode": REVERSE})
+
+
+def _why(survey: Survey, course: Course) -> str:
+    if course.stomps:
+        return f"{going(course.length)} to stomp on {name_of(survey.world, course.trodden[0])}"
+    return f"{going(course.length)} {survey.purpose(course.path[-1])}"
 
 
 def _in_place(survey: Survey) -> bool:
     return survey.objective is not None and survey.objective.contains(survey.here)
 
 
-def _courses(survey: Survey, helm: Helm) -> Iterator[Course]:
+def courses(survey: Survey, helm: Helm, angles: Sequence[float] = _ANGLES) -> Iterator[Course]:
+    if is_locked(survey.world, survey.piece):
+        return
     paths: list[Walk] = [(helm.start.at,)]
     if not helm.pinned_by and helm.open[-1].cap:
-        yield from (course for course in fan(helm, _ANGLES) if course.length > 0.05)
+        yield from (course for course in fan(helm, angles) if course.length > 0.05)
         goals = [survey.lure(survey.goal())[0]]
         if helm.is_titan:
             underfoot = (foe for foe in survey.foes if not survey.world.has(foe.piece, Titan))
@@ -97,7 +109,7 @@ def _courses(survey: Survey, helm: Helm) -> Iterator[Course]:
             yield course
 
 
-def _last_turns(survey: Survey, course: Course) -> float | None:
+def last_turns(survey: Survey, course: Course) -> float | None:
     """Spends the turns that are left on facing the quarry, or else the goal."""
     at, spare = course.path[-1], min(4, course.gear.turns - course.turns)
     seen = [foe for foe, _, _ in survey.in_sight(at)]
@@ -115,5 +127,5 @@ def _worth(survey: Survey, course: Course, route: Route) -> float:
     at, legs = course.path[-1], course.facing if route.facing is None else route.facing
     worth = best_twist(survey, at, legs, course.gear.band)[0] - survey.danger(at, course.length) + survey.progress(at)
     if course.stomps:
-        worth += _SCATTERING * course.stomps + stomps_worth(survey.world, survey.piece, course.trodden[: course.stomps])
+        worth += SCATTERING * course.stomps + stomps_worth(survey.world, survey.piece, course.trodden[: course.stomps])
     return worth - _FACING_WORTH * survey.points * abs(turn(legs, bearing(at, survey.goal()))) / 180

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from game.engine.components import Clock, Footprint, Objective, Placement, base_of, side_of, table_size
-from game.engine.world import World
+from game.engine.components import Clock, Footprint, Member, Objective, Placement, base_of, name_of, side_of, table_size
+from game.engine.world import World, derived
 from game.geometry.formations import nearest_room
 from game.geometry.plane import Point, bearing, distance, path_length, shortened, turn
 from game.geometry.routes import Ground
@@ -14,15 +14,17 @@ from game.geometry.shapes import Shape
 from game.geometry.sight import first_blocker
 from game.rules.titans.army.entries import mission_of
 from game.rules.titans.combat.blows import blades
-from game.rules.titans.components import Fighter, Titan, Trooper, Worth
+from game.rules.titans.components import Arms, Damage, Fighter, Titan, Trooper, Waist, Worth
 from game.rules.titans.models import body_facing, centre_of, is_broken, on_table, profile_of, standing
 from game.rules.titans.shooting.barrels import broken_down, group_barrels
 from game.rules.titans.shooting.modifiers import target_modifiers
 from game.rules.titans.shooting.targets import in_melee
 from game.rules.titans.sight import cover_at, obstacles
 from game.rules.titans.tactics.firepower import Battery, batteries, expected, volley_worth
+from game.rules.titans.tactics.reasons import points
 from game.rules.titans.terrain import terrain_for
 from game.rules.titans.victory import POINTS_PER_VP, holder_of
+from game.slices import Sliced
 
 _CAUTION = 0.45  # how much of the enemy's reply counts against a place
 _CROWDING = 14  # inches added to an objective for each friend that is nearer to it
@@ -43,6 +45,7 @@ def lead_piece(world: World, group: str, towards: Point) -> str:
     return min(standing(world, group), key=lambda piece: distance(world.get(piece, Placement).at, towards))
 
 
+@derived(Placement, Waist, Arms, Damage, Member)
 def working_batteries(world: World, group: str) -> list[Battery]:
     guns = [gun for gun in group_barrels(world, group) if broken_down(world, gun) is None]
     # Of a launcher's missiles, the strongest stands for all.
@@ -92,7 +95,7 @@ class Survey:
         self.quarry = max(self.foes, key=self._appeal, default=None)
         self.brawler = not self.infantry and world.has(group, Fighter) and bool(blades(world, group))
         self._blockers = obstacles(world, self.piece)
-        self._caution = _CAUTION / math.sqrt(len(on_table(world, side_of(world, group))))
+        self.caution = _CAUTION / math.sqrt(len(on_table(world, side_of(world, group))))
         self._seen: dict[Point, list[tuple[Foe, float, float]]] = {}
         self._holding = self._worth_of_holding()
         self._lures: dict[Point, tuple[Point, float]] = {}
@@ -132,7 +135,7 @@ class Survey:
                 if (need := battery.need(gap - 4)) is not None:
                     awkward = not _bears(battery, 0, towards + 180, slack=45)
                     fired.append(expected(self.world, battery, self.piece, need - easier + 2 * awkward))
-        return self._caution * volley_worth(self.world, self.piece, fired)
+        return self.caution * volley_worth(self.world, self.piece, fired)
 
     def progress(self, at: Point) -> float:
         """Holding its objective, or failing that drawing nearer to it and to the enemy."""
@@ -147,6 +150,17 @@ class Survey:
             gap = self._way_from(at, self.quarry.base.at) - self.quarry.base.radius - self.footprint.width / 2
             worth -= self.points * (0.004 if self.brawler else 0.003) * max(0, gap - ideal)
         return worth
+
+    def purpose(self, at: Point) -> str:
+        """What being at a place does for it, in words."""
+        if self.objective and self.objective.distance_to(at) <= self.footprint.width / 2:
+            return f"to hold {objective_name(self.world, self.objective)}"
+        return f"for a volley worth {points(worth)}" if (worth := self.shots(at, None)) else self.heading()
+
+    def heading(self) -> str:
+        if self.objective and self.goal() == self.objective.at:
+            return f"on its way to {objective_name(self.world, self.objective)}"
+        return f"to work towards a shot at {name_of(self.world, self.quarry.group)}" if self.quarry else "to wait"
 
     def goal(self) -> Point:
         if self.objective and (self.infantry or self.points < 5 * self._holding or self.quarry is None):
@@ -186,6 +200,21 @@ class Survey:
             * POINTS_PER_VP
             * (0.25 if held else 1 if last_turn else 0.8)
         )
+
+
+def surveyed(world: World, group: str) -> Sliced[Survey]:
+    """The first trial of a gun against a target takes milliseconds, so the slices are cut between them."""
+    own = working_batteries(world, group)
+    piece = standing(world, group)[0]
+    for foe in foes_of(world, group)[:_NEAREST_FOES]:
+        for battery, target in (*((each, foe.piece) for each in own), *((each, piece) for each in foe.guns)):
+            expected(world, battery, target, battery.long_need)
+            yield
+    return Survey(world, group)
+
+
+def objective_name(world: World, area: Shape) -> str:
+    return next(objective.name for _, objective in world.each(Objective) if objective.area == area)
 
 
 def _bears(battery: Battery, turned: float, towards: float, slack: float = -4) -> bool:
