@@ -1,6 +1,7 @@
 """What can be played. This is the only module that names the rule sets."""
 
-from collections.abc import Mapping
+import os
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from secrets import randbelow
 from typing import Any
@@ -8,17 +9,21 @@ from typing import Any
 from msgspec.structs import replace
 
 from game.bots.players import HUMAN, levels
-from game.content.armies import ArmyList, blamer, enlisted, read_army, unknown_ids, write_army
+from game.content.armies import ARMY_FORMAT, ArmyList, blamer, enlisted, read_army, unknown_ids, write_army
 from game.content.documents import Document
 from game.content.errors import ContentError, KeyPath, unknown
-from game.content.folders import Listing, armies_dir, file_for, listing, scenarios_dir
+from game.content.folders import Listing, armies_dir, confine, file_for, listing, scenarios_dir
+from game.content.house import HouseFile, HouseRules, entries_in, house_files
+from game.content.names import word
 from game.content.paths import maps_dir
+from game.content.profiles import shipped_profiles, under_house_rules
 from game.content.scenarios import (
     check_setup,
     draft_from,
     problems_of,
     read_scenario,
     refuse,
+    ruleset_of,
     setup_from,
     write_scenario,
 )
@@ -34,8 +39,11 @@ from game.saves.files import game_from, is_json
 
 __all__ = [
     "Game",
+    "HouseRules",
+    "army_file",
     "army_problems",
     "check_players",
+    "house_rules",
     "load",
     "load_army",
     "load_draft",
@@ -62,7 +70,37 @@ def rulesets() -> dict[str, RuleSet]:
 
 
 def shipped() -> list[Setup]:
-    return [read_scenario(path, rulesets()) for path in _shipped_files().values()]
+    return [_shipped_setup(Document(path))[0] for path in _shipped_files().values()]
+
+
+def _shipped_setup(document: Document) -> tuple[Setup, ContentError | None]:
+    """Without the house rules, and with the reason, if they make it illegal."""
+    try:
+        return setup_from(document, rulesets()), None
+    except ContentError as error:
+        return setup_from(document, rulesets(), shipped_profiles(ruleset_of(document, rulesets()))), error
+
+
+def house_rules(scenarios: Collection[str] | None = None) -> HouseRules:
+    """It never raises for a player's file. Only these shipped scenarios are tried under them, by default all."""
+    found = house_files()
+    rules = HouseRules([], list(found.faults), [])
+    for path, document in found.good.items():
+        try:
+            ruleset = ruleset_of(document, rulesets())
+        except ContentError as error:
+            rules.faults.append(error)
+            continue
+        amended = under_house_rules(ruleset)
+        rules.faults.extend(fault for fault in amended.faults if fault.file == path)
+        if document in amended.files:
+            rules.files.append(HouseFile(path, ruleset, entries_in(document)))
+    changed = tuple(f"{file.ruleset.id}-" for file in rules.files)
+    for name, path in _shipped_files().items():
+        if name.startswith(changed) and (scenarios is None or name in scenarios):
+            setup, fault = _shipped_setup(Document(path))
+            rules.set_aside.extend([(setup, fault)] if fault else [])
+    return rules
 
 
 def load(source: str | Path) -> Setup | Game:
@@ -70,7 +108,12 @@ def load(source: str | Path) -> Setup | Game:
     path, text = _read(source)
     if is_table(text):
         raise ContentError("this is a coverage table, not a battle: open it with `titanfield table`", path)
-    return game_from(text, path, rulesets()) if is_json(text) else setup_from(Document(path, text), rulesets())
+    if is_json(text):
+        return game_from(text, path, rulesets())
+    document = Document(path, text)
+    if document.format == ARMY_FORMAT:
+        raise ContentError("this is an army, not a battle: give it to a scenario with --blue or --orange", path)
+    return _shipped_setup(document)[0] if path in _shipped_files().values() else setup_from(document, rulesets())
 
 
 def open_table(source: str | Path) -> FreeTable:
@@ -86,7 +129,7 @@ def open_table(source: str | Path) -> FreeTable:
 
 def _read(source: str | Path) -> tuple[Path, str]:
     files = _shipped_files()
-    path = files.get(source, Path(source)) if isinstance(source, str) else source
+    path = files.get(word(source), Path(source)) if isinstance(source, str) else source
     try:
         return path, read_text(path)
     except ContentError as error:
@@ -123,13 +166,28 @@ def load_draft(path: Path) -> Setup:
     return draft_from(Document(path), rulesets())
 
 
+def army_file(source: str | Path) -> Path:
+    """A path, or else the name of an army in the player's folder."""
+    if isinstance(source, Path) or os.path.lexists(source) or "/" in source or source.lower().endswith(".toml"):
+        return Path(source)
+    stored = own_armies()
+    for path, army in stored.good.items():
+        if word(source) in (word(path.stem), word(army.name)):
+            return path
+    for fault in stored.faults:
+        if word(source) == word(Path(fault.file).stem):
+            raise fault
+    raise ContentError(unknown("army or file", source, [path.stem for path in stored.good]))
+
+
 def load_army(source: str | Path) -> ArmyList[Any]:
-    return read_army(Path(source), rulesets())
+    return read_army(army_file(source), rulesets())
 
 
 def store_army(army: ArmyList[Any], path: Path | None = None) -> Path:
     """By default it goes in the player's folder, in place of any army of the same name."""
     path = path or file_for(armies_dir(), army.name)
+    confine(path, armies_dir())
     write_army(path, army, rulesets())
     return path
 
@@ -137,6 +195,7 @@ def store_army(army: ArmyList[Any], path: Path | None = None) -> Path:
 def store_scenario(scenario: Scenario[Any, Any], path: Path | None = None) -> Path:
     """By default it goes in the player's folder, in place of any scenario of the same id."""
     path = path or file_for(scenarios_dir(), scenario.id)
+    confine(path, scenarios_dir())
     write_scenario(path, scenario, rulesets())
     return path
 
@@ -146,7 +205,7 @@ def with_army(setup: Setup, side: int, army: ArmyList[Any], check: bool = True, 
     ruleset, blame_army = rulesets()[setup.scenario.ruleset], blame or blamer(army)
     if army.ruleset != ruleset.id:
         raise blame_army(("ruleset",), f"this army is for {army.ruleset}, and the scenario is for {ruleset.id}")
-    refuse(list(unknown_ids(ruleset, army)), blame_army)
+    refuse(list(unknown_ids(ruleset, army, setup.profiles)), blame_army)
     changed = enlisted(ruleset, setup, side, army)
     armies = list(changed.scenario.armies)
     armies[side] = replace(armies[side], units=tuple(ruleset.deployed(changed, side)))

@@ -1,11 +1,11 @@
 """Army lists: reading and writing them, and putting one into a scenario."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from itertools import count
 from pathlib import Path
 from typing import Annotated, Any, Generic
 
-from msgspec import Meta, field, inspect
+from msgspec import Meta, field
 from msgspec.structs import force_setattr, replace
 
 from game.content.documents import Document
@@ -16,8 +16,8 @@ from game.content.fields import (
     keys_of,
     plain,
     references,
+    tables_named,
     type_of,
-    unwrapped,
     with_references,
 )
 from game.content.profiles import load_profiles, with_own
@@ -82,8 +82,9 @@ def blamer(army: ArmyList[Any]) -> Blame:
     return lambda place, cause: ContentError(cause, army.name, place)
 
 
-def unknown_ids(ruleset: RuleSet, army: ArmyList[Any]) -> Iterator[Problem]:
-    book = plain(army_profiles(ruleset, army))
+def unknown_ids(ruleset: RuleSet, army: ArmyList[Any], profiles: Any = None) -> Iterator[Problem]:
+    """The profiles default to those in force."""
+    book = plain(with_own(ruleset, profiles or load_profiles(ruleset), army.profiles, blamer(army)))
     for number, unit in enumerate(army.units):
         yield from dangling(plain(unit), ruleset.unit_schema, book, ("units", number))
 
@@ -93,11 +94,15 @@ def enlisted(ruleset: RuleSet, setup: Setup, side: int, army: ArmyList[Any]) -> 
     schema, present = type_of(ruleset.profiles_schema), plain(setup.profiles)
     book = plain(with_own(ruleset, setup.profiles, army.profiles, blamer(army)))
     units, unit_type = plain(army.units), type_of(tuple[ruleset.unit_schema, ...])  # type: ignore[name-defined]
-    needs = _needs(book, schema, _named(book, units, unit_type))
+
+    def find(reference: Reference) -> Key | None:
+        return defining(army.profiles, *reference[1:]) or defining(book, *reference[1:])
+
+    needs = _needs(book, schema, list(filter(None, map(find, references(units, unit_type)))), find)
     new_ids = _new_ids(book, present, needs, SIDE_NAMES[side].lower())
 
     def renamed(reference: Reference) -> str:
-        key = defining(book, *reference[1:])
+        key = find(reference)
         return new_ids.get(key, key[1]) if key else reference[2]
 
     added: OwnProfiles = {}
@@ -115,22 +120,27 @@ def enlisted(ruleset: RuleSet, setup: Setup, side: int, army: ArmyList[Any]) -> 
 
 
 def _army_tables(ruleset: RuleSet) -> list[str]:
-    """Those whose entries have ids. An army brings with it the entries that its units lead to."""
+    """Those that its units can lead to."""
     schema = type_of(ruleset.profiles_schema)
-    return [table for table in keys_of(schema) if isinstance(unwrapped(inside(schema, table))[0], inspect.DictType)]
+    tables, kinds = list[str](), [type_of(ruleset.unit_schema)]
+    while kinds:
+        for named in tables_named(kinds.pop()):
+            new = [table for table in named or keys_of(schema) if table not in tables]
+            tables += new
+            kinds += [inside(schema, table) for table in new]
+    return tables
 
 
-def _named(book: Mapping[str, Any], value: Any, kind: Any) -> list[Key]:
-    return [key for _, tables, name in references(value, kind) if (key := defining(book, tables, name))]
-
-
-def _needs(book: Mapping[str, Any], schema: Any, wanted: list[Key]) -> dict[Key, list[Key]]:
+def _needs(
+    book: Mapping[str, Any], schema: Any, wanted: list[Key], find: Callable[[Reference], Key | None]
+) -> dict[Key, list[Key]]:
     """These entries and all that they lead to, each with those that it names."""
     needs: dict[Key, list[Key]] = {}
     while wanted:
         table, name = key = wanted.pop()
         if key not in needs:
-            needs[key] = _named(book, book[table][name], inside(inside(schema, table), name))
+            named = references(book[table][name], inside(inside(schema, table), name))
+            needs[key] = list(filter(None, map(find, named)))
             wanted += needs[key]
     return dict(sorted(needs.items()))
 
@@ -141,6 +151,8 @@ def _new_ids(
     """For each entry that the setup already has in another form, or that leads to one."""
     held = [key for key in needs if key[1] in present.get(key[0], ())]
     clashing = {(table, name) for table, name in held if present[table][name] != book[table][name]}
+    # A unit's `profile` may be in any of several tables, so a new id must not shadow one in another table either.
+    clashing |= {key for key in needs if key not in held and defining(present, (), key[1])}
     while more := {key for key in held if key not in clashing and clashing.intersection(needs[key])}:
         clashing |= more
     taken = {name for entries in book.values() if isinstance(entries, dict) for name in entries}

@@ -47,6 +47,18 @@ def keys_of(kind: inspect.Type) -> list[str]:
     return [field.encode_name for field in kind.fields] if isinstance(kind, inspect.StructType) else []
 
 
+def tables_named(kind: inspect.Type) -> Iterator[Tables]:
+    """Where the references anywhere in this type may lead."""
+    kind, marks = unwrapped(kind)
+    if "names" in marks:
+        yield marks["names"]
+    if isinstance(kind, inspect.DictType):
+        yield from tables_named(kind.key_type)
+    if isinstance(kind, inspect.StructType | inspect.DictType | inspect.TupleType | inspect.CollectionType):
+        for key in keys_of(kind) or range(len(getattr(kind, "item_types", (None,)))):
+            yield from tables_named(inside(kind, key))
+
+
 def plain(value: Any) -> Any:
     """As a file holds it: tables, lists and simple values."""
     return msgspec.json.decode(msgspec.json.encode(value))

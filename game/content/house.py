@@ -16,6 +16,7 @@ from game.content.schemas import Blame
 from game.content.sheets import PROFILES_FORMAT, PROFILES_VERSION, profiles_from
 from game.content.spelling import respelt
 from game.engine.ruleset import RuleSet
+from game.engine.setup import Setup
 
 _HEAD = ("format", "version", "ruleset")
 
@@ -26,6 +27,20 @@ class Amended(Struct, frozen=True):
     profiles: Any
     files: tuple[Document, ...]
     faults: tuple[ContentError, ...]
+
+
+class HouseFile(Struct, frozen=True):
+    path: Path
+    ruleset: RuleSet
+    entries: int
+
+
+class HouseRules(Struct, frozen=True):
+    """`set_aside` are the shipped scenarios that they would make illegal, which are played without them."""
+
+    files: list[HouseFile]
+    faults: list[ContentError]
+    set_aside: list[tuple[Setup, ContentError]]
 
 
 def house_files() -> Listing[Document]:
