@@ -42,6 +42,8 @@ __all__ = [
     "HouseRules",
     "army_file",
     "army_problems",
+    "begun",
+    "check_armies",
     "check_players",
     "house_rules",
     "load",
@@ -210,14 +212,19 @@ def with_army(setup: Setup, side: int, army: ArmyList[Any], check: bool = True, 
     armies = list(changed.scenario.armies)
     armies[side] = replace(armies[side], units=tuple(ruleset.deployed(changed, side)))
     changed = replace(changed, scenario=replace(changed.scenario, armies=tuple(armies)))
-
-    def blame_either(place: KeyPath, cause: str) -> ContentError:
-        is_own = place[:2] == ("armies", side)
-        return blame_army(place[2:], cause) if is_own else ContentError(cause, setup.scenario.id, place)
-
     if check:
-        check_setup(ruleset, changed, blame_either)
+        check_armies(changed, {side: blame_army})
     return changed
+
+
+def check_armies(setup: Setup, blames: Mapping[int, Blame]) -> None:
+    """Checks the setup, and traces a problem in one of these sides to the army that was put there."""
+
+    def blame(place: KeyPath, cause: str) -> ContentError:
+        own = next((blames[side] for side in blames if place[:2] == ("armies", side)), None)
+        return own(place[2:], cause) if own else ContentError(cause, setup.scenario.id, place)
+
+    check_setup(rulesets()[setup.scenario.ruleset], setup, blame)
 
 
 def army_problems(army: ArmyList[Any]) -> list[Problem]:
@@ -251,7 +258,10 @@ def new_battle(setup: Setup, seed: int | None = None) -> Battle:
 
 def open_battle(source: str | Path, seed: int | None = None) -> Game:
     """A scenario starts with this seed, or a fresh one. A save always resumes with its own."""
-    loaded = load(source)
+    return begun(load(source), seed, source)
+
+
+def begun(loaded: Setup | Game, seed: int | None, source: str | Path) -> Game:
     if isinstance(loaded, Game):
         return loaded
     try:

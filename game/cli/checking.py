@@ -4,9 +4,12 @@ import os
 from pathlib import Path
 
 from game import catalog
+from game.content.armies import ARMY_FORMAT, army_from
 from game.content.documents import Document
+from game.content.folders import house_rules_dir
 from game.content.profiles import check_profiles
 from game.content.rulebook import RULEBOOK_FORMAT, rules_in
+from game.content.scenarios import refuse, ruleset_of
 from game.content.sheets import PROFILES_FORMAT
 from game.content.text import read_text
 from game.coverage import is_table
@@ -27,11 +30,17 @@ def describe(source: str) -> str:
         )
     if text and not is_json(text):
         document = Document(path, text)
-        if document.data.get("format") == PROFILES_FORMAT:
+        if document.format == ARMY_FORMAT:
+            army = army_from(document, catalog.rulesets())
+            refuse(catalog.army_problems(army), document.blame)
+            return (
+                f"a good {army.ruleset} army, '{army.name}', with {len(army.units)} unit{'s' * (len(army.units) > 1)}"
+            )
+        if document.format == PROFILES_FORMAT:
             ruleset = _owner(document)
             check_profiles(document, ruleset)
             return f"good profiles for {ruleset.id}"
-        if document.data.get("format") == RULEBOOK_FORMAT:
+        if document.format == RULEBOOK_FORMAT:
             return f"a good rulebook file, with {len(rules_in(document))} entries"
     loaded = catalog.load(source)
     if isinstance(loaded, Setup):
@@ -47,8 +56,10 @@ def models(setup: Setup) -> int:
 
 
 def _owner(document: Document) -> RuleSet:
-    """The rule set that its folder is named after, or else the one that knows most of its tables."""
+    """A house rule must say. Any other file is known by its folder, or else by its tables."""
     rulesets = catalog.rulesets()
+    if "ruleset" in document.data or document.path.resolve().parent == house_rules_dir().resolve():
+        return ruleset_of(document, rulesets)
     return rulesets.get(document.path.resolve().parent.name) or max(
         rulesets.values(), key=lambda ruleset: len(document.data.keys() & ruleset.profiles_schema.__struct_fields__)
     )

@@ -1,16 +1,46 @@
 """What several commands share."""
 
 import sys
+from collections.abc import Sequence
 from typing import Annotated
 
 import typer
 
+from game import catalog
+from game.content.armies import army_from
+from game.content.documents import Document
+from game.content.errors import ContentError
+from game.content.names import plain_lines, word
+from game.engine.setup import Setup
 from game.saves import Game
 
 USUAL_BOT = "normal"
 
 Source = Annotated[str, typer.Argument(metavar="BATTLE", help="A shipped scenario's id, a scenario file or a save.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else.")]
+Army = Annotated[str | None, typer.Option(metavar="ARMY", help="An army file, or a stored army's name, for this side.")]
+
+
+def with_armies(loaded: Setup | Game, blue: str | None, orange: str | None) -> Setup | Game:
+    """The rules are checked once both are in, as the first need not suit the army that the second replaces."""
+    files = {side: Document(catalog.army_file(it)) for side, it in enumerate((blue, orange)) if it is not None}
+    if not files:
+        return loaded
+    if isinstance(loaded, Game):
+        raise ContentError("a save keeps its own armies; give a scenario", "--blue" if 0 in files else "--orange")
+    for side, file in files.items():
+        loaded = catalog.with_army(loaded, side, army_from(file, catalog.rulesets()), False, file.blame)
+    catalog.check_armies(loaded, {side: file.blame for side, file in files.items()})
+    return loaded
+
+
+def mention_house_rules(words: Sequence[str]) -> None:
+    """Names each file that is left out, and each scenario among a command's words that cannot use the rest."""
+    rules = catalog.house_rules(None if "list" in words[:1] else [word(each) for each in words])
+    for fault in rules.faults:
+        warn(f"a house rule is left out: {fault}")
+    for setup, fault in rules.set_aside:
+        warn(f"{setup.scenario.id} is played without house rules, which would make it illegal: {fault}")
 
 
 def mention_resuming(game: Game, seed: int | None) -> None:
@@ -21,4 +51,4 @@ def mention_resuming(game: Game, seed: int | None) -> None:
 
 
 def warn(message: str) -> None:
-    print(f"titanfield: {message}", file=sys.stderr)
+    print(f"titanfield: {plain_lines(message)}", file=sys.stderr)

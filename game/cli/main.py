@@ -14,9 +14,10 @@ import typer
 from game import catalog
 from game.bots.players import HUMAN
 from game.cli import arguments, checking, printing, reports
-from game.cli.common import USUAL_BOT, Json, Source, mention_resuming, warn
+from game.cli.common import USUAL_BOT, Army, Json, Source, mention_house_rules, mention_resuming, warn, with_armies
 from game.cli.simulate import simulate
 from game.content.errors import ContentError, unknown
+from game.content.names import plain_text
 from game.content.profiles import load_profiles
 from game.content.rulebook import rulebook
 from game.content.text import read_text, write_atomically
@@ -41,6 +42,7 @@ def main(args: Sequence[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a console's code page may lack a scenario's letters
     try:
+        mention_house_rules(sys.argv[1:] if args is None else args)
         app(args, prog_name="titanfield")
     except ContentError as error:
         warn(str(error))
@@ -65,9 +67,11 @@ def play(
     source: Source,
     players: Annotated[str | None, typer.Option(metavar="A,B", help="Default: a save's own, or human,normal.")] = None,
     seed: Annotated[int | None, typer.Option(metavar="N", help="Fixes the dice of a new battle.")] = None,
+    blue: Army = None,
+    orange: Army = None,
 ) -> None:
     """Play a scenario, or resume a save."""
-    game = catalog.open_battle(source, seed)
+    game = catalog.begun(with_armies(catalog.load(source), blue, orange), seed, source)
     seats = (game.players or (HUMAN, USUAL_BOT)) if players is None else arguments.players_from(players)
     catalog.check_players(game.battle.ruleset, seats)
     mention_resuming(game, seed)
@@ -117,8 +121,8 @@ def rules(
 
 @app.command()
 def check(file: Annotated[str, typer.Argument(metavar="FILE")]) -> None:
-    """Check a scenario, a file of profiles or rules, or a save."""
-    print(f"{file}: {checking.describe(file)}")
+    """Check a scenario, an army, a file of profiles or rules, or a save."""
+    print(plain_text(f"{file}: {checking.describe(file)}"))
 
 
 @app.command()
@@ -166,6 +170,7 @@ def odds(
 ) -> None:
     """Work out the odds of an attack."""
     known = catalog.rulesets()
+    ruleset = ruleset.lower()
     if ruleset not in known:
         raise ContentError(unknown("rule set", ruleset, known))
     query = OddsQuery(arguments.profile_from(weapon, "--weapon"), arguments.profile_from(target, "--target"), modifier)

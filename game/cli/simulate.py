@@ -9,7 +9,7 @@ import typer
 from game import catalog
 from game.bots.players import HUMAN
 from game.cli import arguments, reports
-from game.cli.common import USUAL_BOT, Json, Source, mention_resuming, warn
+from game.cli.common import USUAL_BOT, Army, Json, Source, mention_resuming, warn, with_armies
 from game.content.errors import ContentError
 from game.engine.setup import Setup
 from game.lab import simulation
@@ -21,6 +21,8 @@ def simulate(
     games: Annotated[int, typer.Option(metavar="N", min=1, max=1_000_000, help="How many to play.")] = 1,
     seed: Annotated[int | None, typer.Option(metavar="S", help="Game i uses S+i. Default: 0.")] = None,
     players: Annotated[str | None, typer.Option(metavar="A,B", help="Default: a save's own, or normal,normal.")] = None,
+    blue: Army = None,
+    orange: Army = None,
     jobs: Annotated[int | None, typer.Option(metavar="J", min=1, help="Processes. Default: all cores.")] = None,
     save: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the one game here.")] = None,
     stop_after: Annotated[int | None, typer.Option(metavar="K", min=0, help="Stop after K decisions.")] = None,
@@ -28,7 +30,7 @@ def simulate(
     json: Json = False,
 ) -> None:
     """Play bot against bot."""
-    loaded = catalog.load(source)
+    loaded = with_armies(catalog.load(source), blue, orange)
     setup = loaded if isinstance(loaded, Setup) else loaded.battle.setup
     seats = _bots_of(loaded) if players is None else arguments.players_from(players)
     catalog.check_players(catalog.rulesets()[setup.scenario.ruleset], seats, humans=False)
@@ -40,7 +42,7 @@ def simulate(
     else:
         if isinstance(loaded, Setup) and save and os.path.realpath(save) == os.path.realpath(source):
             raise ContentError("this would overwrite the scenario itself", "--save")
-        game = loaded if isinstance(loaded, Game) else catalog.open_battle(source, seed or 0)
+        game = catalog.begun(loaded, seed or 0, source)
         mention_resuming(game, seed)
         results = [simulation.play(game.battle, seats, stop_after)]
         if save is not None:
