@@ -1,6 +1,5 @@
 """Templates and arcs as SVG at true size, to print and cut out."""
 
-import re
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, tostring
 
@@ -9,6 +8,7 @@ from msgspec import Struct
 from shapely.affinity import rotate, translate
 from shapely.geometry.base import BaseGeometry
 
+from game.content.names import plain_text
 from game.coverage.work import inch, length_text
 from game.engine.components import Placement, base_of, name_of
 from game.engine.ruleset import RuleSet
@@ -19,7 +19,6 @@ from game.geometry.templates import Template
 # Sizes on paper, in millimetres, which are also the drawing's units.
 _MARGIN, _GAP, _TYPE, _RULER = 10, 8, 4, 16
 _PAGE = 190  # what both A4 and Letter can print across
-_NOT_XML = re.compile("[^\t\n\r -\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 
 
 class _Figure(Struct, frozen=True):
@@ -66,7 +65,7 @@ def arcs_svg(ruleset: RuleSet, world: World, piece: str, gun: str = "", out_to: 
 def _sheet(ruleset: RuleSet, title: str, figures: Sequence[_Figure]) -> str:
     scale = 25.4 / inch(ruleset)
     svg = Element("svg", xmlns="http://www.w3.org/2000/svg")
-    SubElement(svg, "title").text = _NOT_XML.sub("", title)
+    SubElement(svg, "title").text = plain_text(title)
     _text(svg, (_MARGIN, _MARGIN + _TYPE), title)
     _ruler(svg, ruleset, scale, _MARGIN + 2 * _TYPE)
     x, y, row, width = 0.0, float(2 * _TYPE + _RULER + _GAP), 0.0, float(_PAGE)
@@ -111,4 +110,4 @@ def _path(svg: Element, role: str, outline: str) -> None:
 
 def _text(svg: Element, at: Point, text: str) -> None:
     style = {"x": f"{at[0]:.2f}", "y": f"{at[1]:.2f}", "font-family": "sans-serif", "font-size": str(_TYPE)}
-    SubElement(svg, "text", style).text = _NOT_XML.sub("", text)
+    SubElement(svg, "text", style).text = plain_text(text)

@@ -14,6 +14,7 @@ from msgspec.structs import replace
 
 from game.content.documents import version_fault
 from game.content.errors import ContentError, KeyPath, unknown
+from game.content.names import plain_text
 from game.content.scenarios import scenario_schema
 from game.content.schemas import Blame, convert
 from game.engine.battle import Battle
@@ -58,7 +59,7 @@ class Summary(Struct, frozen=True):
         return cls(battle.setup.scenario.title, battle.world.the(Clock).round, battle.outcome is not None)
 
     def info(self, path: Path, modified: float) -> SaveInfo:
-        return SaveInfo(path, self.title, self.round, self.finished, datetime.fromtimestamp(modified))
+        return SaveInfo(path, plain_text(self.title), self.round, self.finished, datetime.fromtimestamp(modified))
 
 
 class _Save(Struct, frozen=True):

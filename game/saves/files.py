@@ -1,6 +1,7 @@
 """Writing, reading and listing saves."""
 
 import json
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from game.content.errors import ContentError
+from game.content.names import plain_throughout
 from game.content.paths import user_dir
 from game.content.text import read_text, write_atomically
 from game.engine.battle import Battle
@@ -25,6 +27,9 @@ from game.saves.document import (
     encode,
 )
 from game.saves.journal import folded, newest_first
+
+# A save is written in ASCII, so anything that is not plain text shows as one of these.
+_STRANGE = re.compile(r"\\[bfrt]|\\u(?:00[0189]|007f|00ad|061c|20[026]|d[89a-f]|f[ef])|[^\0-~]", re.IGNORECASE)
 
 
 class _Glance(Struct, frozen=True):
@@ -54,6 +59,14 @@ def is_json(text: str) -> bool:
 def game_from(text: str, path: Path, rulesets: Mapping[str, RuleSet]) -> Game:
     if not is_json(text):
         raise ContentError("this is not a Titanfield save", path)
+    try:
+        record = _checked(text, path)
+        return decode(plain_throughout(record) if _STRANGE.search(text) else record, path, rulesets)
+    except RecursionError:
+        raise ContentError("the save is damaged: it is nested too deeply", path) from None
+
+
+def _checked(text: str, path: Path) -> Any:
     record, rest = first_record(text, path)
     if isinstance(record, dict) and record.get("format") == JOURNAL_FORMAT:
         record = folded(record, rest.split("\n") if rest else [], path)
@@ -61,7 +74,7 @@ def game_from(text: str, path: Path, rulesets: Mapping[str, RuleSet]) -> Game:
         check_head(record, path)
         if rest:
             raise ContentError("the save is damaged: there is more text after its end", path)
-    return decode(record, path, rulesets)
+    return record
 
 
 def list_saves() -> list[SaveInfo]:

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from game.content.errors import ContentError, disk_error
 from game.content.paths import user_dir
-from game.content.text import write_atomically
+from game.content.text import read_bytes, write_atomically
 from game.engine.battle import Battle
 from game.engine.history import History
 from game.saves.document import JOURNAL_FORMAT, Players, SaveInfo, Summary, check_head, encode, is_intact, sealed
@@ -75,9 +75,9 @@ def latest_autosave() -> SaveInfo | None:
     finished = set()
     for modified, path in newest_first(autosaves_dir(), "*.jsonl"):
         try:
-            lines = path.read_bytes().split(b"\n")[:-1]
+            lines = read_bytes(path).split(b"\n")[:-1]
             first, last = (msgspec.json.decode(line, type=_Glance) for line in (lines[0], lines[-1]))
-        except (OSError, IndexError, ValueError):
+        except (ContentError, IndexError, ValueError, RecursionError):
             # Offered all the same: opening it will say what is wrong.
             return Summary(path.name, 0, False).info(path, modified)
         if last.summary.finished:
@@ -101,19 +101,30 @@ def newest_first(folder: Path, pattern: str) -> list[tuple[float, Path]]:
 def folded(head: Plain, lines: Sequence[str], path: Path) -> Plain:
     """The save that a journal adds up to, given its first record and its other lines."""
     check_head(head, path)
-    history = head["history"]
     for number, line in enumerate(lines, start=2):
         update = _intact(line)
         if update is None:
             if number == len(lines) + 1:
                 break  # torn by a crash
             raise ContentError("the autosave is damaged", path, line=number)
-        for name, keep in zip(_LISTS, update["keep"], strict=True):
-            if keep > len(history[name]):
-                raise ContentError("the autosave is damaged: a line before this one is missing", path, line=number)
-            history[name][keep:] = update["history"][name]
-        history["rewinds"], head["summary"] = update["history"]["rewinds"], update["summary"]
+        try:
+            _apply(update, head)
+        except IndexError:
+            raise ContentError(
+                "the autosave is damaged: a line before this one is missing", path, line=number
+            ) from None
+        except (KeyError, TypeError, ValueError):
+            raise ContentError("the autosave is damaged", path, line=number) from None
     return head
+
+
+def _apply(update: Plain, save: Plain) -> None:
+    history = save["history"]
+    for name, keep in zip(_LISTS, update["keep"], strict=True):
+        if not 0 <= keep <= len(history[name]):
+            raise IndexError(keep)
+        history[name][keep:] = update["history"][name]
+    history["rewinds"], save["summary"] = update["history"]["rewinds"], update["summary"]
 
 
 def _intact(line: str) -> Plain | None:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pygame
 
+from game.content.names import plain_text
 from game.ui.theme import Colour
 
 
@@ -29,4 +30,4 @@ def font(size_px: int, bold: bool = False) -> pygame.font.Font:
 @lru_cache(maxsize=2048)
 def text(string: str, size_px: int, colour: Colour, bold: bool = False) -> pygame.Surface:
     """The surface is shared: copy it before changing it."""
-    return font(size_px, bold).render(string, True, colour)
+    return font(size_px, bold).render(plain_text(string), True, colour)

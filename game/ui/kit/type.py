@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
+from game.content.names import plain_text
 from game.ui import fonts
 from game.ui.theme import MUTED, TEXT, Colour
 
@@ -34,11 +35,12 @@ CAPTION = Style(11.5, MUTED, bold=True)
 
 @lru_cache(maxsize=8192)
 def width_of(words: str, size: int, bold: bool) -> int:
-    return fonts.font(size, bold).size(words)[0]
+    return fonts.font(size, bold).size(plain_text(words))[0]
 
 
 @lru_cache(maxsize=2048)
 def ellipsised(words: str, size: int, bold: bool, width: int) -> str:
+    words = plain_text(words)
     if width_of(words, size, bold) <= width:
         return words
     return words[: _fitting(words, ELLIPSIS, size, bold, width)].rstrip(" ,") + ELLIPSIS
@@ -48,7 +50,7 @@ def ellipsised(words: str, size: int, bold: bool, width: int) -> str:
 def wrapped(words: str, size: int, bold: bool, width: int) -> tuple[str, ...]:
     lines: list[str] = []
     font = fonts.font(size, bold)
-    for paragraph in words.split("\n"):
+    for paragraph in map(plain_text, words.split("\n")):
         line = ""
         for word in paragraph.split():
             if line and font.size(f"{line} {word}")[0] <= width:

@@ -23,6 +23,7 @@ _ORIGINS: dict[Origin, str] = {
     "base": "From the base rules",
     "ruling": "Our ruling, where the texts leave doubt",
     "original": "Original to Titanfield",
+    "house": "A house rule",
 }
 _ROW, _LIST_WIDTH = 42, 360
 
