@@ -92,6 +92,18 @@ def table(
     run(opening=lambda window: window.open_table(opened))
 
 
+@app.command()
+def replay(source: Annotated[str, typer.Argument(metavar="SAVE", help="A save or an autosave.")]) -> None:
+    """Watch a battle again."""
+    game = catalog.load(source)
+    if not isinstance(game, Game):
+        raise ContentError("this is a scenario, and only a saved battle can be watched again", source)
+
+    from game.ui.app import run
+
+    run(opening=lambda window: window.watch(game))
+
+
 @app.command("list")
 def list_scenarios(json: Json = False) -> None:
     """List the shipped scenarios."""

@@ -12,7 +12,7 @@ from game.dice.streams import Dice, SeededDice
 from game.engine.answers import Answer
 from game.engine.components import Clock, Outcome
 from game.engine.decisions import Choose, Decision, Refusal
-from game.engine.events import Event, Note, roll_event
+from game.engine.events import REAL_DICE_RULE, Event, Note, roll_event
 from game.engine.history import Answered, Entry, History, Mark, Rewound, Rolled, Skipped
 from game.engine.ruleset import RuleSet
 from game.engine.setup import Setup
@@ -32,7 +32,9 @@ class RefusedError(Exception):
 
 
 class Battle:
-    """Always waiting on `decision`, or over. It starts from the setup, or from `world`, or resumes `history`.
+    """Always waiting on `decision`, or over; with `real_dice`, it may wait on `awaited_roll` instead.
+
+    It starts from the setup, or from `world`, or resumes `history`.
 
     If a rule raises, so does the call that ran it, and the battle waits for `retry` or `skip`. Going back replaces
     `world`, and adds one to `restores`.
@@ -53,6 +55,8 @@ class Battle:
         self.seed = seed
         self.dice = dice or SeededDice(seed)
         self.decision: Decision[Any] | None = None
+        self.real_dice = False  # whether each roll waits for `throw`
+        self.awaited_roll: Roll[Any] | None = None
         # Answered on the way to `decision` with nothing else happening, oldest first.
         self.selections: list[Choose] = []
         self.notice = ""  # why a resumed battle stopped short of its save
@@ -85,6 +89,14 @@ class Battle:
             raise RefusedError(refusal)
         decision, self.decision = self.decision, None
         self._run(self._accept(decision, Answered(decision.player, answer, reason)))
+
+    def throw(self, faces: Faces | None = None) -> None:
+        """Settle the awaited roll with dice from a real table, or with none given by the battle's own."""
+        roll = self.awaited_roll
+        if roll is None or not (faces is None or _fits(faces, roll.sides())):
+            raise RefusedError(Refusal(REAL_DICE_RULE, "The battle is not waiting for those dice."))
+        self.awaited_roll = None
+        self._run(self._record(roll, Rolled(faces, real=True) if faces else self._own_throw(roll)))
 
     def can_undo(self, player: int) -> bool:
         """Undo stops at the last roll and at the opponent's last answer."""
@@ -149,7 +161,7 @@ class Battle:
         self.world = World(self.setup, history.state(mark.events))
         self.answers = sum(isinstance(entry, Answered) for entry in history.tape)
         self._rolls = sum(isinstance(entry, Rolled) for entry in history.tape)
-        self.decision = self._procedure = None
+        self.decision = self.awaited_roll = self._procedure = None
         self._feed = deque(feed)
         self.restores += 1
         self._run(None)
@@ -167,7 +179,13 @@ class Battle:
                 self._flush()
                 continue
             if isinstance(request, Roll):
-                value = request.read(self._throw(request))
+                if not request.sides():
+                    value = request.read(())
+                elif (rolled := self._fed_throw(request)) or not self.real_dice:
+                    value = self._record(request, rolled or self._own_throw(request))
+                else:
+                    self.awaited_roll = request
+                    return
             elif isinstance(request, Note):
                 value = None
                 self._log(request)
@@ -197,20 +215,25 @@ class Battle:
         self._procedure = turns.advance(world)
         return True
 
-    def _throw(self, roll: Roll[Any]) -> Faces:
-        sides = roll.sides()
-        if not sides:
-            return ()
+    def _fed_throw(self, roll: Roll[Any]) -> Rolled | None:
         entry = self._feed.popleft() if self._feed else None
-        if not (isinstance(entry, Rolled) and _fits(entry.faces, sides)):
-            if entry is not None:
-                self._diverge(f"the roll '{roll.label}' is new")
-            entry = Rolled(self.dice.throw(roll, self._rolls, self.history.rewinds))
+        if isinstance(entry, Rolled) and _fits(entry.faces, roll.sides()):
+            return entry
+        if entry is not None:
+            self._diverge(f"the roll '{roll.label}' is new")
+        return None
+
+    def _own_throw(self, roll: Roll[Any]) -> Rolled:
+        return Rolled(self.dice.throw(roll, self._rolls, self.history.rewinds))
+
+    def _record(self, roll: Roll[Any], entry: Rolled) -> Any:
+        """Gives the roll's value."""
         self._rolls += 1
         self.selections = []
         self.history.tape.append(entry)
-        self.history.events.append(roll_event(roll, entry.faces, self.world.the(Clock).side, self.world.take_changes()))
-        return entry.faces
+        side, changes = self.world.the(Clock).side, self.world.take_changes()
+        self.history.events.append(roll_event(roll, entry.faces, side, changes, entry.real))
+        return roll.read(entry.faces)
 
     def _fed_answer(self, decision: Decision[Any]) -> Answer | None:
         self._flush()

@@ -8,6 +8,7 @@ from game.dice.rolls import Against, Check, Faces, Lookup, Modifier, Pool, Reque
 from game.engine.world import Change
 from game.geometry.plane import Point
 
+REAL_DICE_RULE = "game.real-dice"
 Tone = Literal["phase", "action", "roll", "plain", "shield", "damage", "kill", "repair", "reason"]
 Effect = Literal["glide", "beam", "shell", "bullets", "flame", "scatter", "blast", "shield", "hit", "strike", "explode"]
 
@@ -64,15 +65,24 @@ class Event(Struct, frozen=True, omit_defaults=True):
         return {rule for rule in (self.rule, *(modifier.rule for modifier in self.modifiers)) if rule}
 
 
-def roll_event(roll: Roll[Any], faces: Faces, side: int, changes: tuple[Change, ...]) -> Event:
-    text, modifiers = roll.label, getattr(roll, "modifiers", ())
-    dice = tuple(map(Die, faces, roll.sides()))
+def wanted(roll: Roll[Any]) -> str:
+    """A roll's label, with what it needs."""
     if isinstance(roll, Check):
-        text += f" {roll.need}+" if roll.need < 6 else f" {roll.need}"
+        return f"{roll.label} {roll.need}{'+' if roll.need < 6 else ''}"
+    if isinstance(roll, Against):
+        dice = f" on {roll.dice}" if roll.dice.constant else ""
+        return f"{roll.label} {roll.need}{' or less' if roll.at_most else '+'}{dice}"
+    return roll.label
+
+
+def roll_event(roll: Roll[Any], faces: Faces, side: int, changes: tuple[Change, ...], real: bool = False) -> Event:
+    text, modifiers = wanted(roll), getattr(roll, "modifiers", ())
+    dice = tuple(map(Die, faces, roll.sides()))
+    if real:
+        modifiers = (*modifiers, Modifier("Real dice", 0, REAL_DICE_RULE))
+    if isinstance(roll, Check):
         dice = tuple(Die(face, failed=face < roll.need) for face in faces)
     elif isinstance(roll, Against):
-        text += f" {roll.need} or less" if roll.at_most else f" {roll.need}+"
-        text += f" on {roll.dice}" if roll.dice.constant else ""
         dice = tuple(Die(die.face, die.sides, not roll.read(faces)) for die in dice)
     elif isinstance(roll, Total) and (len(faces) > 1 or roll.dice.constant):
         text += f" {roll.dice} = {roll.read(faces)}"

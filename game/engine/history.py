@@ -24,6 +24,7 @@ class Answered(_Entry, frozen=True, tag="answer"):
 
 class Rolled(_Entry, frozen=True, tag="dice"):
     faces: Faces
+    real: bool = False  # thrown on a table, and typed in
 
 
 class Rewound(_Entry, frozen=True, tag="rewind"):

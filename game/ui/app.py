@@ -100,7 +100,7 @@ class App:
         self.screen.leave()
         self.screen, self.dialogs = screen, []
         self.ui.inputs += 1
-        self._screen_broken = False
+        self._screen_broken, self._dirty = False, True
         pygame.key.set_repeat()
 
     def to_menu(self) -> None:
@@ -115,6 +115,11 @@ class App:
 
     def resume(self, path: Path) -> None:
         self.play(catalog.open_battle(path))
+
+    def watch(self, game: Game) -> None:
+        from game.ui.replay.screen import ReplayScreen
+
+        self.show(ReplayScreen(self, game))
 
     def open_table(self, source: FreeTable | Game | None = None) -> None:
         """With no source: the table as it was left, or at first a shipped scenario's."""

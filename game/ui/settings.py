@@ -19,6 +19,7 @@ SETTINGS_VERSION = 1
 
 class Settings(Record, frozen=True, kw_only=True):
     reasons: bool = False  # whether the log shows why a bot acted
+    real_dice: bool = False
     completed: tuple[str, ...] = ()  # puzzles and guided battles
 
 

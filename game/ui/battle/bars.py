@@ -98,6 +98,8 @@ def _words(control: Control) -> tuple[int | None, str, str]:
         return clock.side, doing, "Click the board to skip the animation."
     if outcome := battle.outcome:
         return outcome.winner, verdict(outcome.winner), outcome.reason
+    if battle.awaited_roll:
+        return None, "Roll on the table", "Enter each die as it fell. The menu turns real dice off."
     if battle.decision is None:
         return None, "The battle has stopped on a fault", ""
     side = battle.decision.player

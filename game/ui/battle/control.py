@@ -3,6 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from game.dice.rolls import Faces
 from game.engine.answers import Answer, Pick
 from game.engine.battle import Battle
 from game.engine.components import Clock, Group, Member, Side, pieces_of
@@ -74,6 +75,8 @@ class Control:
         return pieces_of(world, group) if world.has(group, Group) else ()
 
     def update(self, dt: float) -> None:
+        if (real := self.app.settings.real_dice and self.guide is None) != self.battle.real_dice:
+            self.session.use_real_dice(real)
         if self.playback.backlog < _BOT_LEAD:
             self.session.work(_BOT_SLICE_WHILE_ANIMATING if self.playback.backlog else _BOT_SLICE)
         self.sync(dt * self.app.speed)
@@ -123,6 +126,10 @@ class Control:
             self.app.open(Message(self.app, "Are you sure?", warning, choices))
         else:
             self._give(answer)
+
+    def throw(self, faces: Faces | None = None) -> None:
+        self.session.throw(faces)
+        self.sync()
 
     def flip_hint(self) -> None:
         self.complaint = None

@@ -1,5 +1,7 @@
 """The dialogs that interrupt a battle: its menu, saving, and the ways on after a fault."""
 
+from functools import partial
+
 from game.engine.components import Clock
 from game.ui.battle.control import Control
 from game.ui.faults import describe
@@ -12,17 +14,22 @@ from game.ui.screens.saves import LoadDialog, SaveDialog
 
 def save_dialog(control: Control) -> Layer:
     battle = control.battle
+    if battle.awaited_roll:
+        return Message(control.app, "The dice are still rolling", "Enter this action's dice first, and then save.")
     name = f"{battle.setup.scenario.title}, turn {max(1, battle.world.the(Clock).round)}"
     return SaveDialog(control.app, battle, control.session.players, name)
 
 
 def pause_menu(control: Control, open_table: Action) -> Layer:
     app, standing = control.app, control.session.standing
+    real = app.settings.real_dice
+    flip_dice = partial(app.change_settings, real_dice=not real)
     choices = [
         Choice("Resume"),
         Choice("Save", lambda: app.open(save_dialog(control))),
         Choice("Load", lambda: app.open(LoadDialog(app))),
         Choice("Open on the coverage table", open_table),
+        *([] if control.guide else [Choice(f"Real dice: {'on' if real else 'off'}", flip_dice)]),
         Choice("Rulebook", lambda: app.open(Rulebook(app))),
         *([Choice(f"Clear standing answers ({len(standing)})", standing.clear)] if standing else []),
         Choice("Main menu", app.to_menu),

@@ -22,11 +22,12 @@ class Playback:
     def __init__(self, battle: Battle) -> None:
         self.battle = battle
         self._scene: Scene | None = None
+        self.until: int | None = None  # how many events a replay wants shown; None for all of them
         self.resync()
 
     @property
     def backlog(self) -> int:
-        return len(self.battle.history.events) - self.shown
+        return (len(self.battle.history.events) if self.until is None else self.until) - self.shown
 
     @property
     def logged(self) -> int:
@@ -44,13 +45,21 @@ class Playback:
 
     def resync(self) -> None:
         history = self.battle.history
-        self.shown = len(history.events)
+        self.shown = len(history.events) if self.until is None else self.until
         self.world = World(self.battle.setup, history.state(self.shown))
         self.playing: Event | None = None
         self._restores = self.battle.restores
         self._animation: Animation | None = None
         self._scene = None
         self._elapsed = self._duration = 0.0
+
+    def seek(self, events: int) -> None:
+        """Show this many, at once, and no more."""
+        self.until = events
+        if events > self.shown:
+            self.skip()
+        else:
+            self.resync()
 
     def update(self, dt: float) -> None:
         if self._restores != self.battle.restores:

@@ -6,11 +6,11 @@ from pygame import FRect
 
 from game import catalog
 from game.catalog import Game
+from game.engine.battle import Battle
 from game.engine.components import Score
 from game.engine.setup import SIDE_NAMES, SIDES
 from game.ui import theme
 from game.ui.battle.bars import verdict
-from game.ui.battle.control import Control
 from game.ui.board.renderer import art
 from game.ui.coach.debrief import Debrief
 from game.ui.kit.painter import Painter
@@ -25,14 +25,13 @@ if TYPE_CHECKING:
 class Result(Dialog):
     width = 760
 
-    def __init__(self, app: "App", control: Control) -> None:
-        battle, players = control.battle, control.session.players
-
+    def __init__(self, app: "App", battle: Battle, players: tuple[str, str]) -> None:
         def rematch() -> None:
             app.play(Game(catalog.new_battle(battle.setup), players))
 
         choices = (
-            Choice("Debrief", lambda: app.show(Debrief(app, control))),
+            Choice("Debrief", lambda: app.show(Debrief(app, battle, players))),
+            Choice("Replay", lambda: app.watch(Game(battle, players))),
             Choice("Look at the board"),
             Choice("Rematch", rematch),
             Choice("Main menu", app.to_menu),

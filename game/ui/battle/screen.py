@@ -17,6 +17,7 @@ from game.ui.battle.guide import Guide
 from game.ui.battle.menus import fault_dialog, pause_menu, save_dialog
 from game.ui.battle.option_tools import ChooseTool
 from game.ui.battle.playback import SPEEDS
+from game.ui.battle.real_dice import DiceTray
 from game.ui.battle.result import Result
 from game.ui.battle.sidebars import Forces, Inspector
 from game.ui.battle.studies import Studies
@@ -46,6 +47,7 @@ class BattleScreen(Layer):
         self.forces = Forces(control, self.viewer)
         self.inspector = Inspector(control, self.viewer, self.studies)
         self.tray = Tray(control)
+        self.dice = DiceTray(app, control)
         self._panels = {name: Kept() for name in ("forces", "inspector", "prompt", "top")}
         self._result_shown = False
         self._followed: object = None
@@ -76,7 +78,7 @@ class BattleScreen(Layer):
 
     def show_result(self) -> None:
         self._result_shown = True
-        self.app.open(Result(self.app, self.control))
+        self.app.open(Result(self.app, self.control.battle, self.control.session.players))
 
     def failed(self, error: Exception) -> bool:
         self.gestures.cancel()
@@ -96,6 +98,8 @@ class BattleScreen(Layer):
 
     def key(self, event: pygame.Event) -> None:
         control, tool = self.control, self.control.tool
+        if not self.toolbox.active and self.dice.key(event):
+            return
         if commanded(event):
             if event.key == pygame.K_z:
                 control.undo()
@@ -110,7 +114,7 @@ class BattleScreen(Layer):
             elif control.playback.backlog and control.session.humans:
                 control.skip_animation()
             elif not control.back():
-                self._pause()
+                self.pause()
         elif event.key in (*ENTER, pygame.K_SPACE):
             self._go_on()
         elif event.key == pygame.K_F2:
@@ -128,7 +132,7 @@ class BattleScreen(Layer):
                     if not (chip.answers and self.app.hasty):
                         chip.action()
 
-    def _pause(self) -> None:
+    def pause(self) -> None:
         self.app.open(pause_menu(self.control, self.studies.open_table))
 
     def _go_on(self) -> None:
@@ -179,18 +183,22 @@ class BattleScreen(Layer):
             panels["inspector"].draw(ui, right, self.toolbox.state, partial(self.studies.draw, ui, right))
         else:
             self.inspector.draw(ui, right, "" if self.gestures.dragging else hovered, shown)
-        asked = shown, bool(playback.backlog), control.refusal, tool and (tool.draft is None, tool.instructions)
-        bar = partial(prompt_bar, ui, prompt, control, self.studies.hint, self.show_result)
-        panels["prompt"].draw(ui, prompt, (asked, tool and not isinstance(tool, GhostTool) and tool.draft), bar)
+        self.draw_prompt(ui, prompt, shown)
         links = (
             *([("Hint", "H", control.flip_hint if tool else None)] if control.session.humans else []),
             (f"Speed: {SPEEDS[app.speed].lower()}", "", self._next_speed),
             ("Keys", "F1", lambda: app.open(KeyList(app))),
             ("Rules", "F2", lambda: app.open(Rulebook(app))),
-            ("Menu", "", self._pause),
+            ("Menu", "", self.pause),
         )
         top = FRect(0, 0, area.width, _TOP)
         panels["top"].draw(ui, top, shown, partial(top_bar, ui, top, control, links))
+
+    def draw_prompt(self, ui: Painter, prompt: FRect, shown: object) -> None:
+        control, tool = self.control, self.control.tool
+        asked = shown, bool(control.playback.backlog), control.refusal, tool and (tool.draft is None, tool.instructions)
+        bar = partial(prompt_bar, ui, prompt, control, self.studies.hint, self.show_result)
+        self._panels["prompt"].draw(ui, prompt, (asked, tool and not isinstance(tool, GhostTool) and tool.draft), bar)
 
     def _draw_board(self, ui: Painter, board: FRect, hovered: str) -> None:
         control, viewer, over = self.control, self.viewer, self.gestures.over
@@ -208,6 +216,8 @@ class BattleScreen(Layer):
             control.hints.draw(
                 ui, board, control.guide.draw(ui, board, control) if control.guide else board.top, control.play_hint
             )
+            if not self.toolbox.active:
+                self.dice.draw(ui, board)
             if control.message:
                 draw_message(ui, board, control.message, lambda: setattr(control, "message", ""))
 

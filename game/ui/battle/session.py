@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from game.bots.players import HUMAN, RANDOM, Thought, think
 from game.content.errors import ContentError
+from game.dice.rolls import Faces
 from game.engine.answers import Answer, Pick
 from game.engine.battle import Battle
 from game.engine.decisions import Choose
@@ -44,6 +45,23 @@ class Session:
         self._thinking, self._stand_in, self._ask_anyway = None, False, False
         (self.guide or self.battle).answer(answer, reason)
         self._record()
+
+    def throw(self, faces: Faces | None) -> None:
+        self.battle.throw(faces)
+        self._record()
+
+    def use_real_dice(self, on: bool) -> None:
+        battle = self.battle
+        battle.real_dice = on
+        if battle.awaited_roll and not on:
+            self.throw(None)
+        elif (
+            on
+            and battle.history.tape
+            and not battle.answers
+            and not any(getattr(it, "real", 0) for it in battle.history.tape)
+        ):
+            battle.go_to(0)  # the rolls that open a battle are the player's to make too
 
     def work(self, seconds: float) -> None:
         """Give bots and standing answers about this long."""
@@ -87,7 +105,7 @@ class Session:
 
     def retry(self) -> None:
         """After a fault. If it left the decision waiting, nothing needs to be taken back."""
-        if self.battle.decision is None and self.battle.outcome is None:
+        if not (self.battle.decision or self.battle.outcome or self.battle.awaited_roll):
             self.battle.retry()
         self._went_back()
         self._stand_in = True
@@ -116,7 +134,8 @@ class Session:
         self._record()
 
     def _record(self) -> None:
-        if self.guide:
+        # Loading would roll an awaited roll by itself, so the autosave stays at the decision before it.
+        if self.guide or self.battle.awaited_roll:
             return
         try:
             self._autosave.update()

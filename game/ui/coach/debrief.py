@@ -12,11 +12,11 @@ from game.debrief.luck import NORMAL_SHARE, LuckMeter
 from game.debrief.mistakes import MOST_MISTAKES, Critic, Mistake
 from game.debrief.strength import Strengths, strength_by_turn
 from game.dice.streams import SeededDice
+from game.engine.battle import Battle
 from game.engine.setup import SIDE_NAMES, SIDES
 from game.slices import Job, Sliced
 from game.ui import theme
 from game.ui.battle.bars import verdict
-from game.ui.battle.control import Control
 from game.ui.kit.painter import Painter
 from game.ui.kit.plots import Axis, Dot, Series, interval_bar, line_chart
 from game.ui.kit.type import BODY, HEADING, QUIET, SMALL, STRONG, Style
@@ -33,13 +33,13 @@ _SLICE = 0.025  # seconds of each frame
 class Debrief(Layer):
     """It judges the humans' decisions, or everyone's if only bots played."""
 
-    def __init__(self, app: "App", control: Control) -> None:
+    def __init__(self, app: "App", battle: Battle, players: tuple[str, str]) -> None:
         super().__init__(app)
-        self.battle = control.battle
-        self.players = control.session.players
+        self.battle = battle
+        self.players = players
         self.strengths: list[Strengths] = []
         self.meter = LuckMeter(self.battle)
-        self.critic = Critic(self.battle, control.session.humans or SIDES)
+        self.critic = Critic(self.battle, [side for side in SIDES if players[side] == HUMAN] or SIDES)
         self._battle_screen = app.screen
         self._jobs = [Job(self._chart()), Job(self.critic.review()), Job(self.meter.measure())]
         self._scroll = Scroll()

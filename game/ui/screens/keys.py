@@ -29,7 +29,7 @@ _PLAYING = (
     ("Ctrl+R", "Rewind past dice, in a solo game"),
     ("Ctrl+S", "Save"),
 )
-_LOOKING = (
+LOOKING = (
     ("Wheel, + and -", "Zoom"),
     ("Drag, arrows", "Pan"),
     ("F", "Fit the table in the window"),
@@ -43,7 +43,7 @@ _LOOKING = (
     ("F1", "This list"),
     ("F2", "The rulebook. A click on a log line, a modifier or a refusal opens its rule"),
 )
-BATTLE_KEYS: Keys = (("Playing", _PLAYING), ("Looking", _LOOKING))
+BATTLE_KEYS: Keys = (("Playing", _PLAYING), ("Looking", LOOKING))
 TABLE_KEYS: Keys = (
     (
         "Arranging",
@@ -63,11 +63,11 @@ TABLE_KEYS: Keys = (
     (
         "Looking",
         (
-            *_LOOKING[:3],
+            *LOOKING[:3],
             ("1 to 9, 0", "Pick a tool, or put it away"),
             ("P", "Pin what the tool shows"),
             ("A, R", "Arcs; the ruler"),
-            *_LOOKING[5:7],
+            *LOOKING[5:7],
             ("F1, F2", "This list; the rulebook"),
         ),
     ),

@@ -47,7 +47,7 @@ class Menu(Layer):
             ],
             "Make your own": [],
             "Game": [
-                Door("Load", lambda: app.open(LoadDialog(app)), "Saves and autosaves"),
+                Door("Load", lambda: app.open(LoadDialog(app)), "Resume a saved battle, or watch its replay"),
                 Door("Quit", app.quit),
             ],
         }

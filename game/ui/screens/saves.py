@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING
 import pygame
 from pygame import FRect
 
+from game import catalog
 from game.engine.battle import Battle
 from game.saves import Players, SaveInfo, list_saves, saves_dir, write_save
 from game.ui.kit.entry import Entry
 from game.ui.kit.painter import Painter
 from game.ui.kit.type import QUIET, SMALL, STRONG
-from game.ui.kit.widgets import Column, plate
+from game.ui.kit.widgets import Column, button, plate
 from game.ui.screens.dialogs import Choice, Dialog, Message
 from game.ui.theme import GOLD
 
@@ -84,14 +85,26 @@ class LoadDialog(Dialog):
     width = 680
 
     def __init__(self, app: "App") -> None:
-        super().__init__(app, "Load a battle", (Choice("Cancel"),))
+        super().__init__(app, "Load or watch a battle", (Choice("Cancel"),))
         self.saves = list_saves()
+
+    def _watch(self, path: Path) -> None:
+        self.app.watch(catalog.open_battle(path))
 
     def body(self, ui: Painter, column: Column) -> None:
         if not self.saves:
             column.paragraph(f"There are no saves yet in {saves_dir()}. In a battle, Ctrl+S makes one.", QUIET)
         for save in self.saves:
             row = column.take(56)
+            row.width -= 104
+            watch = partial(self._watch, save.path)
+            button(
+                ui,
+                FRect(row.right + 6, row.top, 98, row.height),
+                "Watch",
+                watch,
+                tip="See it again, and play on from any turn",
+            )
             plate(ui, row, False, ui.hot(row, save.path.stem, partial(self.app.resume, save.path)))
             inner = row.inflate(-28, 0)
             inner.width -= ui.text(f"{save.modified:%d %b %Y, %H:%M}", inner, SMALL, "right") + 12
