@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import pygame
 from pygame import FRect
 
+from game import catalog
 from game.saves import latest_autosave
 from game.ui.board.renderer import art
 from game.ui.kit.painter import Action, Painter, mix
@@ -14,9 +15,10 @@ from game.ui.kit.type import CAPTION, SMALL, Style
 from game.ui.kit.widgets import FADED, Column
 from game.ui.layer import ENTER, Layer
 from game.ui.screens.backdrop import backdrop
+from game.ui.screens.house_rules import HouseRulesDialog, fault_note
 from game.ui.screens.rulebook import Rulebook
 from game.ui.screens.saves import LoadDialog, progress
-from game.ui.theme import BACKDROP, EDGE, GOLD, MUTED, PANEL, RAISED, TEXT
+from game.ui.theme import BACKDROP, DANGER, EDGE, GOLD, MUTED, PANEL, RAISED, TEXT
 
 if TYPE_CHECKING:
     from game.ui.app import App
@@ -45,13 +47,16 @@ class Menu(Layer):
                 Door("Coverage table", app.open_table, "Arcs, threats and odds"),
                 Door("Rulebook", lambda: app.open(Rulebook(app)), "Every rule, and where it comes from"),
             ],
-            "Make your own": [],
+            "Make your own": [
+                Door("House rules", self._house_rules, "Change or add units, weapons and tables"),
+            ],
             "Game": [
                 Door("Load", lambda: app.open(LoadDialog(app)), "Resume a saved battle, or watch its replay"),
                 Door("Quit", app.quit),
             ],
         }
         self.focus = self._doors()[0]
+        self._count_faults()
 
     def _picker(self) -> None:
         from game.ui.screens.picker import Picker
@@ -62,6 +67,12 @@ class Menu(Layer):
         from game.ui.coach.puzzles import open_puzzles
 
         open_puzzles(self.app)
+
+    def _house_rules(self) -> None:
+        self.app.open(HouseRulesDialog(self.app, self._count_faults))
+
+    def _count_faults(self) -> None:
+        self._warning = fault_note(len(catalog.house_rules(scenarios=()).faults))
 
     def _doors(self) -> list[Door]:
         return [door for doors in (self.main, *self.groups.values()) for door in doors if door.action]
@@ -98,6 +109,8 @@ class Menu(Layer):
                 tile = tiles.take(_TILE)
                 tiles.gap(_GAP)
                 self._door(ui, tile, tile.inflate(-28, 0), door, 15.5)
+        warning = Column(ui, FRect(left + 2, top + _HEIGHT - 18, _WIDTH, 0))
+        warning.paragraph(self._warning, Style(14, DANGER), self._house_rules)
         about = self.focus.detail if self.focus not in self.main else ""
         ui.text(about or "F1 lists the keys", FRect(left + 2, top + _HEIGHT - 44, _WIDTH, 24), Style(14, MUTED))
 
