@@ -18,6 +18,7 @@ from game.ui.kit.painter import Painter, mix
 from game.ui.kit.type import BODY, HEADING, QUIET, SMALL, STRONG, TITLE, Style
 from game.ui.kit.widgets import Column, Scroll, button, plate, slider_switch, toggle
 from game.ui.layer import ENTER, Layer
+from game.ui.screens.house_rules import HouseRulesDialog, house_note
 
 if TYPE_CHECKING:
     from game.ui.app import App
@@ -48,6 +49,7 @@ class Picker(Layer):
         self._tabs = [name for name in catalog.rulesets() if self.listed(name)]
         self.index = self.listed(self._tabs[0])[0]
         self.players = [HUMAN, usual_bot(self.ruleset)]
+        self._house = catalog.house_rules()
         self._list, self._details, self._options = Scroll(), Scroll(), Scroll()
         self._map: tuple[object, pygame.Surface] | None = None
         self._forces: dict[int, list[list[str]]] = {}
@@ -73,6 +75,12 @@ class Picker(Layer):
     def flip(self, switch: Switch) -> None:
         self.setups[self.index] = catalog.with_options(self.setup, {switch.id: not switch.on(self.setup)})
         self._map = None
+
+    def _show_house_rules(self) -> None:
+        def afresh() -> None:
+            self.app.screen = Picker(self.app)  # under the dialog, which stays open
+
+        self.app.open(HouseRulesDialog(self.app, afresh))
 
     def start(self) -> None:
         self.app.play(Game(catalog.new_battle(self.setup), (self.players[0], self.players[1])))
@@ -157,6 +165,9 @@ class Picker(Layer):
         return self._forces[self.index]
 
     def _settings(self, ui: Painter, column: Column) -> None:
+        if note := house_note(self.setup, self._house):
+            column.paragraph(note, Style(14, theme.GOLD), self._show_house_rules)
+            column.divider(8)
         players = (HUMAN, *levels(self.ruleset))
         for side in SIDES:
             army = self.setup.scenario.armies[side].name
