@@ -70,9 +70,14 @@ def pick_force(
     random, known = Random(f"{seed} {side}"), factions(ruleset, setup)
     if faction and faction not in known:
         raise ContentError(unknown("faction", faction, known))
+    roles = ruleset.recruiting.mix(side)
     faction = faction or faction_of(ruleset, setup, keep)
     for name in [faction] if faction else random.sample(known, len(known)):
-        offers = [it for it in ruleset.recruiting.offers(setup.profiles) if it.role and name in (it.factions or [name])]
+        offers = [
+            it
+            for it in ruleset.recruiting.offers(setup.profiles)
+            if it.role in roles and name in (it.factions or [name])
+        ]
         while units := (yield from _Picking(ruleset, setup, side, points, random, offers, keep).run()):
             fielded = yield from field(ruleset, setup, side, units)
             numbers = (
@@ -136,7 +141,7 @@ class _Picking:
     def _draw(self, offers: Sequence[Offer]) -> Offer:
         """Dearer units keep a large force from being a swarm, and each copy makes the next less likely."""
         copies = Counter(unit.profile for unit in self.units)
-        weights = [(1 + self._cost([it.unit])) ** 0.5 / (1 + 2 * copies[it.unit.profile]) ** 2 for it in offers]
+        weights = [(1 + self._cost([it.unit])) ** 0.8 / (1 + 2 * copies[it.unit.profile]) ** 2 for it in offers]
         return self.random.choices(offers, weights)[0]
 
     def _buy(self, offer: Offer, room: float, varied: bool) -> bool:

@@ -37,14 +37,14 @@ class Line:
         self._poses: dict[str, dict[str, Placement]] = {}
         self._bounds: dict[str, Sequence[float]] = {}
         for group in groups:
-            pieces = [piece for piece in pieces_of(world, group) if world.has(piece, Placement)]
+            pieces = pieces_of(world, group)
             self._poses[group] = {piece: world.get(piece, Placement) for piece in pieces}
-            corners = np.array([base_of(world, piece).bounds for piece in pieces])
+            corners = np.array([base_of(world, piece).bounds() for piece in pieces])
             self._bounds[group] = (*corners[:, :2].min(axis=0), *corners[:, 2:].max(axis=0))
             self._lift(group)
         standing = world.having(Member, Placement, Footprint)
         self._taken: list[Sequence[float]] = [
-            base_of(world, it).bounds for it in standing if side_of(world, it) == side
+            base_of(world, it).bounds() for it in standing if side_of(world, it) == side
         ]
 
     def size(self, group: str) -> float:
@@ -113,7 +113,7 @@ def form_up(
     gap: float,
     rule: str,
 ) -> Sliced[Fielded]:
-    """The world's setup is `at_origin`, and `groups` are its entries'. What the zone cannot hold stands just outside."""
+    """The world's setup is `at_origin`, and `groups` are its entries'. What the zone cannot hold stands by it."""
     setup, units = world.setup, list(world.setup.scenario.armies[side].units)
     numbers = {group: number for number, group in enumerate(groups) if units[number].at == ORIGIN}
     line = Line(world, side, numbers, gap)

@@ -33,9 +33,10 @@ from game.rules.siege.switches import ESCALATION
 from game.slices import Sliced
 
 _INFANTRY, _VEHICLES, _FLYERS, _GIANTS, _WORKS = "Infantry", "Vehicles", "Flyers", "Super-heavies", "Siegecraft"
+_TRANSPORTS, _FORTS = "transports", "forts"
 _MIXES = (
-    {_INFANTRY: 0.35, _VEHICLES: 0.3, _GIANTS: 0.2, _WORKS: 0.1, _FLYERS: 0.05},
-    {_INFANTRY: 0.5, _VEHICLES: 0.15, _GIANTS: 0.1, _WORKS: 0.2, _FLYERS: 0.05},
+    {_INFANTRY: 0.35, _VEHICLES: 0.25, _TRANSPORTS: 0.05, _GIANTS: 0.2, _WORKS: 0.1, _FLYERS: 0.05},
+    {_INFANTRY: 0.5, _VEHICLES: 0.12, _GIANTS: 0.1, _WORKS: 0.18, _FORTS: 0.05, _FLYERS: 0.05},
 )
 _TRANSPORT_POINTS = 100  # a vehicle with seats that costs more is worth having empty
 _MOST_MODELS, _MOST_POINTS = 50, 100_000
@@ -118,9 +119,15 @@ class SiegeRecruiting(Recruiting):
             model = profiles.models[squad.members[0].model]
             category = _category(model)
             carries = model.kind == "tunneller" or bool(model.capacity and model.points <= _TRANSPORT_POINTS)
-            role = category if squad.points and not (model.kind == "infantry" and key not in profiles.squads) else ""
+            role = (
+                _FORTS if model.kind == "building" else _TRANSPORTS if carries and category == _VEHICLES else category
+            )
+            if not squad.points or (model.kind == "infantry" and key not in profiles.squads):
+                role = ""
             factions = model.factions or (() if category == _WORKS else ("Your own",))
-            offers.append(Offer(Entry(profile=key, name=squad.name), category, factions, role, carries))
+            offers.append(
+                Offer(Entry(profile=key, name=squad.name), category, factions, role, carries and role != _FORTS)
+            )
         return offers
 
     def settings(self, setup: Setup, unit: Entry, army: Units) -> Iterator[Setting]:

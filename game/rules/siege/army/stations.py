@@ -69,7 +69,8 @@ def _deploy(setup: Setup, side: int, opening: Callable[[Setup], World]) -> Slice
             )
     waiting = {group: lead_of(book, unit) for group, unit in units.items() if unit.at == ORIGIN}
     wishes = line.wishes({group: _depth(model) for group, model in waiting.items()})
-    wishes |= {guard: relay.area.at for _, relay in world.each(Objective) if guard}
+    for _, relay in world.each(Objective) if guard else ():
+        wishes[guard] = relay.area.at
     held, problems = [], []
     for group in sorted(waiting, key=lambda it: (it != guard, "artillery" not in waiting[it].rules, -line.size(it))):
         yield
