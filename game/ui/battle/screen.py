@@ -37,10 +37,12 @@ _TOP, _LEFT, _RIGHT, _PROMPT = 50, 244, 350, 84
 
 
 class BattleScreen(Layer):
+    tray_room = 150  # kept free below a fitted table
+
     def __init__(self, app: "App", battle: Battle, players: tuple[str, str], guide: Guide | None = None) -> None:
         super().__init__(app)
         self.control = control = Control(app, battle, players, guide)
-        self.viewer = Viewer(battle.ruleset, battle.setup)
+        self.viewer = Viewer(battle.ruleset, battle.setup, self.tray_room)
         self.studies = Studies(control)
         self.toolbox = self.studies.toolbox
         self.gestures = Gestures(control, self.viewer, self.toolbox)

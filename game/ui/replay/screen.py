@@ -49,6 +49,7 @@ class _Recording(Guide):
 
 
 class ReplayScreen(BattleScreen):
+    tray_room = 0
     keys = (("Watching", _KEYS), ("Looking", LOOKING))
 
     def __init__(self, app: "App", game: Game) -> None:
