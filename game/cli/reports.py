@@ -3,23 +3,29 @@
 import json
 import sys
 import textwrap
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from statistics import fmean
 from typing import Any
 
 import msgspec
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn, track
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
 from game.content.rulebook import Rule
 from game.engine.ruleset import OddsReport
-from game.engine.setup import SIDE_NAMES, SIDES, Setup
+from game.engine.setup import SIDE_NAMES, SIDES
+from game.lab.experiment import Findings, Worth
 from game.lab.simulation import Result
 from game.lab.statistics import final_rounds, rules_fired, win_rate
-from game.saves import Players
+from game.lab.sweeps import spelled
+from game.lab.trends import Trend, trend_of
 
 _BAR = 40
+_GAME_KEYS = (
+    *("seed", "finished", "winner", "rounds", "decisions", "seconds", "cpu_seconds", "slowest_decision_s"),
+    *("errors", "digest", "error"),
+)
 
 
 def as_json(value: Any) -> str:
@@ -30,13 +36,6 @@ def columns(rows: Sequence[Sequence[object]]) -> str:
     widths = [max(len(str(cell)) for cell in column) for column in zip(*rows, strict=True)]
     lines = ("  ".join(str(cell).ljust(width) for cell, width in zip(row, widths, strict=True)) for row in rows)
     return "\n".join(line.rstrip() for line in lines)
-
-
-def with_progress(results: Iterable[Result], games: int) -> Iterable[Result]:
-    if games == 1 or not sys.stderr.isatty():
-        return results
-    # No refresh thread: worker processes may be forked while the bar shows.
-    return track(results, "Playing", total=games, auto_refresh=False, console=Console(stderr=True), transient=True)
 
 
 @contextmanager
@@ -67,30 +66,74 @@ def odds_chart(report: OddsReport) -> str:
     return "\n\n".join(charts)
 
 
-def simulation_json(results: Sequence[Result]) -> str:
-    unprinted = {"rules_fired", "trace", "thinking"}
-    games = [{k: v for k, v in msgspec.structs.asdict(game).items() if k not in unprinted} for game in results]
-    return as_json({"games": games, "rules_fired": rules_fired(results)})
+def simulation_json(findings: Findings) -> str:
+    games = []
+    for result in findings.results:
+        step = findings.experiment.step(result.seed)
+        swept = {"value": step.value, "points": result.points} if step else {}
+        games.append({key: getattr(result, key) for key in _GAME_KEYS} | swept)
+    units = [
+        {"side": it.side, "name": it.name, "cost": it.cost, "games": it.games}
+        | {"dealt": it.dealt, "taken": it.taken, "survival": it.survival.share}
+        for it in findings.units
+    ]
+    report: dict[str, Any] = {"games": games, "rules_fired": rules_fired(findings.results), "units": units}
+    if trend := trend_of(findings):
+        even = trend.even and {"value": trend.even[0], "interval": trend.even[1:]}
+        report["sweep"] = {"setting": trend.setting.id, "break_even": even, "verdict": " ".join(trend.verdict)}
+    return as_json(report)
 
 
-def simulation_summary(setup: Setup, players: Players, results: Sequence[Result]) -> str:
-    armies = setup.scenario.armies
-    sides = [f"{SIDE_NAMES[side]} ({armies[side].name}, {players[side]})" for side in SIDES]
-    first = results[0]
-    if len(results) == 1:
-        verdict = "a draw" if first.winner is None else f"{sides[first.winner]} wins"
-        title = f"seed {first.seed}"
+def simulation_summary(findings: Findings) -> str:
+    experiment, results = findings.experiment, findings.results
+    title = experiment.setup.scenario.title
+    if not results:
+        return f"{title}: no game was played"
+    first, trend = results[0], trend_of(findings)
+    if experiment.total == 1:
+        verdict = "a draw" if first.winner is None else f"{experiment.seat(first.winner)} wins"
+        title += f": seed {first.seed}"
         rows = [("Result", verdict if first.finished else "unfinished"), ("Round", str(first.rounds))]
         rows += [("Decisions", str(first.decisions)), ("Digest", first.digest)]
     else:
-        title = f"seeds {first.seed} to {results[-1].seed}, with 95% intervals"
-        rows = [(f"{sides[side]} wins", str(win_rate(results, side))) for side in SIDES]
-        rows += [("Draws", str(win_rate(results, None))), ("Final round", rounds_spread(results))]
-        rows += [("Errors", str(sum(result.errors for result in results)))]
+        title += f": {len(results):,} played of seeds {first.seed} to {results[-1].seed}, with 95% intervals"
+        rows = [(f"{experiment.seat(side)} wins", str(win_rate(results, side))) for side in SIDES]
+        rows += [("Draws", str(win_rate(results, None)))]
+        rows = [("Sides", " against ".join(map(experiment.seat, SIDES)))] if trend else rows
+        rows += [("Game length", _length(results))]
+        rows += [("Final round", rounds_spread(results)), ("Errors", str(len(findings.failed)))]
     seconds = fmean(result.seconds for result in results)
     slowest = max(result.slowest_decision_s for result in results)
     rows.append(("Time", f"{seconds:.2f} s a game; slowest decision {slowest:.3f} s"))
-    return f"{setup.scenario.title}: {title}\n{columns(rows)}"
+    detail = _sweep_table(trend) if trend else _unit_table(findings.units)
+    return f"{title}\n{columns(rows)}\n\n{detail}".rstrip()
+
+
+def _length(results: Sequence[Result]) -> str:
+    if not (finished := [result for result in results if result.finished]):
+        return "none finished"
+    return f"{fmean(it.rounds for it in finished):.1f} rounds, {fmean(it.decisions for it in finished):.0f} decisions"
+
+
+def _unit_table(units: Sequence[Worth]) -> str:
+    if not units:
+        return ""
+    rows: list[Sequence[str]] = [("SIDE", "UNIT", "COST", "DEALT", "TAKEN", "DEALT/COST", "SURVIVES")]
+    for unit in units:
+        points = (f"{each:5,.0f}" for each in (unit.cost, unit.dealt, unit.taken))
+        shares = f"{unit.dealt / unit.cost:.2f}", f"{unit.survival.share:4.0%}"
+        rows.append((SIDE_NAMES[unit.side], unit.name, *points, *shares))
+    return f"Each unit's harm dealt and taken, in points a game\n{columns(rows)}"
+
+
+def _sweep_table(trend: Trend) -> str:
+    setting = trend.setting
+    rows = [(setting.id.upper(), "FIELDED", f"{SIDE_NAMES[setting.side].upper()} WINS, OF DECIDED GAMES", "DRAWS")]
+    for sample in trend.samples:
+        fielded = f"{sample.x:.0f}" if sample.wins.out_of + sample.draws else "-"
+        rows.append((spelled(sample.value), fielded, str(sample.wins), str(sample.draws)))
+    table = columns(rows if setting.kind == "force" else [(row[0], *row[2:]) for row in rows])
+    return "\n".join([table, "", *(textwrap.fill(sentence, 100) for sentence in trend.verdict)])
 
 
 def rounds_spread(results: Sequence[Result]) -> str:

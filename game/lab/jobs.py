@@ -3,7 +3,8 @@
 from msgspec import Struct
 
 from game.engine.setup import Setup
-from game.lab.simulation import Result, play_seed
+from game.lab.simulation import Result, failure, play_seed
+from game.lab.sweeps import Step
 from game.saves import Players
 
 
@@ -11,10 +12,16 @@ class Job(Struct, frozen=True):
     setup: Setup
     players: Players
     seed: int
+    step: Step | None = None
+    with_units: bool = False  # their worth takes time to work out
 
 
 Played = tuple[Job, Result]
 
 
 def run(job: Job) -> Result:
-    return play_seed(job.setup, job.players, job.seed)
+    try:
+        setup = job.step.applied(job.setup, job.seed) if job.step else job.setup
+    except Exception as fault:
+        return failure(job.seed, fault)
+    return play_seed(setup, job.players, job.seed, job.with_units)

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from game.lab.simulation import Result
 
-_Z = 1.96
+Z = 1.96  # standard errors each side of a 95% interval
 
 
 class Rate(Struct, frozen=True):
@@ -24,9 +24,9 @@ class Rate(Struct, frozen=True):
         games, share = self.out_of, self.share
         if not games:
             return 0.0, 1.0
-        centre = share + _Z**2 / (2 * games)
-        spread = _Z * math.sqrt(share * (1 - share) / games + _Z**2 / (4 * games**2))
-        scale = 1 + _Z**2 / games
+        centre = share + Z**2 / (2 * games)
+        spread = Z * math.sqrt(share * (1 - share) / games + Z**2 / (4 * games**2))
+        scale = 1 + Z**2 / games
         return max(0.0, (centre - spread) / scale), min(1.0, (centre + spread) / scale)
 
     def __str__(self) -> str:
@@ -37,6 +37,12 @@ class Rate(Struct, frozen=True):
 def win_rate(results: Iterable[Result], winner: int | None) -> Rate:
     """Among the finished games. A winner of None counts the draws."""
     winners = [result.winner for result in results if result.finished]
+    return Rate(winners.count(winner), len(winners))
+
+
+def decided_rate(results: Iterable[Result], winner: int) -> Rate:
+    """Among the games that one side won."""
+    winners = [result.winner for result in results if result.winner is not None]
     return Rate(winners.count(winner), len(winners))
 
 

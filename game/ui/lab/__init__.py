@@ -1,0 +1,1 @@
+"""The lab in the window, and its chart."""
