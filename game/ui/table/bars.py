@@ -26,7 +26,7 @@ Link = tuple[str, str, Action | None]  # label, tip, action
 _GRIPS: dict[Grip, Colour] = {"turn": GOLD, "twist": SHIELD, "size": TEXT}
 
 
-def top_bar(ui: Painter, box: FRect, title: str, links: Sequence[Link]) -> None:
+def top_bar(ui: Painter, box: FRect, title: str, links: Sequence[Link], heading: str = "Coverage table") -> None:
     ui.fill(box, PANEL)
     ui.rule(box.left, box.bottom - 1, box.width, 0, EDGE)
     ui.hot(box, "top bar")
@@ -35,7 +35,7 @@ def top_bar(ui: Painter, box: FRect, title: str, links: Sequence[Link]) -> None:
         width = button_width(ui, label) - 6
         right -= width
         button(ui, FRect(right, box.centery - 16, width, 32), label, action, "quiet", tip=tip)
-    left = 16 + ui.text("Coverage table", FRect(16, box.top, 200, box.height), HEADING) + 20
+    left = 16 + ui.text(heading, FRect(16, box.top, 200, box.height), HEADING) + 20
     ui.text(title, FRect(left, box.top + 1, right - left - 12, box.height), QUIET)
 
 

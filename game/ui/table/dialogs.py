@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from game.ui.app import App
 
 
-def _entry(column: Column, label: str, detail: str, action: Action) -> None:
+def list_entry(column: Column, label: str, detail: str, action: Action) -> None:
     ui, row = column.ui, column.take(36)
     column.gap(5)
     plate(ui, row, False, ui.hot(row, label, action))
@@ -69,10 +69,10 @@ class NewTable(Dialog):
         own = [setup for setup in self.setups if setup.scenario.ruleset == self.ruleset]
         if own:
             roomiest = max(own, key=lambda setup: setup.scenario.table.width * setup.scenario.table.depth)
-            _entry(column, "An empty table", self._size(roomiest), partial(self._lay, roomiest, True))
+            list_entry(column, "An empty table", self._size(roomiest), partial(self._lay, roomiest, True))
         for setup in own:
             facts = f"{_units(setup)} units, {self._size(setup)}"
-            _entry(column, setup.scenario.title, facts, partial(self._lay, setup))
+            list_entry(column, setup.scenario.title, facts, partial(self._lay, setup))
 
     def _size(self, setup: Setup) -> str:
         table = setup.scenario.table
@@ -97,12 +97,12 @@ class OpenTable(Dialog):
         if not self.tables:
             column.paragraph("There are none yet. Ctrl+S saves this one.", QUIET)
         for path in self.tables:
-            _entry(column, path.stem, "", partial(self._open, path))
+            list_entry(column, path.stem, "", partial(self._open, path))
         if self.saves:
             column.gap(8)
             column.caption("Saved battles, at any moment")
         for save in self.saves:
-            _entry(column, save.path.stem, progress(save), partial(self._open_battle, save.path))
+            list_entry(column, save.path.stem, progress(save), partial(self._open_battle, save.path))
 
 
 class SaveTable(NameDialog):

@@ -25,7 +25,7 @@ class Item:
     is_terrain: bool
 
 
-def _snapped(angle: float) -> float:
+def snapped(angle: float) -> float:
     near = round(angle / _SNAP_STEP) * _SNAP_STEP
     return near if abs(angle - near) <= _SNAP_WITHIN else round(angle)
 
@@ -102,9 +102,9 @@ class Hand:
         def follow(pointer: Pointer) -> None:
             at, facing = table.shape(entity).at, table.facing(entity)
             if grip == "turn":
-                table.turn(entity, _snapped(bearing(at, pointer.at)), merge=self._merging())
+                table.turn(entity, snapped(bearing(at, pointer.at)), merge=self._merging())
             elif grip == "twist":
-                table.twist(entity, _snapped(turn(facing, bearing(at, pointer.at))), merge=self._merging())
+                table.twist(entity, snapped(turn(facing, bearing(at, pointer.at))), merge=self._merging())
             else:
                 corner = offset((0, 0), -facing, (pointer.at[0] - at[0], pointer.at[1] - at[1]))
                 length, width = (max(0.5, round(4 * (half - slack)) / 2) for half in corner)

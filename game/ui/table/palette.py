@@ -8,13 +8,13 @@ from pygame import FRect, Rect, Surface
 from game.coverage import FreeTable
 from game.engine.components import Terrain
 from game.engine.decisions import Option
-from game.engine.setup import SIDE_NAMES
+from game.engine.setup import SIDE_NAMES, Table
 from game.ui.board.ground import LANDS, bare_ground
 from game.ui.board.renderer import portrait
 from game.ui.board.sketch import paint
 from game.ui.board.terrain import sketch_of
 from game.ui.coverage.controls import chooser, named_row, segments
-from game.ui.kit.painter import Hotspot, Painter
+from game.ui.kit.painter import Action, Hotspot, Painter
 from game.ui.kit.type import Style
 from game.ui.kit.widgets import Column, Scroll, plate
 from game.ui.table.hand import Hand, Item
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from game.ui.app import App
 
 TERRAIN = "Terrain and walls"
-_ACROSS, _TILE, _PICTURE = 3, 92, 56
+ACROSS, TILE, PICTURE = 3, 92, 56
 _NAME, _NAME_LINE = Style(11), 13
 
 
@@ -61,43 +61,53 @@ class Palette:
             segments(ui, sides, list(enumerate(SIDE_NAMES)), hand.side, partial(setattr, hand, "side"))
         items, self._may_paint = self.shelves[self.shelf], True
         with self._scroll.pane(ui, FRect(box.left, head.y + 2, box.width, box.bottom - head.y - 2), 12) as column:
-            pitch = (column.width + 4) / _ACROSS
-            for start in range(0, len(items), _ACROSS):
-                row = column.take(_TILE + 4)
-                for place, item in enumerate(items[start : start + _ACROSS]):
-                    self._tile(ui, FRect(row.left + place * pitch, row.top, pitch - 4, _TILE), item, hand)
+            pitch = (column.width + 4) / ACROSS
+            for start in range(0, len(items), ACROSS):
+                row = column.take(TILE + 4)
+                for place, item in enumerate(items[start : start + ACROSS]):
+                    self._tile(ui, FRect(row.left + place * pitch, row.top, pitch - 4, TILE), item, hand)
 
     def _tile(self, ui: Painter, tile: FRect, item: Item, hand: Hand) -> None:
         if not ui.shows(tile):
             return
-        take = partial(hand.take, item)
-        over = ui.hot(tile, item.label, take)
-        ui.hotspots[-1] = Hotspot(ui.hotspots[-1].box, item.label, drag=take)  # a press takes it, for a drag
-        plate(ui, tile, item == hand.item, over)
-        key = item, 0 if item.is_terrain else hand.side, ui.px(_PICTURE)
+        key = item, 0 if item.is_terrain else hand.side, ui.px(PICTURE)
         # A picture takes a while to compose, so each frame adds one.
         if key not in self._pictures and self._may_paint:
             self._pictures[key], self._may_paint = self._picture(*key), False
-        if picture := self._pictures.get(key):
-            ui.image(picture, FRect(tile.left, tile.top + 4, tile.width, _PICTURE))
-        else:
-            ui.unsettled = True
-        first, *rest = ui.wrap(item.label, _NAME, tile.width - 6)
-        top = tile.bottom - 4 - _NAME_LINE * (2 if rest else 1.5)
-        for number, line in enumerate((first, " ".join(rest))):
-            ui.text(line, FRect(tile.left + 2, top + number * _NAME_LINE, tile.width - 4, _NAME_LINE), _NAME, "centre")
+        draw_tile(ui, tile, item.label, self._pictures.get(key), item == hand.item, partial(hand.take, item))
 
     def _picture(self, item: Item, side: int, pixels: int) -> Surface:
         yard, table = self._yard, self._yard.setup.scenario.table
         middle = table.width / 2, table.depth / 2
         entity = yard.place_terrain(item.id, middle) if item.is_terrain else yard.place(item.id, side, middle)
         if item.is_terrain:
-            land, scale = LANDS[table.theme], pixels / (1.2 * max(yard.size(entity)))
-            window = Rect(0, 0, pixels, pixels)
-            window.center = round(middle[0] * scale), round(middle[1] * scale)
-            picture = bare_ground(land, scale, window)
-            picture.blit(paint([sketch_of(yard.world.get(entity, Terrain), land, table.size)], scale, window))
+            picture = terrain_picture(yard.world.get(entity, Terrain), table, pixels)
         else:
             picture = portrait(next(view for view in yard.ruleset.pieces(yard.world) if view.id == entity), pixels)
         yard.undo()
         return picture
+
+
+def draw_tile(ui: Painter, tile: FRect, label: str, picture: Surface | None, on: bool, take: Action) -> None:
+    """A press takes it, so that it can be dragged to the table. Without its picture, it asks for another frame."""
+    over = ui.hot(tile, label, take)
+    ui.hotspots[-1] = Hotspot(ui.hotspots[-1].box, label, drag=take)
+    plate(ui, tile, on, over)
+    if picture:
+        ui.image(picture, FRect(tile.left, tile.top + 4, tile.width, PICTURE))
+    else:
+        ui.unsettled = True
+    first, *rest = ui.wrap(label, _NAME, tile.width - 6)
+    top = tile.bottom - 4 - _NAME_LINE * (2 if rest else 1.5)
+    for number, line in enumerate((first, " ".join(rest))):
+        ui.text(line, FRect(tile.left + 2, top + number * _NAME_LINE, tile.width - 4, _NAME_LINE), _NAME, "centre")
+
+
+def terrain_picture(terrain: Terrain, table: Table, pixels: int) -> Surface:
+    left, top, right, bottom = terrain.shape.bounds()
+    land, scale = LANDS[table.theme], pixels / (1.2 * max(right - left, bottom - top))
+    window = Rect(0, 0, pixels, pixels)
+    window.center = round(terrain.shape.at[0] * scale), round(terrain.shape.at[1] * scale)
+    picture = bare_ground(land, scale, window)
+    picture.blit(paint([sketch_of(terrain, land, table.size)], scale, window))
+    return picture
