@@ -143,6 +143,10 @@ class Form:
         _well(ui, box, ui.hot(box, name, Field(self.app, name, box.copy(), value, change, placeholder, longest)))
         ui.text(value or placeholder, box.inflate(-22, 0), BODY if value else BODY.tinted(FADED))
 
+    def field(self, box: FRect, name: str, value: str, change: Callable[[str], object]) -> Action:
+        """Starts typing in a box that is not drawn as a field, such as a title that a button renames."""
+        return Field(self.app, name, box.copy(), value, change)
+
     def number(
         self, box: FRect, name: str, value: N, change: Callable[[N], object], low: N, high: N, step: N, unit: str = ""
     ) -> None:

@@ -48,6 +48,7 @@ class Menu(Layer):
                 Door("Rulebook", lambda: app.open(Rulebook(app)), "Every rule, and where it comes from"),
             ],
             "Make your own": [
+                Door("Armies", self._armies, "Build an army, or design a Titan"),
                 Door("House rules", self._house_rules, "Change or add units, weapons and tables"),
             ],
             "Game": [
@@ -57,6 +58,11 @@ class Menu(Layer):
         }
         self.focus = self._doors()[0]
         self._count_faults()
+
+    def _armies(self) -> None:
+        from game.ui.armies.shelf import open_armies
+
+        open_armies(self.app)
 
     def _picker(self) -> None:
         from game.ui.screens.picker import Picker

@@ -1,24 +1,31 @@
-"""Choosing a scenario, who plays each side, and its optional rules."""
+"""Choosing a scenario, the armies, who plays each side, and its optional rules."""
 
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import pygame
+from msgspec.structs import replace
 from pygame import FRect
 
 from game import catalog
 from game.bots.players import HUMAN, levels
 from game.catalog import Game
+from game.content.armies import ArmyList
 from game.content.errors import ContentError
 from game.engine.ruleset import RuleSet
-from game.engine.setup import SIDE_NAMES, SIDES, Setup, Switch
+from game.engine.setup import SIDE_NAMES, SIDES, Scenario, Setup, Switch
+from game.slices import Job
 from game.ui import theme
+from game.ui.armies.matchup import Matchup, matched
 from game.ui.board.renderer import thumbnail
+from game.ui.kit.forms import CONTROL, Form, Item, check_box
 from game.ui.kit.painter import Painter, mix
 from game.ui.kit.type import BODY, HEADING, QUIET, SMALL, STRONG, TITLE, Style
 from game.ui.kit.widgets import Column, Scroll, button, plate, slider_switch, toggle
 from game.ui.layer import ENTER, Layer
-from game.ui.screens.house_rules import HouseRulesDialog, house_note
+from game.ui.screens.dialogs import Message
+from game.ui.screens.house_rules import house_note
 
 if TYPE_CHECKING:
     from game.ui.app import App
@@ -26,6 +33,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 _LIST, _OPTIONS, _HEAD, _FOOT, _ROW = 320, 380, 64, 76, 66
 _USUAL_BOT = "normal"
+_SLICE, _CAPTION, _MOST_REFUSALS = 0.01, 30, 6
 
 
 def usual_bot(ruleset: RuleSet) -> str:
@@ -46,17 +54,34 @@ class Picker(Layer):
         self.setups = sorted(catalog.shipped(), key=_units)
         if not self.setups:
             raise ContentError("No scenarios are installed.")
+        self._first_own = len(self.setups)
+        scenarios, armies = catalog.own_scenarios(), catalog.own_armies()
+        self.setups += scenarios.good.values()
+        self._own_armies, self._faults = armies.good, [*scenarios.faults, *armies.faults]
+        self._brought: dict[tuple[str, int], Path] = {}  # by rule set and side
+        self._lifted = False
+        self._options_changed: set[int] = set()
+        self._matchup: Matchup | None = None
+        self._matching: Job[Matchup] | None = None
         self._tabs = [name for name in catalog.rulesets() if self.listed(name)]
         self.index = self.listed(self._tabs[0])[0]
         self.players = [HUMAN, usual_bot(self.ruleset)]
         self._house = catalog.house_rules()
         self._list, self._details, self._options = Scroll(), Scroll(), Scroll()
         self._map: tuple[object, pygame.Surface] | None = None
-        self._forces: dict[int, list[list[str]]] = {}
+        self._forces: tuple[Setup | None, list[tuple[int, list[str]]]] = None, []
 
     @property
     def setup(self) -> Setup:
-        return self.setups[self.index]
+        return self._matchup.setup if self._matchup else self.setups[self.index]
+
+    @property
+    def busy(self) -> bool:
+        return self._matching is not None
+
+    @property
+    def playable(self) -> bool:
+        return not self.busy and not (self._matchup and self._matchup.refusals)
 
     @property
     def ruleset(self) -> RuleSet:
@@ -66,24 +91,60 @@ class Picker(Layer):
         return [index for index, setup in enumerate(self.setups) if setup.scenario.ruleset == ruleset]
 
     def pick(self, index: int) -> None:
-        self.index = index
+        self.index, self._matchup, self._lifted = index, None, False
+        self._match()
         known = (HUMAN, *levels(self.ruleset))
         self.players = [player if player in known else usual_bot(self.ruleset) for player in self.players]
         row = self.listed(self.ruleset.id).index(index)
-        self._list.reveal(row * _ROW, (row + 1) * _ROW)
+        self._list.reveal(row * _ROW, (row + 1) * _ROW + _CAPTION * (index >= self._first_own))
+
+    def bring(self, path: Path, army: ArmyList[Any], side: int, scenario: Scenario[Any, Any] | None = None) -> None:
+        """Open with this army on a side, in that scenario or else the first of its rule set."""
+        self._own_armies[path], self._brought[army.ruleset, side] = army, path
+        listed = self.listed(army.ruleset)
+        self.pick(next((index for index in listed if self.setups[index].scenario == scenario), listed[0]))
+        self.players = [HUMAN if each == side else usual_bot(self.ruleset) for each in SIDES]
+
+    def _take_army(self, side: int, path: Path | None) -> None:
+        self._brought.pop((self.ruleset.id, side), None)
+        if path:
+            self._brought[self.ruleset.id, side] = path
+        self._match()
+
+    def _lift(self, lifted: bool) -> None:
+        self._lifted = lifted
+        self._match()
+
+    def _chosen(self) -> dict[int, ArmyList[Any]]:
+        return {side: self._own_armies[path] for (name, side), path in self._brought.items() if name == self.ruleset.id}
+
+    def _match(self) -> None:
+        armies = self._chosen()
+        self._matching = Job(matched(self.ruleset, self.setups[self.index], armies, self._lifted)) if armies else None
+        if not armies:
+            self._matchup, self._lifted = None, False
+
+    def update(self, dt: float) -> None:
+        job, self._matching = self._matching, None
+        if job:
+            job.work(_SLICE)
+            self._matchup, self._matching = (job.result, None) if job.done else (self._matchup, job)
 
     def flip(self, switch: Switch) -> None:
-        self.setups[self.index] = catalog.with_options(self.setup, {switch.id: not switch.on(self.setup)})
-        self._map = None
-
-    def _show_house_rules(self) -> None:
-        def afresh() -> None:
-            self.app.screen = Picker(self.app)  # under the dialog, which stays open
-
-        self.app.open(HouseRulesDialog(self.app, afresh))
+        setup, change = self.setups[self.index], {switch.id: not switch.on(self.setup)}
+        if self._chosen():  # the scenario's own armies need not be legal under it
+            self._options_changed.add(self.index)
+            setup = replace(setup, scenario=replace(setup.scenario, options=setup.scenario.options | change))
+        self.setups[self.index] = setup if self._chosen() else catalog.with_options(setup, change)
+        self._match()
 
     def start(self) -> None:
-        self.app.play(Game(catalog.new_battle(self.setup), (self.players[0], self.players[1])))
+        if self.playable:
+            setup = catalog.with_options(self.setup, {}) if self.index in self._options_changed else self.setup
+            self.app.play(Game(catalog.new_battle(setup), (self.players[0], self.players[1])))
+        elif not self.busy:
+            self._options.offset = 0
+            self.app.toast("The armies do not suit this scenario: the reasons are at the right.")
 
     def failed(self, error: Exception) -> bool:
         self.app.to_menu()  # or a scenario that cannot be drawn would fail again at every frame
@@ -109,8 +170,7 @@ class Picker(Layer):
         self._rule_sets(ui, _LIST + 32)
         body.inflate_ip(0, -28)
         with self._list.pane(ui, FRect(8, body.top, _LIST, body.height)) as column:
-            for index in self.listed(self.ruleset.id):
-                self._entry(ui, column.take(_ROW), index)
+            self._entries(ui, column)
         details = FRect(_LIST + 8, body.top, area.width - _LIST - _OPTIONS - 16, body.height)
         with self._details.pane(ui, details) as column:
             longest = max(len(army.units) for army in self.setup.scenario.armies)
@@ -118,7 +178,14 @@ class Picker(Layer):
         with self._options.pane(ui, FRect(details.right, body.top, _OPTIONS, body.height)) as column:
             self._settings(ui, column)
         button(ui, FRect(24, area.bottom - 60, 110, 44), "Back", self.app.to_menu)
-        button(ui, FRect(area.right - 244, area.bottom - 60, 220, 44), "Start battle", self.start, "primary", "Enter")
+        button(
+            ui,
+            FRect(area.right - 244, area.bottom - 60, 220, 44),
+            "Start battle",
+            self.start,
+            "primary" if self.playable else "greyed",
+            "Enter",
+        )
 
     def _rule_sets(self, ui: Painter, left: float) -> None:
         for name in self._tabs:
@@ -126,6 +193,20 @@ class Picker(Layer):
             box = FRect(left, 13, ui.measure(title, Style(14)) + 40, _HEAD - 26)
             toggle(ui, box, title, name == self.ruleset.id, partial(self.pick, self.listed(name)[0]))
             left = box.right + 8
+
+    def _entries(self, ui: Painter, column: Column) -> None:
+        listed = self.listed(self.ruleset.id)
+        first_own = next((index for index in listed if index >= self._first_own), None)
+        for index in listed:
+            if index == first_own:
+                column.gap(_CAPTION - 22)
+                column.caption("Your scenarios")
+            self._entry(ui, column.take(_ROW), index)
+        if self._faults:
+            words = f"{len(self._faults)} of your files cannot be played. See why"
+            message = Message(self.app, "Files that cannot be played", "\n\n".join(map(str, self._faults)))
+            column.gap(6)
+            column.paragraph(words, SMALL.tinted(theme.GOLD), partial(self.app.open, message))
 
     def _entry(self, ui: Painter, row: FRect, index: int) -> None:
         scenario = self.setups[index].scenario
@@ -140,8 +221,8 @@ class Picker(Layer):
         table = scenario.table
         box = column.take(min(tallest, column.width * table.depth / table.width))
         size = ui.pixels(box).size
-        if self._map is None or self._map[0] != (self.index, size):
-            self._map = (self.index, size), thumbnail(self.ruleset, self.setup, size)
+        if self._map is None or self._map[0] is not self.setup or self._map[1].size != size:
+            self._map = self.setup, thumbnail(self.ruleset, self.setup, size)
         ui.image(self._map[1], box)
         column.gap(8)
         facts = f"{table.width:g} by {table.depth:g} {self.ruleset.length_unit}, {scenario.rounds} turns"
@@ -152,17 +233,53 @@ class Picker(Layer):
         halves = [Column(ui, FRect(column.x + side * (half + 24), column.y, half, 0)) for side in SIDES]
         for side, part in enumerate(halves):
             part.paragraph(scenario.armies[side].name, STRONG.tinted(theme.SIDE_TEXT[side]))
-            for force in self._armies()[side]:
+            for force in self._armies()[side][1]:
                 part.paragraph(force, Style(13.5, theme.MUTED))
         column.y = max(part.y for part in halves)
 
-    def _armies(self) -> list[list[str]]:
-        if self.index not in self._forces:
-            ruleset = self.ruleset
-            world = ruleset.opening(self.setup)
-            cards = ([ruleset.card(world, entry.group) for entry in ruleset.roster(world, side)] for side in SIDES)
-            self._forces[self.index] = [[f"{card.title}: {card.subtitle}" for card in army] for army in cards]
-        return self._forces[self.index]
+    def _armies(self) -> list[tuple[int, list[str]]]:
+        """Each side's points, and a line for each unit."""
+        if self._forces[0] is not self.setup:
+            ruleset, world, forces = self.ruleset, self.ruleset.opening(self.setup), []
+            for side in SIDES:
+                roster = ruleset.roster(world, side)
+                cards = (ruleset.card(world, entry.group) for entry in roster)
+                forces.append((sum(it.points for it in roster), [f"{card.title}: {card.subtitle}" for card in cards]))
+            self._forces = self.setup, forces
+        return self._forces[1]
+
+    def _army_choice(self, ui: Painter, column: Column, side: int) -> None:
+        roles, points = self.ruleset.recruiting.roles, self._armies()[side][0]
+        row, title = column.take(30), f"{SIDE_NAMES[side]}, the {roles[side].lower()}" if roles else SIDE_NAMES[side]
+        ui.text(title, row, HEADING.tinted(theme.SIDE_TEXT[side]))
+        ui.text("Deploying…" if self.busy else f"{points:,} points" * bool(points), row, QUIET, "right")
+        items: list[Item[Path | None]] = [
+            Item(None, self.setups[self.index].scenario.armies[side].name, "the scenario's")
+        ]
+        items += [
+            Item(path, army.name, f"{len(army.units)} units", "Your armies")
+            for path, army in self._own_armies.items()
+            if army.ruleset == self.ruleset.id
+        ]
+        path = self._brought.get((self.ruleset.id, side))
+        Form(self.app).choice(
+            column.take(CONTROL), f"{SIDE_NAMES[side]} army", items, path, partial(self._take_army, side)
+        )
+        column.gap(4)
+
+    def _verdict(self, ui: Painter, column: Column, matchup: Matchup) -> None:
+        for words, rule in matchup.refusals[:_MOST_REFUSALS]:
+            column.paragraph(words, Style(13.5, theme.DANGER))
+            column.paragraph("Read the rule" * bool(rule), SMALL.tinted(theme.GOLD), partial(self.app.show_rule, rule))
+            column.gap(5)
+        if len(matchup.refusals) > _MOST_REFUSALS:
+            column.paragraph(f"And {len(matchup.refusals) - _MOST_REFUSALS} more.", SMALL)
+        if matchup.negotiable or self._lifted:
+            tip = "Raises the points and other agreed limits, and turns on any option that a unit needs"
+            check_box(ui, column.take(CONTROL), "Agree limits that suit these armies", self._lifted, self._lift, tip)
+        for note in matchup.notes:
+            column.paragraph(note, SMALL)
+            column.gap(5)
 
     def _settings(self, ui: Painter, column: Column) -> None:
         if note := house_note(self.setup, self._house):
@@ -170,8 +287,7 @@ class Picker(Layer):
             column.divider(8)
         players = (HUMAN, *levels(self.ruleset))
         for side in SIDES:
-            army = self.setup.scenario.armies[side].name
-            ui.text(f"{SIDE_NAMES[side]}: {army}", column.take(30), HEADING.tinted(theme.SIDE_TEXT[side]))
+            self._army_choice(ui, column, side)
             for start in range(0, len(players), 4):
                 row = column.take(40)
                 for place, player in enumerate(players[start : start + 4]):
@@ -180,6 +296,8 @@ class Picker(Layer):
                     seat = partial(self.players.__setitem__, side, player)
                     toggle(ui, box, player.capitalize(), self.players[side] == player, seat, tip=tip)
             column.gap(12)
+        if self._matchup:
+            self._verdict(ui, column, self._matchup)
         if self.ruleset.switches:
             column.divider(6)
             column.caption("Optional rules and rulings")
