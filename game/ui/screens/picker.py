@@ -25,7 +25,7 @@ from game.ui.kit.type import BODY, HEADING, QUIET, SMALL, STRONG, TITLE, Style
 from game.ui.kit.widgets import Column, Scroll, button, plate, slider_switch, toggle
 from game.ui.layer import ENTER, Layer
 from game.ui.screens.dialogs import Message
-from game.ui.screens.house_rules import house_note
+from game.ui.screens.house_rules import HouseRulesDialog, house_note
 
 if TYPE_CHECKING:
     from game.ui.app import App
@@ -137,6 +137,12 @@ class Picker(Layer):
             setup = replace(setup, scenario=replace(setup.scenario, options=setup.scenario.options | change))
         self.setups[self.index] = setup if self._chosen() else catalog.with_options(setup, change)
         self._match()
+
+    def _show_house_rules(self) -> None:
+        def afresh() -> None:
+            self.app.screen = Picker(self.app)  # under the dialog, which stays open
+
+        self.app.open(HouseRulesDialog(self.app, afresh))
 
     def start(self) -> None:
         if self.playable:
