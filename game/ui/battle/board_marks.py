@@ -1,6 +1,6 @@
 """What the screen itself draws over the board: a ghost's handle, banners and labels."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import pygame
 from pygame import FRect
@@ -11,13 +11,11 @@ from game.geometry.plane import Point, bearing, step
 from game.ui.board.camera import Camera
 from game.ui.kit.dice import die_width, draw_die
 from game.ui.kit.painter import Action, Painter
-from game.ui.kit.type import BODY, CAPTION, SMALL, STRONG, Style
-from game.ui.kit.widgets import Column, button, button_width
-from game.ui.theme import BACKDROP, DANGER, EDGE, GOLD, PANEL, SIDE_TEXT, SIDES, TEXT, Colour
+from game.ui.kit.type import BODY, SMALL, STRONG, Style
+from game.ui.kit.widgets import Column
+from game.ui.theme import BACKDROP, DANGER, EDGE, GOLD, PANEL, SIDE_TEXT, SIDES, TEXT
 
-Button = tuple[str, str, Action | None]  # its label, its key and what it does
 _DIE, _MOST_DICE = 30, 12
-_CARD_WIDTH, _PAD, _BUTTON = 640, 14, 32
 
 
 def draw_handle(ui: Painter, camera: Camera, handle: tuple[Point, Point] | None) -> None:
@@ -66,31 +64,3 @@ def draw_message(ui: Painter, board: FRect, words: str, dismiss: Action) -> None
     column = Column(ui, box.inflate(-28, -20))
     column.paragraph(words)
     column.paragraph("Click to dismiss.", SMALL)
-
-
-def board_card(
-    ui: Painter,
-    board: FRect,
-    top: float,
-    caption: str,
-    accent: Colour,
-    paragraphs: Sequence[tuple[str, Style]],
-    buttons: Sequence[Button] = (),
-) -> float:
-    """A few lines over the board, with their buttons stacked at the right. Gives its bottom edge."""
-    width = min(_CARD_WIDTH, board.width - 24)
-    side = max((button_width(ui, label, key) for label, key, _ in buttons), default=-_PAD)
-    room = width - side - 3 * _PAD
-    text = 22 + sum(len(ui.wrap(words, style, room)) * style.line for words, style in paragraphs if words)
-    box = FRect(0, 0, width, max(text, len(buttons) * (_BUTTON + 6)) + 16)
-    box.midtop = board.centerx, top + 8
-    ui.fill(box, PANEL, 10, accent)
-    ui.hot(box, caption)
-    column = Column(ui, FRect(box.left + _PAD, box.top + 6, room, 0))
-    ui.text(caption.upper(), column.take(22), CAPTION.tinted(accent))
-    for words, style in paragraphs:
-        column.paragraph(words, style)
-    for index, (label, key, action) in enumerate(buttons):
-        place = FRect(box.right - _PAD - side, box.top + 11 + index * (_BUTTON + 6), side, _BUTTON)
-        button(ui, place, label, action, "plain" if index else "primary", key)
-    return box.bottom

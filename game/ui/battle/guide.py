@@ -38,6 +38,6 @@ class Guide:
     def update(self, control: "Control") -> None:
         """Once a frame."""
 
-    def draw(self, ui: Painter, board: FRect, control: "Control") -> float:
-        """Draws at the top of the board, and gives its bottom edge."""
-        return board.top
+    def draw(self, ui: Painter, board: FRect, control: "Control") -> FRect:
+        """Gives the room that it leaves for the board."""
+        return board

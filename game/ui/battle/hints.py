@@ -7,7 +7,7 @@ from pygame import FRect
 from game.bots.advice import Advice, advise
 from game.engine.battle import Battle
 from game.slices import Job
-from game.ui.battle.board_marks import board_card
+from game.ui.battle.cards import advice_card
 from game.ui.battle.tools import Tool
 from game.ui.kit.painter import Action, Painter
 from game.ui.kit.type import BODY, STRONG
@@ -54,10 +54,11 @@ class Hints:
         elif self._tool and self._tool.proposal is None:
             self.close()  # the player has begun an answer of their own
 
-    def draw(self, ui: Painter, board: FRect, top: float, play: Action) -> None:
+    def draw(self, ui: Painter, panel: FRect, play: Action) -> FRect:
+        """Gives what it leaves of the panel."""
         if not self.open:
-            return
+            return panel
         advice = self.advice
         words = [(advice.words, STRONG), (advice.reason, BODY)] if advice else [("Thinking…", BODY)]
         buttons = ("Play it", "Enter", play if advice else None), ("Close", "Esc", self.close)
-        board_card(ui, board, top, "Hint", REASON, words, buttons)
+        return advice_card(ui, panel, "Hint", REASON, words, buttons)

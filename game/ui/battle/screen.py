@@ -180,10 +180,11 @@ class BattleScreen(Layer):
         panels["forces"].draw(ui, left, (shown, control.inspected), partial(self.forces.draw, ui, left))
         over = self.gestures.over
         hovered = self.forces.hovered or control.group_of(over.piece if over else None)
-        self._draw_board(ui, board, hovered)
+        self._draw_board(ui, control.guide.draw(ui, board, control) if control.guide else board, hovered)
         if self.toolbox.active:
             panels["inspector"].draw(ui, right, self.toolbox.state, partial(self.studies.draw, ui, right))
         else:
+            right = control.hints.draw(ui, right, control.play_hint)
             self.inspector.draw(ui, right, "" if self.gestures.dragging else hovered, shown)
         self.draw_prompt(ui, prompt, shown)
         links = (
@@ -215,9 +216,6 @@ class BattleScreen(Layer):
             draw_banner(ui, board, control.playback.playing)
             corner = board.left + 8, (board.bottom if self.toolbox.active else self.tray.draw(ui, board)) - 6
             self.toolbox.draw_legends(ui, corner, board.width - 16, over.at if over else None)
-            control.hints.draw(
-                ui, board, control.guide.draw(ui, board, control) if control.guide else board.top, control.play_hint
-            )
             if not self.toolbox.active:
                 self.dice.draw(ui, board)
             if control.message:

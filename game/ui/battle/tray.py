@@ -9,6 +9,7 @@ from typing import Any
 
 from pygame import FRect
 
+from game.engine.answers import Pick
 from game.engine.decisions import Option, Refusal
 from game.ui.battle.control import Control
 from game.ui.battle.option_tools import AllocateTool, ChooseTool, SelectTool
@@ -53,7 +54,21 @@ def shelves(control: Control) -> list[tuple[str, list[Chip]]]:
     rows: list[tuple[str, list[Chip]]] = []
     if isinstance(tool, ChooseTool):
         listed = _needing_buttons(control, tool)
-        rows.append(("", [chip(each, tool.take, hover=partial(tool.consider, each), answers=True) for each in listed]))
+        rows.append(
+            (
+                "",
+                [
+                    chip(
+                        each,
+                        tool.take,
+                        Pick(each.id) == tool.proposal,
+                        hover=partial(tool.consider, each),
+                        answers=True,
+                    )
+                    for each in listed
+                ],
+            )
+        )
         if tool.decision.question:
             always = Option("always", "Always answer this way", "Undo it in Menu")
             rows[0][1].append(Chip(always, lambda: setattr(tool, "always", not tool.always), tool.always))
@@ -102,7 +117,7 @@ class Tray:
 
     def draw(self, ui: Painter, board: FRect) -> float:
         """Gives its top."""
-        key = self.control.tool, tuple(board), ui.scale, ui.inputs
+        key = self.control.tool, self.control.hints.advice, tuple(board), ui.scale, ui.inputs
         if self._layout[0] != key:
             self._layout = key, self._laid_out(ui, board)
         if self._layout[1] is None:

@@ -21,7 +21,7 @@ _ARROWS = {pygame.K_LEFT: (1, 0), pygame.K_RIGHT: (-1, 0), pygame.K_UP: (0, 1), 
 _ZOOM_KEYS = {pygame.K_EQUALS: 1, pygame.K_PLUS: 1, pygame.K_KP_PLUS: 1, pygame.K_MINUS: -1, pygame.K_KP_MINUS: -1}
 _PAN_SPEED = 1.1  # viewport heights a second
 _SWIPE_PIXELS = 40
-_TOP_MARGIN, _TRAY_ROOM = 10, 150
+_TOP_MARGIN = 10
 
 
 class _RoomyCamera(Camera):
@@ -35,7 +35,7 @@ class _RoomyCamera(Camera):
 
 
 class Viewer:
-    def __init__(self, ruleset: RuleSet, setup: Setup, spare: float = _TRAY_ROOM) -> None:
+    def __init__(self, ruleset: RuleSet, setup: Setup, spare: float) -> None:
         self._spare = spare
         self.ruleset = ruleset
         self.camera = _RoomyCamera(setup.scenario.table.size, pygame.Rect(0, 0, 800, 600))

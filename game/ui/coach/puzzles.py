@@ -12,7 +12,7 @@ from game.engine.answers import Answer
 from game.engine.battle import Battle
 from game.engine.puzzles import Puzzle
 from game.engine.ruleset import RuleSet
-from game.ui.battle.board_marks import board_card
+from game.ui.battle.cards import advice_card
 from game.ui.battle.control import Control
 from game.ui.battle.guide import Guide
 from game.ui.battle.screen import BattleScreen
@@ -72,10 +72,10 @@ class PuzzleGuide(Guide):
             self._told = True
             self._tell(hinted=control.hints.given > 0)
 
-    def draw(self, ui: Painter, board: FRect, control: Control) -> float:
+    def draw(self, ui: Painter, board: FRect, control: Control) -> FRect:
         task = " ".join(self.battle.setup.scenario.blurb.split())
         buttons = ("Start again", "", self._again), ("All puzzles", "", self._leave)
-        return board_card(ui, board, board.top, "Puzzle", GOLD, [(task, BODY)], buttons)
+        return advice_card(ui, board, "Puzzle", GOLD, [(task, BODY)], buttons)
 
     def _tell(self, hinted: bool) -> None:
         app, puzzle = self.app, self.attempt.puzzle
