@@ -23,6 +23,7 @@ from game.rules.fleet.movement.phase import Drift, Momentum, Movement
 from game.rules.fleet.orders import Captains, OrdersLapse
 from game.rules.fleet.profiles import Entry, Mission, Register
 from game.rules.fleet.recruiting import FleetRecruiting
+from game.rules.fleet.puzzles import PUZZLES
 from game.rules.fleet.repairs import DamageControl, MarkersFade
 from game.rules.fleet.shooting.phase import Shooting
 from game.rules.fleet.tactics import TACTICS
@@ -60,6 +61,7 @@ class Fleet(RuleSet):
     drafting = FleetDrafting()
     recruiting = FleetRecruiting()
     tactics = TACTICS
+    puzzles = PUZZLES
 
     def muster(self, world: World, side: int, units: Sequence[Any]) -> None:
         ships.muster(world, side, units)

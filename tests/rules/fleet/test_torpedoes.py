@@ -1,8 +1,13 @@
+import math
+
 import pytest
 
-from game.engine.answers import Spot
+from game.dice.streams import SeededDice
+from game.engine.answers import Pick, Spot
+from game.engine.components import Clock
 from game.engine.overlays import Area
-from game.rules.fleet.components import Torpedoes
+from game.rules.fleet.components import Hull, Torpedoes
+from game.rules.fleet.orders import CARRY_ON, AskBrace
 from tests.rules.scene import ORANGE
 
 pytestmark = pytest.mark.rule("fleet.base.torpedoes")
@@ -177,3 +182,30 @@ def test_a_launch_foresees_meeting_a_friendly_salvo_that_flies_before_it(table, 
     table.launch(cobra, (22, 24))
     table.reach("ordnance")
     assert not table.salvoes
+
+
+@pytest.mark.rule("fleet.base.torpedoes")
+@pytest.mark.parametrize(("facing", "need"), [(90, 5), (180, 6)])
+def test_a_launchs_forecast_agrees_with_the_rules_and_with_sampled_play(table, facing, need):
+    ship, target = table.blue("lunar", (10, 24)), table.orange("retribution", (20, 24), facing=facing)
+    launch = Spot((20, 24), settings=table.settings(ship, "Torpedoes"))
+    preview = table.select(ship, "shooting").preview(launch)
+    promised = next(line.value for line in preview.lines if line.label.endswith("At least one hit"))
+    # Four turrets each stop one of the six on 4+, and the rest roll against the armour.
+    hits = (7 - need) / 6
+    chance = 1 - sum(math.comb(4, stopped) / 16 * (1 - hits) ** (6 - stopped) for stopped in range(5))
+    assert (preview.target, promised, preview.total.value) == (target, f"{chance:.0%}", f"{4 * hits:.1f}")
+
+    trials, scored = 300, []
+    for trial in range(trials):
+        fork = table.battle.fork(SeededDice(f"trial {trial}"))
+        fork.answer(launch)
+        while fork.world.the(Clock).phase != "end":
+            fork.answer(Pick(CARRY_ON) if isinstance(fork.decision, AskBrace) else fork.decision.candidates()[-1])
+        (roll,) = (event for event in fork.history.events if event.text.startswith("Torpedoes: to hit"))
+        scored.append(sum(die.face >= need for die in roll.dice))
+        assert (fork.world.get(target, Hull).hits < 12) == bool(scored[-1])
+
+    # Three standard errors.
+    assert sum(map(bool, scored)) / trials == pytest.approx(chance, abs=0.09)
+    assert sum(scored) / trials == pytest.approx(4 * hits, abs=0.18)

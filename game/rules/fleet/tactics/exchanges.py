@@ -72,7 +72,7 @@ def mounts_of(world: World, ship: str, order: Order, wait: int = 0) -> list[Moun
             chance = (1 if order == "reload" else _RELOADS * bool(wait)) * (weapon.kind == "torpedoes")
         if disabled(world, gun) or not chance:
             continue
-        kind = "shell" if weapon.is_cannon else weapon.kind if weapon.kind in ("lance", "torpedoes") else "battery"
+        kind: str = "shell" if weapon.is_cannon else weapon.kind if weapon.kind in ("lance", "torpedoes") else "battery"
         dice = tuple(
             table_dice(register(world), gun.strength, column) if kind in ("battery", "shell") else gun.strength
             for column in range(len(COLUMNS))

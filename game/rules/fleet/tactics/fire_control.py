@@ -123,7 +123,9 @@ def choose_firer(world: World, decision: ChooseUnit) -> Thinking:
         ship = max(worths, key=worths.__getitem__)
         gain = worths[ship] - min(worths.values())
         why = f"before blast markers cost its batteries a column, which gains {points(gain)}"
-        yield f"Fires {name_of(world, ship)} next, {why if gain >= 0.5 else 'as no order of fire is better'}"
+        if gain < 0.5:
+            why = "though the order matters little" if len(gunners) > 1 else "as no other ship has a shot worth taking"
+        yield f"Fires {name_of(world, ship)} next, {why}"
         return Pick(ship)
     for ship in ships:
         if _launches_worth(world, ship) > 0:

@@ -224,6 +224,9 @@ class Chart:
             return f"into contact with {name_of(world, target if target in touched else touched[0])}"
         if target:
             return bearing_on(world, course, target)
+        own = sketch(world, self.ship)
+        if self.salvoes and self.hazards(own, Helm(world, self.ship).straight(0)) > self.hazards(own, course) + 0.2:
+            return "to get clear of the torpedoes"
         if any(shelters(bubble, base) for bubble in self.bubbles):
             return "to shelter in the bubble"
         if self.haven:
