@@ -70,6 +70,7 @@ class App:
         return self.preferences.now
 
     def change_settings(self, **changes: object) -> None:
+        self._dirty = True
         try:
             self.preferences.change(**changes)
         except ContentError as error:

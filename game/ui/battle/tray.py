@@ -84,7 +84,10 @@ def shelves(control: Control) -> list[tuple[str, list[Chip]]]:
     for each, digit in zip(rows[0][1] if rows else (), _DIGITS, strict=False):
         each.key = digit
     if others := tool.decision.exits[len(tool.main_exits) :]:
-        exits = [chip(each, tool.take, hover=partial(tool.consider_exit, each), answers=True) for each in others]
+        exits = [
+            chip(each, tool.take, Pick(each.id) == tool.proposal, hover=partial(tool.consider_exit, each), answers=True)
+            for each in others
+        ]
         rows.append(("Or", exits))
     return rows
 
