@@ -14,21 +14,24 @@ from game.content.scenarios import scenario_schema
 from game.content.schemas import convert
 from game.drafts import edits
 from game.drafts.landscape import generated
-from game.drafts.layout import Layout, Thing, kind_of, unit_thing
-from game.engine.drafting import DraftError, Plan, Setting, Zone
+from game.drafts.layout import Layout, Thing, kind_of
+from game.engine.drafting import DraftError, Plan, Term, Zone
+from game.engine.recruiting import with_units
+from game.engine.ruleset import RuleSet
 from game.engine.setup import SIDES, Feature, Setup
 from game.geometry.plane import Point, turn
+from game.slices import Sliced, finished
 
 _MOST_UNDO = 500
 
 
 class _Step(Struct, frozen=True):
     setup: Setup
-    loose: frozenset[Thing]
+    loose: frozenset[int]
 
 
 class Draft:
-    """`loose` units find their own places, and new ones when the table changes under them. Any that is moved stays put.
+    """The armies of the `loose` sides deploy themselves when the table changes under them, until a unit is moved.
 
     An edit is one step of undo, and so are all those between `grab` and `release`: a drag.
     """
@@ -37,7 +40,7 @@ class Draft:
         self.ruleset = catalog.rulesets()[setup.scenario.ruleset]
         self.drafting = self.ruleset.drafting
         self.layout = Layout(self.ruleset, setup)
-        self.loose = frozenset(self.layout.groups if loose else ())
+        self.loose = frozenset(SIDES if loose else ())
         self.layout.world  # noqa: B018  it raises now if it cannot be laid out
         self._undo: list[_Step] = []
         self._redo: list[_Step] = []
@@ -72,11 +75,12 @@ class Draft:
     def grab(self) -> None:
         self._grabbed = self._grabbed or self._step
 
-    def release(self) -> None:
+    def release(self, settled: bool = False) -> None:
         before, self._grabbed = self._grabbed, None
         if before is not None and before != self._step:
-            self._settle(before.setup.scenario)
             self._undo, self._redo = [*self._undo[1 - _MOST_UNDO :], before], []
+            if not settled:
+                self._settle(before.setup.scenario)
 
     def drop(self) -> None:
         """Give up a drag, and put everything back."""
@@ -84,7 +88,7 @@ class Draft:
             self._restore(self._grabbed)
             self._grabbed = None
 
-    def apply(self, changed: Plan | Setup, loose: frozenset[Thing] | None = None) -> None:
+    def apply(self, changed: Plan | Setup, loose: frozenset[int] | None = None, settled: bool = False) -> None:
         """Raises DraftError if the result could not be saved or laid out."""
         setup = changed if isinstance(changed, Setup) else replace(self.setup, scenario=changed)
         try:
@@ -97,15 +101,15 @@ class Draft:
         self.grab()
         self.layout, self.loose = layout, self.loose if loose is None else loose
         if alone:
-            self.release()
+            self.release(settled)
 
     def set(self, place: KeyPath, value: Any) -> None:
         self.apply(edits.with_value(self.scenario, place, value))
 
-    def setting(self, setting: Setting) -> Any:
+    def setting(self, setting: Term) -> Any:
         return edits.value_at(self._missioned.mission, tuple(setting.key.split(".")))
 
-    def set_setting(self, setting: Setting, value: Any) -> None:
+    def set_setting(self, setting: Term, value: Any) -> None:
         self.apply(edits.with_value(self._missioned, ("mission", *setting.key.split(".")), value))
 
     def resize_table(self, size: Point) -> None:
@@ -113,7 +117,8 @@ class Draft:
 
     def generate(self, seed: int) -> None:
         """A fair table of the same size, on which both armies deploy afresh."""
-        self.apply(generated(self.ruleset, self.setup, seed), frozenset(self.layout.groups))
+        fresh = replace(self.setup, scenario=generated(self.ruleset, self.setup, seed))
+        self.apply(finished(deployed(self.ruleset, fresh, SIDES)), frozenset(SIDES), settled=True)
 
     def add_terrain(self, feature: Feature) -> Thing:
         self.apply(edits.appended(self.scenario, "terrain", feature))
@@ -133,14 +138,14 @@ class Draft:
         self.apply(self.drafting.fortress.along(self.setup, list(line)), self._all_if_walled())
 
     def set_army(self, side: int, army: ArmyList[Any]) -> None:
-        changed = catalog.with_army(self.setup, side, army, check=False)
-        others = {unit for unit in self.loose if unit[1] != side}
-        self.apply(changed, frozenset(others | {unit_thing(side, number) for number in range(len(army.units))}))
+        self.deploy(side, catalog.with_army(self.setup, side, army, check=False))
 
-    def deploy(self, units: Iterable[Thing]) -> None:
-        """Leave these units to find their own places."""
-        units = frozenset(units)
-        self.apply(redeployed(self.layout, units), self.loose | units)
+    def deploy(self, side: int, setup: Setup | None = None) -> None:
+        """Leave an army to find its own places."""
+        self.apply(finished(deployed(self.ruleset, setup or self.setup, [side])), self.loose | {side}, settled=True)
+
+    def hold_still(self, side: int) -> None:
+        self.apply(self.setup, self.loose - {side})
 
     def place(self, thing: Thing) -> Point:
         """Where a drag takes hold of it."""
@@ -155,7 +160,7 @@ class Draft:
         old, at = edits.value_at(scenario, thing), to and edits.on_table(scenario, to)
         if kind == "unit":
             unit = self.drafting.put(self.layout.world, int(thing[1]), old, at)
-            self.apply(edits.with_value(scenario, thing, unit), self.loose - {thing})
+            self.apply(edits.with_value(scenario, thing, unit), self.loose - {int(thing[1])})
             return
         assert at is not None
         if kind == "zone":
@@ -175,7 +180,7 @@ class Draft:
             self.set(thing, edits.turned(old, angle))
         elif kind_of(thing) == "unit" and old.at:
             facing = round(turn(0, old.facing + angle), 1)
-            self.apply(edits.with_value(self.scenario, (*thing, "facing"), facing), self.loose - {thing})
+            self.apply(edits.with_value(self.scenario, (*thing, "facing"), facing), self.loose - {int(thing[1])})
 
     def copy(self, thing: Thing, opposite: bool = False) -> Thing:
         """Beside it, or at the matching spot of a fair table."""
@@ -198,10 +203,7 @@ class Draft:
         elif kind == "section" and walls:
             self.apply(walls.without(self.setup, int(thing[2])))
         else:
-            changed = edits.without(self.scenario, thing)
-            loose = [edits.value_at(self.scenario, unit) for unit in self.loose]
-            kept = ((side, n, unit) for side in SIDES for n, unit in enumerate(changed.armies[side].units))
-            self.apply(changed, frozenset(unit_thing(side, n) for side, n, unit in kept if unit in loose))
+            self.apply(edits.without(self.scenario, thing))
 
     @property
     def _missioned(self) -> Plan:
@@ -211,11 +213,9 @@ class Draft:
     def _step(self) -> _Step:
         return _Step(self.setup, self.loose)
 
-    def _all_if_walled(self) -> frozenset[Thing] | None:
+    def _all_if_walled(self) -> frozenset[int] | None:
         """A new fortress moves the ground that both armies stood on."""
-        return (
-            self.loose | {it for it in self.layout.groups if self.layout.pieces(it)} if self.layout.sections else None
-        )
+        return frozenset(SIDES) if self.drafting.fortress else None
 
     def _restore(self, step: _Step) -> None:
         self.layout, self.loose = Layout(self.ruleset, step.setup), step.loose
@@ -228,25 +228,21 @@ class Draft:
         self._restore(source.pop())
 
     def _settle(self, before: Plan) -> None:
-        """Loose units move if their zone has, or if they can no longer stand where they are."""
-        rezoned = [side for side in SIDES if before.armies[side].zone != self.scenario.armies[side].zone]
-        unsettled = {unit for unit in self.loose if rezoned and (unit[1] in rezoned or self.layout.sections)}
-        if self.loose and not unsettled:
-            unsettled = {it.thing for it in self.layout.faults if it.thing and it.thing in self.loose}
-        if unsettled:
-            self.layout = Layout(self.ruleset, redeployed(self.layout, unsettled))
+        """A loose army deploys again if its zone has moved, or if a unit can no longer stand where it is."""
+        sides = {side for side in self.loose if before.armies[side].zone != self.scenario.armies[side].zone}
+        if sides != self.loose:
+            sides |= self.loose & self.layout.misplaced
+        if sides:
+            self.layout = Layout(self.ruleset, finished(deployed(self.ruleset, self.setup, sides)))
 
 
-def redeployed(layout: Layout, units: Iterable[Thing]) -> Setup:
-    """With new places for these units, and the others as they are. Orange goes first, as a defender does."""
-    ruleset, setup, units = layout.ruleset, layout.setup, sorted(units)
-    for unit in units:
-        lifted = ruleset.drafting.put(layout.world, int(unit[1]), edits.value_at(setup.scenario, unit), None)
-        setup = replace(setup, scenario=edits.with_value(setup.scenario, unit, lifted))
-    for side in sorted({int(unit[1]) for unit in units}, reverse=True):
-        for number, entry in enumerate(ruleset.deployed(setup, side)):
-            if (unit := unit_thing(side, number)) in units:
-                setup = replace(setup, scenario=edits.with_value(setup.scenario, unit, entry))
+def deployed(ruleset: RuleSet, setup: Setup, sides: Iterable[int]) -> Sliced[Setup]:
+    """With new places for these armies. Orange goes first, as a defender does."""
+    sides = sorted((side for side in sides if setup.scenario.armies[side].units), reverse=True)
+    for side in sides:
+        setup = with_units(setup, side, map(ruleset.recruiting.unplaced, setup.scenario.armies[side].units))
+    for side in sides:
+        setup = (yield from ruleset.deploying(setup, side)).setup
     return setup
 
 

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from game.content.errors import KeyPath
 from game.engine.drafting import DraftError, Drafting, Plan, Zone, with_zones
+from game.engine.recruiting import carrier_of
 from game.engine.setup import Feature, Goal, Setup
 from game.geometry.plane import Point, offset, turn
 
@@ -48,9 +49,13 @@ def appended(scenario: Plan, key: str, item: Any) -> Plan:
 def without(scenario: Plan, place: KeyPath) -> Plan:
     """Takes an item out of its list. A unit takes its passengers with it."""
     items, gone = value_at(scenario, place[:-1]), value_at(scenario, place)
-    kept = (it for number, it in enumerate(items) if number != place[-1] and getattr(it, "aboard", None) != gone.name)
+    kept = (it for number, it in enumerate(items) if number != place[-1] and not _rides(it, gone))
     changed: Plan = with_value(scenario, place[:-1], tuple(kept))
     return changed
+
+
+def _rides(item: Any, carrier: Any) -> bool:
+    return bool(carrier.name) and carrier_of(item) == carrier.name
 
 
 def sentence(cause: str) -> str:

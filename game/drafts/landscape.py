@@ -67,7 +67,7 @@ class _Land:
 
     def _ways(self) -> None:
         """Roads from zone to zone, or up to each gate, and perhaps a river that they cross."""
-        chance, roads, (width, depth) = self.chance, [], self.size
+        chance, roads, depth = self.chance, [], self.size[1]
         left, top, right, bottom = self.scenario.armies[0].zone
         lengthways = bottom - top > right - left
         if self.sections:

@@ -101,7 +101,7 @@ class Layout:
         return words[:1].upper() + words[1:]
 
     def at(self, point: Point, slack: float) -> Thing | None:
-        """What a click takes: a model or an objective's marker, then the smallest thing, and a zone only by its edge."""
+        """What a click takes: an objective's marker, a model, the smallest thing, or else a zone by its edge."""
         found = []
         for thing, shapes in self.shapes.items():
             kind = kind_of(thing)
@@ -124,8 +124,17 @@ class Layout:
         """Every problem. A file's reader stops at the first kind that it meets, so the later kinds are asked too."""
         problems = problems_of(self.ruleset, self.setup)
         if problems:
-            problems += [*self.ruleset.problems(self.setup), *self.ruleset.drafting.position_problems(self.world)]
+            problems += [*self.ruleset.problems(self.setup), *self._position_problems]
         return list(dict.fromkeys(map(self._fault, problems)))
+
+    @property
+    def misplaced(self) -> set[int]:
+        """The sides that have a unit where it may not stand."""
+        return {int(it.place[1]) for it in self._position_problems if it.place[:1] == ("armies",)}
+
+    @cached_property
+    def _position_problems(self) -> list[Problem]:
+        return list(self.ruleset.drafting.position_problems(self.world))
 
     def _fault(self, problem: Problem) -> Fault:
         place, cause = problem.place, problem.cause

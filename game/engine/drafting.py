@@ -24,8 +24,8 @@ class DraftError(Exception):
     """An edit that cannot be made, in words for the player. The draft is as it was."""
 
 
-class Setting(Struct, frozen=True):
-    """One value of a mission or a section. A dot in its `key` leads into a table, and a spot is a place on the board."""
+class Term(Struct, frozen=True):
+    """One value of a mission or a section. A dot in its `key` leads into a table. A spot is a place on the board."""
 
     key: str
     label: str
@@ -43,11 +43,11 @@ class Stretch(Struct, frozen=True):
     name: str
     shape: Shape
     is_gate: bool
-    settings: tuple[tuple[Setting, Any], ...]
+    settings: tuple[tuple[Term, Any], ...]
 
 
 class Fortress(ABC):
-    """Walls round one side's zone, kept in the mission under `key`. Each edit leaves them closed, or raises DraftError."""
+    """Walls round one side's zone, kept in the mission under `key`. An edit leaves no gap, or raises DraftError."""
 
     key: str
     side: int
@@ -75,7 +75,7 @@ class Drafting:
     themes: Sequence[str] = LANDSCAPES
     rounds = 6
     totals: Sequence[int] = (1000, 2000, 3000)  # the sizes of a quick battle
-    settings: Sequence[Setting] = ()  # the mission's
+    settings: Sequence[Term] = ()  # the mission's
     fortress: Fortress | None = None
     objective_radius = 6.0  # 0 if it has no objectives
     has_reserves = False  # whether a unit may start off the table

@@ -12,6 +12,7 @@ from game.bots.players import HUMAN
 from game.catalog import Game
 from game.content.errors import ContentError
 from game.coverage import FreeTable
+from game.engine.setup import Setup
 from game.geometry.plane import Point, distance
 from game.ui.battle.screen import BattleScreen
 from game.ui.board.renderer import art
@@ -19,7 +20,7 @@ from game.ui.faults import describe
 from game.ui.kit.painter import SMALLEST, Hotspot, Painter
 from game.ui.kit.widgets import toast, tooltip
 from game.ui.layer import Layer
-from game.ui.screens.dialogs import Message
+from game.ui.screens.dialogs import Choice, Message
 from game.ui.screens.keys import KeyList
 from game.ui.screens.menu import Menu
 from game.ui.screens.picker import usual_bot
@@ -51,6 +52,8 @@ class App:
         self.dialogs: list[Layer] = []
         self.screen: Layer = Layer(self)
         self._table: TableScreen | None = None  # the menu leads back to it
+        self.editor: Layer | None = None  # likewise
+        self.on_trial: Setup | None = None  # the editor's draft, as it was last played
         self._dirty = True
         self._toast = ""
         self._screen_broken = False
@@ -106,6 +109,11 @@ class App:
 
     def to_menu(self) -> None:
         self.show(Menu(self))
+
+    def ways_back(self, setup: Setup) -> list[Choice]:
+        """To the editor, from a battle of its draft."""
+        editor = self.editor
+        return [Choice("Back to the editor", lambda: self.show(editor))] if editor and setup is self.on_trial else []
 
     def play(self, game: Game, players: tuple[str, str] | None = None) -> None:
         players = players or game.players or (HUMAN, usual_bot(game.battle.ruleset))

@@ -6,7 +6,7 @@ from random import Random
 from msgspec.structs import replace
 
 from game.engine.components import groups_of
-from game.engine.drafting import Drafting, Plan, Setting, with_zones
+from game.engine.drafting import Drafting, Plan, Term, with_zones
 from game.engine.setup import Goal, Problem, Setup
 from game.engine.world import World
 from game.geometry.plane import Point
@@ -20,7 +20,7 @@ ZONE_DEPTH = 15
 
 class EpicDrafting(Drafting):
     totals = (2000, 3000, 4000, 5000)
-    settings = (Setting("points", "Points a side", "number", span=(250, 100_000), step=250, unset="No limit"),)
+    settings = (Term("points", "Points a side", "number", span=(250, 100_000), step=250, unset="No limit"),)
     objective_radius = CONTROL
     scale = 1.75
     lane = 15.0

@@ -4,7 +4,7 @@ from random import Random
 
 from msgspec.structs import replace
 
-from game.engine.drafting import Drafting, Plan, Setting, with_zones
+from game.engine.drafting import Drafting, Plan, Term, with_zones
 from game.engine.setup import Setup
 from game.geometry.plane import Point
 from game.rules.fleet.victory import RULE
@@ -17,8 +17,8 @@ class FleetDrafting(Drafting):
     rounds = 8
     totals = (500, 750, 1000, 1500)
     settings = (
-        Setting("convoy_edge", "Convoy leaves by", "choice", RULE, _EDGES),
-        Setting("convoy_points", "Points for a cargo ship", "number", RULE, span=(0, 5000), step=25),
+        Term("convoy_edge", "Convoy leaves by", "choice", RULE, _EDGES),
+        Term("convoy_points", "Points for a cargo ship", "number", RULE, span=(0, 5000), step=25),
     )
     objective_radius = 0
 

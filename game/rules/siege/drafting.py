@@ -7,7 +7,7 @@ from types import MappingProxyType
 from msgspec.structs import replace
 
 from game.engine.components import name_of
-from game.engine.drafting import Drafting, Plan, Setting
+from game.engine.drafting import Drafting, Plan, Term
 from game.engine.setup import Goal, Problem, Setup, Unit
 from game.engine.world import World
 from game.geometry.plane import Point, distance
@@ -30,11 +30,11 @@ class SiegeDrafting(Drafting):
     rounds = TURNS
     totals = (1000, 1500, 2000, 3000)
     settings = (
-        Setting("points", "Attacker's points", "number", "siege.forces.reduced", step=50),
-        Setting("forces", "Forces", "choice", "siege.forces.ongoing", _FORCES),
-        Setting("night", "Night", "choice", "siege.night", _NIGHTS),
-        Setting("generator", "A generator", "spot", "siege.generator", step=GENERATOR_RADIUS),
-        Setting("small", "A small game, on any table", "switch", "siege.table"),
+        Term("points", "Attacker's points", "number", "siege.forces.reduced", step=50),
+        Term("forces", "Forces", "choice", "siege.forces.ongoing", _FORCES),
+        Term("night", "Night", "choice", "siege.night", _NIGHTS),
+        Term("generator", "A generator", "spot", "siege.generator", step=GENERATOR_RADIUS),
+        Term("small", "A small game, on any table", "switch", "siege.table"),
     )
     fortress = _MASONRY
     objective_radius = RELAY_REACH

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from game.engine.drafting import Drafting, Setting
+from game.engine.drafting import Drafting, Term
 from game.engine.setup import Problem
 from game.engine.world import World
 from game.geometry.plane import Point
@@ -15,14 +15,14 @@ _ALLOWANCE, _ANY = "titans.army.allowance", "No limit"
 class TitansDrafting(Drafting):
     totals = (1500, 3000, 5000, 8000)
     settings = (
-        Setting("points", "Points a side", "number", _ALLOWANCE, span=(250, 100_000), step=250, unset=_ANY),
-        Setting("titan_points", "Points of Titans", "number", _ALLOWANCE, step=250, unset=_ANY),
-        Setting("top_class", "Top class", "number", _ALLOWANCE, span=(1, 5)),
+        Term("points", "Points a side", "number", _ALLOWANCE, span=(250, 100_000), step=250, unset=_ANY),
+        Term("titan_points", "Points of Titans", "number", _ALLOWANCE, step=250, unset=_ANY),
+        Term("top_class", "Top class", "number", _ALLOWANCE, span=(1, 5)),
         *(
-            Setting(f"per_class.{rank}", f"Class {rank} Titans", "number", _ALLOWANCE, span=(0, 20), unset=_ANY)
+            Term(f"per_class.{rank}", f"Class {rank} Titans", "number", _ALLOWANCE, span=(0, 20), unset=_ANY)
             for rank in "2345"
         ),
-        Setting("objective_points", "Points for an objective", "number", "titans.victory", span=(0, 100)),
+        Term("objective_points", "Points for an objective", "number", "titans.victory", span=(0, 100)),
     )
     lane = 12.0
     harmless = frozenset({"road", "hill", "crater", "broken-ground"})

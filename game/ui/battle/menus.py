@@ -32,6 +32,7 @@ def pause_menu(control: Control, open_table: Action) -> Layer:
         *([] if control.guide else [Choice(f"Real dice: {'on' if real else 'off'}", flip_dice)]),
         Choice("Rulebook", lambda: app.open(Rulebook(app))),
         *([Choice(f"Clear standing answers ({len(standing)})", standing.clear)] if standing else []),
+        *app.ways_back(control.battle.setup),
         Choice("Main menu", app.to_menu),
         Choice("Quit", app.quit),
     ]

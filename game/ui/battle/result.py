@@ -34,7 +34,7 @@ class Result(Dialog):
             Choice("Replay", lambda: app.watch(Game(battle, players))),
             Choice("Look at the board"),
             Choice("Rematch", rematch),
-            Choice("Main menu", app.to_menu),
+            *(app.ways_back(battle.setup) or [Choice("Main menu", app.to_menu)]),
         )
         super().__init__(app, "", choices)
         self.battle = battle

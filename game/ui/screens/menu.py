@@ -40,6 +40,7 @@ class Menu(Layer):
         self.main = [
             Door("Continue", partial(app.resume, latest.path), progress(latest)) if latest else Door("Continue", None),
             Door("New battle", self._picker, "Choose a scenario and an opponent"),
+            Door("Quick battle", self._quick_battle, "Forces and a table for a points total"),
         ]
         self.groups = {
             "Study": [
@@ -49,6 +50,7 @@ class Menu(Layer):
             ],
             "Make your own": [
                 Door("Armies", self._armies, "Build an army, or design a Titan"),
+                Door("Scenario editor", self._editor, "Tables, terrain, fortresses and missions"),
                 Door("House rules", self._house_rules, "Change or add units, weapons and tables"),
             ],
             "Game": [
@@ -68,6 +70,16 @@ class Menu(Layer):
         from game.ui.screens.picker import Picker
 
         self.app.show(Picker(self.app))
+
+    def _quick_battle(self) -> None:
+        from game.ui.screens.quick import QuickBattle
+
+        self.app.show(QuickBattle(self.app))
+
+    def _editor(self) -> None:
+        from game.ui.editor.screen import open_editor
+
+        open_editor(self.app)
 
     def _puzzles(self) -> None:
         from game.ui.coach.puzzles import open_puzzles

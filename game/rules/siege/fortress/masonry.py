@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from game.engine.drafting import DraftError, Fortress, Plan, Setting, Stretch, Zone, with_zones
+from game.engine.drafting import DraftError, Fortress, Plan, Stretch, Term, Zone, with_zones
 from game.engine.setup import Setup
 from game.geometry.plane import Point, middle
 from game.geometry.shapes import rectangle
@@ -25,14 +25,14 @@ _EPITHETS = (
     "Chapel", "Barrack", "Stable", "Well", "Armoury", "Granary", "Forge", "Raven", "Mill", "Bell", "Furnace",
     "Pilgrim", "Signal", "Cistern", "Old",
 )  # fmt: skip
-_KIND = Setting(
+_KIND = Term(
     "kind", "Kind", "choice", "siege.fortress.armour", (("wall", "Wall"), ("tower", "Tower"), ("gate", "Gate"))
 )
-_LENGTH = Setting("length", "Length", "number", "siege.table", span=(SHORTEST, LONGEST))
-_KEYHOLES = Setting("keyholes", "Keyholes a floor", "number", "siege.keyholes.fire", span=(1, 3))
-_ROOFED = Setting("roofed", "Roofed, with no battlement", "switch", "siege.battlements")
-_OPEN = Setting("open", "Starts open", "switch", "siege.deployment")
-_SHIELD = Setting("void_shield", "Void shield", "switch", "siege.void-shields")
+_LENGTH = Term("length", "Length", "number", "siege.table", span=(SHORTEST, LONGEST))
+_KEYHOLES = Term("keyholes", "Keyholes a floor", "number", "siege.keyholes.fire", span=(1, 3))
+_ROOFED = Term("roofed", "Roofed, with no battlement", "switch", "siege.battlements")
+_OPEN = Term("open", "Starts open", "switch", "siege.deployment")
+_SHIELD = Term("void_shield", "Void shield", "switch", "siege.void-shields")
 _SETTINGS = {
     "wall": (_KIND, _LENGTH, _KEYHOLES, _ROOFED, _SHIELD),
     "tower": (_KIND, _ROOFED, _SHIELD),

@@ -1,0 +1,281 @@
+"""The scenario editor's screen: it lays out the panels round the board, and gives each key its meaning."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+import pygame
+from pygame import FRect
+
+from game import catalog
+from game.bots.players import HUMAN
+from game.catalog import Game
+from game.content.errors import ContentError
+from game.drafts import shelf
+from game.drafts.layout import Fault, Thing
+from game.engine.drafting import DraftError
+from game.ui.battle.viewer import Viewer
+from game.ui.coverage.toolbox import turn_of
+from game.ui.editor.board import Board
+from game.ui.editor.dialogs import OpenDraft
+from game.ui.editor.gestures import Gestures
+from game.ui.editor.hand import Hand
+from game.ui.editor.inspector import Inspector
+from game.ui.editor.pages import Pages
+from game.ui.kit.painter import Painter
+from game.ui.kit.panels import Kept
+from game.ui.layer import ENTER, Keys, Layer, commanded
+from game.ui.screens.dialogs import Message
+from game.ui.screens.keys import KeyList
+from game.ui.screens.picker import usual_bot
+from game.ui.screens.rulebook import Rulebook
+from game.ui.table.bars import Link, hint_bar, top_bar
+from game.ui.theme import EDGE, PANEL
+
+if TYPE_CHECKING:
+    from game.ui.app import App
+
+_TOP, _LEFT, _RIGHT, _HINTS = 50, 324, 316, 68
+_MOST_PROBLEMS = 6
+_KEYS: Keys = (
+    (
+        "Editing",
+        (
+            ("Drag", "Move anything, or bring terrain from the palette"),
+            ("Shift-drag", "Move it in finer steps"),
+            ("Shift-click", "Put terrain down, and keep it in hand"),
+            ("Q, E", "Turn by 15°, or with Shift by 1°"),
+            ("Ctrl+D, M", "Copy, beside it or to the matching spot"),
+            ("Delete", "Remove it, or an outline's last corner"),
+            ("Enter", "End an outline or a line"),
+            ("Esc, right-click", "Give up a drag, or put back what is in hand"),
+            ("G", "A random table"),
+        ),
+    ),
+    (
+        "The scenario",
+        (
+            ("Ctrl+Z, Ctrl+Y", "Undo and redo"),
+            ("Ctrl+S", "Save, or with Shift save a copy"),
+            ("Ctrl+O", "A new scenario, or another one"),
+            ("F5", "Play it"),
+            ("Wheel, + and -", "Zoom"),
+            ("Drag, arrows", "Pan"),
+            ("F", "Fit the table in the window"),
+            ("F2", "The rulebook"),
+        ),
+    ),
+)
+_TOOL_HINTS = {
+    "objective": "Click the table to put the objective down.",
+    "zone": "Drag from one corner of the zone to the opposite one.",
+    "fortress": "Drag along the line of the wall. An end in the open turns back to the nearer short edge.",
+    "stamp": "Click the table to put it down. With Shift it stays in hand.",
+    "outline": "Click each corner, and then the first again; or drag round it. Delete takes back a corner.",
+    "line": "Click along it, and then press Enter; or drag along it.",
+}
+_HINTS_BY_KIND = {
+    None: "Drag anything to move it, or bring something new from the left.",
+    "terrain": "The gold handle turns it (Q, E), the white one resizes it, and a dot moves a corner.",
+    "objective": "Drag its marker to move it. The white handle sets how near it is held from.",
+    "zone": "Drag a corner to resize it, or its inside to move it.",
+    "unit": "Drag it to move it. The gold handle turns it (Q, E).",
+    "section": "The walls beside it give or take any change in its length.",
+    "marker": "Drag it to move it.",
+}
+
+
+def open_editor(app: "App") -> None:
+    """The draft as it was left, even in an earlier run; or else a choice of what to edit."""
+    if app.editor is not None:
+        app.show(app.editor)
+        return
+    for path in shelf.backups().good:
+        try:
+            edit(app, shelf.open_work(path))
+        except DraftError:
+            continue  # it stays in the list, which says why when it is picked
+        app.toast("This is the draft that you left unsaved.")
+        return
+    edit(app, shelf.new_work(next(iter(catalog.rulesets().values())))).choose()
+
+
+def edit(app: "App", work: shelf.Work) -> "Editor":
+    editor = Editor(app, work)
+    app.show(editor)
+    app.editor = editor
+    return editor
+
+
+class Editor(Layer):
+    keys = _KEYS
+
+    def __init__(self, app: "App", work: shelf.Work) -> None:
+        super().__init__(app)
+        self.work, self.draft = work, work.draft
+        self.players = [HUMAN, usual_bot(self.draft.ruleset)]
+        self.hand = Hand(self.draft)
+        self.board = Board(self.hand)
+        self.gestures, self.pages, self.inspector = Gestures(self), Pages(self), Inspector(self)
+        self._faults: list[Fault] = []
+        self._panels = {name: Kept() for name in ("top", "pages", "inspector", "hints")}
+
+    @property
+    def viewer(self) -> Viewer:
+        return self.board.viewer
+
+    @property
+    def faults(self) -> list[Fault]:
+        """During a drag they are as they were when it began: checking would cost it several frames."""
+        if not self.draft.is_held:
+            self._faults = self.draft.layout.faults
+        return self._faults
+
+    @property
+    def busy(self) -> bool:
+        return self.viewer.busy
+
+    def update(self, dt: float) -> None:
+        self.viewer.update(dt)
+        self.gestures.follow()
+        if not self.draft.is_held:
+            try:
+                self.work.keep()
+            except ContentError as error:
+                self.app.toast(f"The draft is not backed up. {error}")
+
+    def leave(self) -> None:
+        self.gestures.cancel()
+        self.work.keep()
+
+    def failed(self, error: Exception) -> bool:
+        self.gestures.cancel()
+        if isinstance(error, DraftError):
+            self.app.toast(str(error))
+            return True
+        self.hand.take(None)
+        self.hand.select(None)
+        return False
+
+    def notice(self, event: pygame.Event) -> None:
+        self.viewer.notice(event)
+
+    def mouse(self, event: pygame.Event) -> None:
+        self.gestures.handle(event)
+
+    def back(self) -> None:
+        """Give up a drag, or else put back the tool, or else select nothing."""
+        if not (self.gestures.dragging or self.hand.tool):
+            self.hand.select(None)
+        self.gestures.cancel()
+        self.hand.take(None)
+
+    def reveal(self, thing: Thing) -> None:
+        self.hand.take(None)
+        self.hand.select(thing)
+        if shapes := self.draft.layout.shapes.get(thing):
+            self.viewer.camera.reveal(shapes[0].at)
+
+    def key(self, event: pygame.Event) -> None:
+        hand, shift = self.hand, bool(event.mod & pygame.KMOD_SHIFT)
+        if event.key == pygame.K_ESCAPE:
+            self.back()
+        elif self.gestures.dragging:
+            self.viewer.key(event)
+        elif commanded(event):
+            commands = {
+                pygame.K_z: partial(self._travel, shift),
+                pygame.K_y: partial(self._travel, True),
+                pygame.K_s: partial(self.save, shift),
+                pygame.K_o: self.choose,
+                pygame.K_n: self.choose,
+                pygame.K_d: hand.copy,
+            }
+            if event.key in commands:
+                commands[event.key]()
+        elif event.key in (pygame.K_DELETE, pygame.K_BACKSPACE):
+            hand.remove()
+        elif event.key in ENTER and hand.corners:
+            hand.finish()
+        elif event.key == pygame.K_m:
+            hand.copy(opposite=True)
+        elif event.key == pygame.K_g:
+            self.pages.generate()
+        elif event.key == pygame.K_F5:
+            self.play()
+        elif event.key == pygame.K_F2:
+            self.app.open(Rulebook(self.app))
+        elif angle := turn_of(event):
+            hand.on_selected(lambda thing: self.draft.turn(thing, angle))
+        else:
+            self.viewer.key(event)
+
+    def _travel(self, forward: bool) -> None:
+        self.gestures.cancel()
+        self.hand.take(None)
+        (self.draft.redo if forward else self.draft.undo)()
+
+    def choose(self) -> None:
+        self.leave()
+        self.app.open(OpenDraft(self.app, self.work, partial(edit, self.app)))
+
+    def save(self, as_copy: bool = False) -> None:
+        self.gestures.cancel()
+        name = self.work.save(as_copy).name
+        self.app.toast(f"Saved as {name}. It {'has problems still' if self.faults else 'is now under New battle'}.")
+
+    def play(self) -> None:
+        self.gestures.cancel()
+        if faults := self.faults:
+            more = len(faults) - _MOST_PROBLEMS
+            words = [fault.text for fault in faults[:_MOST_PROBLEMS]] + [f"And {more} more."] * (more > 0)
+            self.app.open(Message(self.app, "The battle cannot start yet", "\n".join(words)))
+            return
+        self.hand.take(None)
+        self.app.play(Game(catalog.new_battle(self.draft.setup), (self.players[0], self.players[1])))
+        self.app.on_trial = self.draft.setup
+
+    def draw(self, ui: Painter) -> None:
+        area, hand, panels, draft = ui.area, self.hand, self._panels, self.draft
+        if self.app.top is not self:
+            self.viewer.held.clear()  # the dialog will get the key's release
+        left = FRect(0, _TOP, _LEFT, area.height - _TOP)
+        right = FRect(area.right - _RIGHT, _TOP, _RIGHT, left.height)
+        hints = FRect(left.right, area.bottom - _HINTS, right.left - left.right, _HINTS)
+        board = FRect(left.right, _TOP, hints.width, hints.top - _TOP)
+        self.board.draw(ui, board, self.gestures.over, self.gestures.slack, () if draft.is_held else self.faults)
+        panels["pages"].draw(ui, left, hand.tool, partial(self._draw_side, ui, left, self.pages))
+        shown = hand.selected, id(draft.layout)
+        panels["inspector"].draw(ui, right, shown, partial(self._draw_side, ui, right, self.inspector))
+        words = self._hints()
+        buttons: list[Link] = [
+            ("Play", "Play it now, and come back to the draft from the battle's menu (F5)", self.play)
+        ]
+        panels["hints"].draw(ui, hints, words, partial(hint_bar, ui, hints, words, buttons))
+        top = FRect(0, 0, area.width, _TOP)
+        panels["top"].draw(ui, top, (draft.can_undo, draft.can_redo), partial(self._draw_top, ui, top))
+
+    def _hints(self) -> tuple[str, str]:
+        if tool := self.hand.tool:
+            return _TOOL_HINTS[self.hand.style if tool.kind == "terrain" else tool.kind], "Esc puts it back."
+        return _HINTS_BY_KIND[self.hand.kind], ""
+
+    def _draw_side(self, ui: Painter, box: FRect, panel: Pages | Inspector) -> None:
+        ui.fill(box, PANEL)
+        ui.rule(box.left or box.right - 1, box.top, 0, box.height, EDGE)
+        ui.hot(box, "panel")
+        panel.draw(ui, box)
+
+    def _draw_top(self, ui: Painter, box: FRect) -> None:
+        app, draft, work = self.app, self.draft, self.work
+        links: list[Link] = [
+            ("Undo", "Ctrl+Z", partial(self._travel, False) if draft.can_undo else None),
+            ("Redo", "Ctrl+Y", partial(self._travel, True) if draft.can_redo else None),
+            ("New or open", "This draft is kept (Ctrl+O)", self.choose),
+            ("Save", "To your scenarios (Ctrl+S)", self.save),
+            ("Save a copy", "Ctrl+Shift+S", partial(self.save, True) if work.file else None),
+            ("Keys", "F1", lambda: app.open(KeyList(app))),
+            ("Rulebook", "F2", lambda: app.open(Rulebook(app))),
+            ("Main menu", "This draft is kept", app.to_menu),
+        ]
+        title = f"{draft.scenario.title} · {draft.ruleset.title}{' · unsaved' * work.is_changed}"
+        top_bar(ui, box, title, links, "Scenario editor")

@@ -1,0 +1,173 @@
+"""Quick battle: a rule set, a points total and an opponent, and the game picks the forces and the table."""
+
+from collections import Counter
+from functools import partial
+from typing import TYPE_CHECKING
+
+import pygame
+from pygame import FRect
+
+from game import catalog
+from game.bots.players import HUMAN, levels
+from game.catalog import Game
+from game.content.errors import ContentError
+from game.content.forces import cost
+from game.drafts import shelf
+from game.drafts.quick import quick_battle
+from game.engine.ruleset import RuleSet
+from game.engine.setup import SIDE_NAMES, SIDES, Setup
+from game.slices import Job
+from game.ui import theme
+from game.ui.board.renderer import thumbnail
+from game.ui.editor.screen import edit
+from game.ui.kit.forms import CONTROL, Form, Item, labelled, segments
+from game.ui.kit.painter import Painter
+from game.ui.kit.type import QUIET, SMALL, STRONG, TITLE, Style
+from game.ui.kit.widgets import Column, Scroll, button, toggle
+from game.ui.layer import ENTER, Layer
+from game.ui.screens.picker import usual_bot
+
+if TYPE_CHECKING:
+    from game.ui.app import App
+
+_CHOICES, _FORCES, _HEAD, _FOOT = 330, 320, 64, 76
+_SLICE = 0.012  # seconds of each frame
+_FEWEST_POINTS, _MOST_POINTS, _MOST_SEED = 250, 12_000, 999_999
+
+
+class QuickBattle(Layer):
+    def __init__(self, app: "App") -> None:
+        super().__init__(app)
+        self.form = Form(app)
+        self.setup: Setup | None = None
+        self.side, self.seed = 0, 0
+        self._job: Job[Setup] | None = None
+        self._trouble = ""
+        self._map: tuple[object, pygame.Surface] | None = None
+        self._choices, self._forces = Scroll(), Scroll()
+        self.ruleset = next(iter(catalog.rulesets().values()))
+        self.opponent = usual_bot(self.ruleset)
+        self.choose(self.ruleset)
+
+    @property
+    def busy(self) -> bool:
+        return self._job is not None
+
+    def choose(self, ruleset: RuleSet) -> None:
+        self.ruleset, self.points = ruleset, ruleset.drafting.totals[1]
+        self.opponent = self.opponent if self.opponent in (HUMAN, *levels(ruleset)) else usual_bot(ruleset)
+        self.reroll()
+
+    def reroll(self) -> None:
+        self._make(self.points, catalog.new_seed() % _MOST_SEED)
+
+    def _make(self, points: int, seed: int) -> None:
+        self.points, self.seed, self.setup, self._trouble = points, seed, None, ""
+        self._job = Job(quick_battle(self.ruleset, points, seed))
+
+    def update(self, dt: float) -> None:
+        job, self._job = self._job, None
+        if job is None:
+            return
+        try:
+            job.work(_SLICE)
+        except ContentError as error:
+            self._trouble = str(error)
+        self.setup, self._job = job.result, None if job.done else job
+
+    def start(self) -> None:
+        if self.setup:
+            players = (self.opponent, HUMAN) if self.side else (HUMAN, self.opponent)
+            self.app.play(Game(catalog.new_battle(self.setup), players))
+
+    def _edit(self) -> None:
+        assert self.setup is not None
+        edit(self.app, shelf.copy_of(self.setup))
+
+    def key(self, event: pygame.Event) -> None:
+        if event.key == pygame.K_ESCAPE:
+            self.app.to_menu()
+        elif event.key in ENTER:
+            self.start()
+        elif event.key == pygame.K_r:
+            self.reroll()
+
+    def draw(self, ui: Painter) -> None:
+        area, setup = ui.area, self.setup
+        ui.surface.fill(theme.BACKDROP)
+        body = FRect(0, _HEAD, area.width, area.height - _HEAD - _FOOT)
+        for bar in (FRect(-1, -1, area.width + 2, _HEAD + 1), FRect(-1, body.bottom, area.width + 2, _FOOT + 1)):
+            ui.fill(bar, theme.PANEL, edge=theme.EDGE)
+        ui.text("Quick battle", FRect(24, 0, _CHOICES, _HEAD), Style(22, bold=True))
+        left: float = _CHOICES + 22
+        for ruleset in catalog.rulesets().values():
+            box = FRect(left, 13, ui.measure(ruleset.title, Style(14)) + 40, _HEAD - 26)
+            toggle(ui, box, ruleset.title, ruleset is self.ruleset, partial(self.choose, ruleset))
+            left = box.right + 8
+        body.inflate_ip(0, -28)
+        with self._choices.pane(ui, FRect(8, body.top, _CHOICES, body.height)) as column:
+            self._draw_choices(ui, column)
+        middle = FRect(_CHOICES + 16, body.top, area.width - _CHOICES - _FORCES - 24, body.height)
+        if setup:
+            self._draw_table(ui, middle, setup)
+            with self._forces.pane(ui, FRect(middle.right, body.top, _FORCES, body.height)) as column:
+                self._draw_forces(column, setup)
+        else:
+            words = Column(ui, FRect(middle.left + 40, middle.centery - 20, middle.width - 80, 0))
+            words.paragraph(self._trouble or "Mustering the forces…", Style(16, theme.MUTED), align="centre")
+        top, tip = area.bottom - 60, "Open it in the scenario editor, to change it or to save it"
+        button(ui, FRect(24, top, 110, 44), "Back", self.app.to_menu)
+        button(ui, FRect(area.right - 514, top, 110, 44), "Edit", self._edit if setup else None, tip=tip)
+        button(ui, FRect(area.right - 394, top, 140, 44), "Reroll", self.reroll, key="R", tip="Other forces and table")
+        start = self.start if setup else None
+        button(ui, FRect(area.right - 244, top, 220, 44), "Start battle", start, "primary", "Enter")
+
+    def _draw_choices(self, ui: Painter, column: Column) -> None:
+        def spend(points: int) -> None:
+            self._make(points, self.seed)
+
+        column.caption("Points")
+        totals = [Item(total, f"{total:,}") for total in self.ruleset.drafting.totals]
+        segments(ui, column.take(CONTROL + 4), totals, self.points, spend)
+        column.gap(6)
+        self.form.number(
+            labelled(column, "Or exactly"), "Points", self.points, spend, _FEWEST_POINTS, _MOST_POINTS, 250
+        )
+        column.gap(10)
+        column.caption("You play")
+        roles = self.ruleset.recruiting.roles
+        sides = [
+            Item(side, f"{SIDE_NAMES[side]}: {roles[side].lower()}" if roles else SIDE_NAMES[side]) for side in SIDES
+        ]
+        segments(ui, column.take(CONTROL + 4), sides, self.side, partial(setattr, self, "side"))
+        column.gap(16)
+        column.caption("Against")
+        players = [Item(player, player.capitalize()) for player in (*levels(self.ruleset), HUMAN)]
+        self.form.choice(column.take(CONTROL), "Opponent", players, self.opponent, partial(setattr, self, "opponent"))
+        column.gap(16)
+        column.caption("Seed")
+        self.form.number(column.take(CONTROL), "Seed", self.seed, partial(self._make, self.points), 0, _MOST_SEED, 1)
+        column.gap(6)
+        column.paragraph("The same points and seed always give the same table and forces. The dice are new.", SMALL)
+
+    def _draw_table(self, ui: Painter, box: FRect, setup: Setup) -> None:
+        scenario, column = setup.scenario, Column(ui, box)
+        table = scenario.table
+        picture = column.take(min(box.height - 56, box.width * table.depth / table.width))
+        size = ui.pixels(picture).size
+        if self._map is None or self._map[0] != (scenario, size):
+            self._map = (scenario, size), thumbnail(self.ruleset, setup, size)
+        ui.image(self._map[1], picture)
+        facts = f"{table.width:g} by {table.depth:g} {self.ruleset.length_unit}, {scenario.rounds} turns"
+        Column(ui, FRect(box.left + 16, column.y + 8, box.width - 32, 0)).pair(scenario.title, facts, TITLE, QUIET)
+
+    def _draw_forces(self, column: Column, setup: Setup) -> None:
+        names = {offer.unit.profile: offer.unit.name for offer in self.ruleset.recruiting.offers(setup.profiles)}
+        for side, army in enumerate(setup.scenario.armies):
+            heading = STRONG.tinted(theme.SIDE_TEXT[side])
+            points = cost(self.ruleset, setup, army.units)
+            column.pair(f"{SIDE_NAMES[side]}: {army.name}", f"{points:,} points", heading, SMALL)
+            column.gap(4)
+            for name, count in Counter(names.get(unit.profile, unit.name) for unit in army.units).items():
+                column.pair(name, f"\N{MULTIPLICATION SIGN} {count}" * (count > 1), Style(13.5), SMALL)
+            column.gap(18)
