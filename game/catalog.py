@@ -13,6 +13,7 @@ from game.content.armies import ARMY_FORMAT, ArmyList, blamer, enlisted, read_ar
 from game.content.documents import Document
 from game.content.errors import ContentError, KeyPath, unknown
 from game.content.folders import Listing, armies_dir, confine, file_for, listing, scenarios_dir
+from game.content.forces import settle
 from game.content.house import HouseFile, HouseRules, entries_in, house_files
 from game.content.names import word
 from game.content.paths import maps_dir
@@ -36,6 +37,7 @@ from game.engine.setup import SIDES, Problem, Scenario, Setup
 from game.rules import epic, fleet, siege, titans
 from game.saves import Game
 from game.saves.files import game_from, is_json
+from game.slices import finished
 
 __all__ = [
     "Game",
@@ -208,13 +210,12 @@ def with_army(setup: Setup, side: int, army: ArmyList[Any], check: bool = True, 
     if army.ruleset != ruleset.id:
         raise blame_army(("ruleset",), f"this army is for {army.ruleset}, and the scenario is for {ruleset.id}")
     refuse(list(unknown_ids(ruleset, army, setup.profiles)), blame_army)
-    changed = enlisted(ruleset, setup, side, army)
-    armies = list(changed.scenario.armies)
-    armies[side] = replace(armies[side], units=tuple(ruleset.deployed(changed, side)))
-    changed = replace(changed, scenario=replace(changed.scenario, armies=tuple(armies)))
+    fielded = finished(settle(ruleset, enlisted(ruleset, setup, side, army), side))
     if check:
-        check_armies(changed, {side: blame_army})
-    return changed
+        own = [replace(it, place=it.place[2:]) for it in fielded.problems if it.place[:2] == ("armies", side)]
+        refuse(own, blame_army)  # a unit that found no room would otherwise be blamed for having no place
+        check_armies(fielded.setup, {side: blame_army})
+    return fielded.setup
 
 
 def check_armies(setup: Setup, blames: Mapping[int, Blame]) -> None:

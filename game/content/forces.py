@@ -17,6 +17,7 @@ from game.slices import Sliced
 
 _OVERSPEND = 1.5  # how far past its share a role may go while others still have a use for the points
 _VARIETY = 0.5  # the chance that a setting is not left as the profile has it
+_FEWEST_KINDS = 4  # a faction with fewer, such as one unit from a house rule, is a last resort
 _COMMANDER = 0.08  # the share that is kept back until one is appointed
 
 
@@ -50,6 +51,21 @@ def field(ruleset: RuleSet, setup: Setup, side: int, units: Sequence[Entry]) -> 
     return (yield from ruleset.deploying(setup, side))
 
 
+def settle(ruleset: RuleSet, setup: Setup, side: int) -> Sliced[Fielded]:
+    """Deploy a side. Places that its list already gives are kept, if all of them suit this scenario."""
+    army = setup.scenario.armies[side]
+    left, top, right, bottom = army.zone
+    spots = [unit.at for unit in army.units if unit.at]
+    if all(left <= x <= right and top <= y <= bottom for x, y in spots):
+        kept = yield from ruleset.deploying(setup, side)
+        is_bare = all(unit == ruleset.recruiting.unplaced(unit) for unit in army.units)
+        if is_bare or not (
+            kept.problems or any(it.place[:2] == ("armies", side) for it in ruleset.problems(kept.setup))
+        ):
+            return kept
+    return (yield from field(ruleset, setup, side, army.units))
+
+
 def pose(ruleset: RuleSet, setup: Setup, unit: Entry, side: int = 0) -> World:
     """A world with this unit alone in it, at the origin, for its picture, card and arcs."""
     world, alone = World(setup), replace(unit, aboard="") if carrier_of(unit) else unit
@@ -72,7 +88,9 @@ def pick_force(
         raise ContentError(unknown("faction", faction, known))
     roles = ruleset.recruiting.mix(side)
     faction = faction or faction_of(ruleset, setup, keep)
-    for name in [faction] if faction else random.sample(known, len(known)):
+    listed = Counter(name for offer in ruleset.recruiting.offers(setup.profiles) for name in offer.factions)
+    shuffled = sorted(random.sample(known, len(known)), key=lambda name: listed[name] < _FEWEST_KINDS)
+    for name in [faction] if faction else shuffled:
         offers = [
             it
             for it in ruleset.recruiting.offers(setup.profiles)

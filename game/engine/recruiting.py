@@ -62,6 +62,7 @@ class Amount(Setting, frozen=True, kw_only=True):
     high: int
     changed: Callable[[int], Entry]
     step: int = 1
+    note: str = ""
 
 
 class Fielded(Struct, frozen=True):
@@ -94,6 +95,7 @@ class Recruiting:
 
     roles: tuple[str, ...] = ()  # what each side is called, if the two have different limits
     usual_points = 1000
+    caps_points = False  # whether a mission can hold an army to a points total
 
     def offers(self, profiles: Any) -> Sequence[Offer]:
         return ()

@@ -34,11 +34,12 @@ def _role(book: Codex, entry: Entry) -> str:
 
 
 def _on_ground(book: Codex, entry: Entry) -> bool:
-    return not entry.aboard and members_of(book, entry)[0].kind != "aircraft"
+    return entry.profile in book.formations and not entry.aboard and members_of(book, entry)[0].kind != "aircraft"
 
 
 class EpicRecruiting(Recruiting):
     usual_points = 3000
+    caps_points = True
 
     def offers(self, profiles: Codex) -> Sequence[Offer]:
         allies = tuple(force.name for force in profiles.forces.values() if not force.mob and not force.legion)

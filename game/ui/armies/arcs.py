@@ -111,12 +111,12 @@ def _painted(
     for number, gun in sorted(enumerate(pose.guns), key=lambda each: each[0] == lit):
         ink, strength = _INKS[number % len(_INKS)], 1 if lit is None else 2 if number == lit else 0.3
         film.fill((*ink, 0))
+        # A close-up that every all-round gun tinted would show nothing.
+        tint = 0 if not rings and gun.zone.width >= 360 else round(strength * 90 / (2 + len(pose.guns)) + 6)
         for part in shapely.get_parts(gun.zone.area(min(gun.zone.long, beyond))):
             for place, rim in enumerate(shapely.get_rings(part)):
                 points = [pixel(point) for point in rim.coords]
-                pygame.draw.polygon(
-                    film, (*ink, 0 if place else round(strength * 90 / (2 + len(pose.guns)) + 6)), points
-                )
+                pygame.draw.polygon(film, (*ink, 0 if place else tint), points)
                 pygame.draw.lines(film, (*ink, round(min(255, 220 * strength))), True, points, line)
         sheet.blit(film)
     picture = pygame.transform.smoothscale(sheet, size)

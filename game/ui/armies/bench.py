@@ -183,11 +183,7 @@ class Bench:
     def _breaches(self, terms: Terms) -> list[Breach]:
         problems = forces.broken_limits(self.ruleset, self._setup(terms), terms.side, self.units)
         breaches = [Breach(unit_at_fault(problem), problem.cause, problem.rule) for problem in problems]
-        if (
-            terms.capped
-            and self.points > self.target
-            and not any(f"{self.points}" in it.cause.replace(",", "") for it in breaches)
-        ):
+        if terms.capped and self.points > self.target and not self.recruiting.caps_points:
             breaches.append(Breach(None, f"the army costs {self.points:,} points, over your {self.target:,}", ""))
         return breaches
 

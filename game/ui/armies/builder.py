@@ -123,7 +123,7 @@ class Builder(Layer):
     def _fight(self) -> None:
         bench, picker = self.bench, Picker(self.app)
         scenario = None if bench.terms.scenario is None else bench.scenarios[bench.terms.scenario].scenario
-        picker.bring(bench.path, bench.army, bench.terms.side, scenario)
+        picker.bring(bench.path, bench.army, bench.terms.side, bench.points, scenario)
         self.app.show(picker)
 
     def draw(self, ui: Painter) -> None:
@@ -153,8 +153,8 @@ class Builder(Layer):
         with self._card.pane(ui, FRect(middle.right, middle.top, _CARD, middle.height)) as column:
             if shown is None:
                 column.paragraph("Point at a unit to see its card, and click to add it.", QUIET)
-            for place, card in enumerate(self._poses.of(shown).cards if shown else ()):
-                draw_card(column, card, None if place else self._poses.of(shown).figure, self.app.show_rule)
+            else:
+                draw_card(column, self._poses.of(shown).card, self._poses.of(shown).figure, self.app.show_rule)
                 column.gap(14)
 
     def _head(self, ui: Painter) -> None:
@@ -176,7 +176,7 @@ class Builder(Layer):
         total = FRect(right - _CARD + 16, 10, _CARD - 32, 30)
         ui.text(f"{bench.points:,} points", total, Style(22, theme.GOLD, bold=True))
         ui.text(f"of {bench.target:,}", total.move(0, 2), QUIET, "right")
-        colour = theme.DANGER if bench.points > bench.target else theme.GOLD
+        colour = theme.DANGER if bench.terms.capped and bench.points > bench.target else theme.GOLD
         meter(ui, FRect(total.left, 46, total.width, 6), bench.points / bench.target, colour)
 
     def _foot(self, ui: Painter, top: float) -> None:

@@ -12,7 +12,7 @@ from game.ui.armies.bench import Bench, sentence
 from game.ui.armies.poses import Poses
 from game.ui.kit.forms import CONTROL, Form, Item, check_box, labelled, segments
 from game.ui.kit.painter import Painter
-from game.ui.kit.type import BODY, QUIET, STRONG
+from game.ui.kit.type import BODY, QUIET, SMALL, STRONG
 from game.ui.kit.widgets import Column, Scroll, button
 from game.ui.theme import DANGER
 
@@ -62,8 +62,8 @@ class Designer:
         row = column.take(CONTROL)
         actions = {
             "Copy": partial(bench.copy, number),
-            "Move up": partial(bench.move, number, -1) if number else None,
-            "Move down": partial(bench.move, number, 1) if number + 1 < len(bench.units) else None,
+            "Up": partial(bench.move, number, -1) if number else None,
+            "Down": partial(bench.move, number, 1) if number + 1 < len(bench.units) else None,
             "Remove": partial(bench.remove, number),
         }
         pitch = (row.width + 6) / len(actions)
@@ -118,6 +118,8 @@ class Designer:
                 self._form.number(
                     box, name, setting.value, partial(count, setting), setting.low, setting.high, setting.step
                 )
+                column.paragraph(setting.note, SMALL)
+                column.gap(6 * bool(setting.note))
             elif isinstance(setting, OneOf):
                 if ink := ink_of(self._poses.of(unit).guns, setting.mount):
                     ui.disc((box.left - 11, box.centery), 4.5, ink)

@@ -23,7 +23,7 @@ class Pose:
         self._ruleset, self._world = ruleset, pose(ruleset, setup, unit)
         self.pieces = ruleset.pieces(self._world)
         self.figure = max(self.pieces, key=lambda piece: piece.footprint.width + piece.footprint.length)
-        self.cards = [ruleset.card(self._world, group) for group in groups_of(self._world, 0)]
+        self.card = ruleset.card(self._world, groups_of(self._world, 0)[0])
         self.painted: set[int] = set()
 
     @cached_property
@@ -59,4 +59,4 @@ class Poses:
                 return
             known = self.of(unit)
             known.painted.add(pixels)
-        ui.image(portrait(msgspec.structs.replace(known.figure, badges=()), pixels), box)
+        ui.image(portrait(known.figure, pixels), box)

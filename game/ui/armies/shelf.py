@@ -59,6 +59,7 @@ class Shelf(Layer):
             if any(it.scenario.ruleset == name and ruleset.recruiting.offers(it.profiles) for it in self._shipped)
         }
         self._deleted: list[tuple[Path, ArmyList[Any]]] = []
+        self._fresh = ""  # the name that the latest new army was given
         self._reload()
         self.tab = next((army.ruleset for army in self.armies.values()), next(iter(self._tabs)))
 
@@ -71,14 +72,17 @@ class Shelf(Layer):
         self.armies, self._faults = listing.good, listing.faults
         self._benches: dict[Path, tuple[Bench, Poses]] = {}
 
-    def _return(self) -> None:
+    def _return(self, bench: Bench) -> None:
+        if bench.army == ArmyList(ruleset=bench.army.ruleset, name=self._fresh):  # begun, and left as it was
+            _moved(bench.path, bench.path.parent / _BIN)
         self._reload()
         self.app.show(self)
 
     def edit(self, path: Path) -> None:
         army = catalog.load_army(path)
         self.tab = army.ruleset
-        self.app.show(Builder(self.app, Bench(path, army, self._scenarios), self._return))
+        bench = Bench(path, army, self._scenarios)
+        self.app.show(Builder(self.app, bench, partial(self._return, bench)))
 
     def _store(self, army: ArmyList[Any]) -> Path:
         army = replace(army, name=free_name(army.name, self.armies.values()))
@@ -87,7 +91,8 @@ class Shelf(Layer):
         return path
 
     def _new(self) -> None:
-        self.edit(self._store(ArmyList(ruleset=self.tab, name="New army")))
+        self._fresh = free_name("New army", self.armies.values())
+        self.edit(self._store(ArmyList(ruleset=self.tab, name=self._fresh)))
 
     def _borrow(self, source: tuple[int, int]) -> None:
         scenario, recruiting = self._scenarios[source[0]].scenario, catalog.rulesets()[self.tab].recruiting

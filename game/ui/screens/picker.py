@@ -13,8 +13,10 @@ from game.bots.players import HUMAN, levels
 from game.catalog import Game
 from game.content.armies import ArmyList
 from game.content.errors import ContentError
+from game.content.forces import cost
 from game.engine.ruleset import RuleSet
 from game.engine.setup import SIDE_NAMES, SIDES, Scenario, Setup, Switch
+from game.engine.views import Card
 from game.slices import Job
 from game.ui import theme
 from game.ui.armies.matchup import Matchup, matched
@@ -42,6 +44,11 @@ def usual_bot(ruleset: RuleSet) -> str:
 
 def _units(setup: Setup) -> int:
     return sum(len(army.units) for army in setup.scenario.armies)
+
+
+def _unit_line(card: Card) -> str:
+    """A unit that goes by its kind's name needs it only once."""
+    return card.subtitle if card.title.rstrip("0123456789 ") in card.subtitle else f"{card.title}: {card.subtitle}"
 
 
 def _beside(items: list[T], item: T, forward: bool) -> T:
@@ -98,11 +105,18 @@ class Picker(Layer):
         row = self.listed(self.ruleset.id).index(index)
         self._list.reveal(row * _ROW, (row + 1) * _ROW + _CAPTION * (index >= self._first_own))
 
-    def bring(self, path: Path, army: ArmyList[Any], side: int, scenario: Scenario[Any, Any] | None = None) -> None:
-        """Open with this army on a side, in that scenario or else the first of its rule set."""
+    def bring(
+        self, path: Path, army: ArmyList[Any], side: int, points: int, scenario: Scenario[Any, Any] | None = None
+    ) -> None:
+        """Open with this army on a side, in that scenario or else the one whose enemy is nearest its match."""
         self._own_armies[path], self._brought[army.ruleset, side] = army, path
-        listed = self.listed(army.ruleset)
-        self.pick(next((index for index in listed if self.setups[index].scenario == scenario), listed[0]))
+
+        def mismatch(index: int) -> tuple[bool, int]:
+            setup = self.setups[index]
+            enemy = cost(catalog.rulesets()[army.ruleset], setup, setup.scenario.armies[1 - side].units)
+            return setup.scenario != scenario, abs(enemy - points)
+
+        self.pick(min(self.listed(army.ruleset), key=mismatch))
         self.players = [HUMAN if each == side else usual_bot(self.ruleset) for each in SIDES]
 
     def _take_army(self, side: int, path: Path | None) -> None:
@@ -250,7 +264,7 @@ class Picker(Layer):
             for side in SIDES:
                 roster = ruleset.roster(world, side)
                 cards = (ruleset.card(world, entry.group) for entry in roster)
-                forces.append((sum(it.points for it in roster), [f"{card.title}: {card.subtitle}" for card in cards]))
+                forces.append((sum(it.points for it in roster), [_unit_line(card) for card in cards]))
             self._forces = self.setup, forces
         return self._forces[1]
 
@@ -294,10 +308,12 @@ class Picker(Layer):
         players = (HUMAN, *levels(self.ruleset))
         for side in SIDES:
             self._army_choice(ui, column, side)
-            for start in range(0, len(players), 4):
+            across = 4 if len(players) <= 4 else 3
+            for start in range(0, len(players), across):
                 row = column.take(40)
-                for place, player in enumerate(players[start : start + 4]):
-                    box = FRect(row.left + place * (row.width + 5) / 4, row.top + 2, (row.width + 5) / 4 - 5, 35)
+                for place, player in enumerate(players[start : start + across]):
+                    pitch = (row.width + 5) / across
+                    box = FRect(row.left + place * pitch, row.top + 2, pitch - 5, 35)
                     tip = "" if player == HUMAN else f"The computer plays {SIDE_NAMES[side]}"
                     seat = partial(self.players.__setitem__, side, player)
                     toggle(ui, box, player.capitalize(), self.players[side] == player, seat, tip=tip)

@@ -109,6 +109,7 @@ def _members(book: Codex, entry: Entry) -> Iterator[Setting]:
 class SiegeRecruiting(Recruiting):
     roles = ("Attacker", "Defender")
     usual_points = 2000
+    caps_points = True
 
     def offers(self, profiles: Codex) -> Sequence[Offer]:
         in_squads = {each.model for squad in profiles.squads.values() for each in squad.members}
@@ -134,7 +135,8 @@ class SiegeRecruiting(Recruiting):
         book: Codex = setup.profiles
         model, change = stations.lead_of(book, unit), partial(_changed, book, unit)
         price = partial(_priced, book, unit)
-        yield Amount(label="Points", value=unit.cost(book), low=0, high=_MOST_POINTS, changed=price, step=5)
+        note = "Points follow the models. Weapons have no price list, so price any change yourself."
+        yield Amount(label="Points", value=unit.cost(book), low=0, high=_MOST_POINTS, changed=price, step=5, note=note)
         if model.kind == "infantry":
             leaders = (Variant(it.name, change(leader=key)) for key, it in _characters(book).items())
             yield OneOf(label="Joined by", variants=(Variant("Nobody", change(leader="")), *leaders))

@@ -40,6 +40,7 @@ def _with_option(setup: Setup, option: str) -> Setup:
 
 class TitansRecruiting(Recruiting):
     usual_points = 3000
+    caps_points = True
 
     def offers(self, profiles: Codex) -> Sequence[Offer]:
         offers = []
