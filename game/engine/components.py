@@ -100,6 +100,13 @@ def group_of(world: World, piece: str) -> str:
     return world.get(piece, Member).group
 
 
+def roster_group(world: World, entity: str) -> str:
+    """The group that a piece or a group is listed under: a part of a model that acts by itself counts as the model."""
+    group = world.find(entity, Group)
+    member = world.find(group.pieces[0] if group and group.pieces else entity, Member)
+    return member.group if member else entity
+
+
 def base_of(world: World, piece: str) -> Shape:
     placement = world.get(piece, Placement)
     return world.get(piece, Footprint).placed(placement.at, placement.facing)
