@@ -46,6 +46,6 @@ def decide(battle: Battle, level: str) -> Answer:
 
 
 def at_random(world: World, decision: Decision[Any], stream: Random) -> Thinking:
-    yield
+    yield None
     candidates = decision.candidates()
     return candidates[int(stream.random() * len(candidates))]

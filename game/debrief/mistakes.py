@@ -4,12 +4,14 @@ from collections.abc import Collection
 
 from msgspec import Struct
 
-from game.bots.advice import Advice, advise, put_in_words
+from game.bots.advice import Advice, advise, put_in_words, way_of
 from game.debrief.retracing import checkpoints
 from game.engine.answers import Answer
 from game.engine.battle import Battle
 from game.engine.components import Clock
 from game.engine.history import Answered
+from game.engine.world import World
+from game.geometry.plane import Point
 from game.slices import Sliced
 
 MOST_MISTAKES = 3
@@ -23,6 +25,8 @@ class Mistake(Struct, frozen=True):
     played: str
     better: Advice
     cost: float  # army points
+    world: World
+    ways: tuple[tuple[Point, ...], tuple[Point, ...]]  # of what was played, and of what was better
 
 
 class Critic:
@@ -55,7 +59,9 @@ class Critic:
             phase = position.ruleset.turns.phase(clock).title
             when = f"Turn {clock.round}, {phase.lower()}" if clock.round else phase
             played = put_in_words(position.world, decision, entry.answer)
-            found = [*self.mistakes, Mistake(moment, entry.player, when, played, better, cost)]
+            world = position.world
+            ways = way_of(world, decision, entry.answer), way_of(world, decision, better.answer)
+            found = [*self.mistakes, Mistake(moment, entry.player, when, played, better, cost, world, ways)]
             self.mistakes = sorted(found, key=lambda mistake: -mistake.cost)[:MOST_MISTAKES]
 
 

@@ -1,6 +1,7 @@
 """Which part of the table is on screen, and how large."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,7 @@ Pixels = NDArray[np.float64]  # one row a point
 _MARGIN = 0.025  # of the viewport's shorter side, round a fitted table
 _NOTCHES_A_STEP = 4  # a wheel's click is a step; a trackpad sends fractions of one
 _NOTCHES_TO_DOUBLE = 16
+_FRAME_ROOM = 1.6
 _CLOSEST = 14  # table units across the viewport's shorter side
 
 
@@ -93,6 +95,19 @@ class Camera:
         inner = self.viewport.scale_by(0.7)
         x, y = self.to_screen(point)
         self.pan(min(max(x, inner.left), inner.right) - x, min(max(y, inner.top), inner.bottom) - y)
+
+    def frame(self, points: Sequence[Point]) -> None:
+        """Close in on these points, with plenty of room round them."""
+        self.fit()
+        if points:
+            low, high = np.min(points, axis=0), np.max(points, axis=0)
+            spans = np.maximum(_FRAME_ROOM * (high - low), min(self.table_size) / 2)
+            closer = float(min(self.viewport.size / spans)) / self.fitted_scale
+            self._zoom = max(0, math.floor(math.log2(closer) * _NOTCHES_TO_DOUBLE))
+            if self._zoom:
+                self._rescale()
+                x, y = (low + high) / 2
+                self._put((float(x), float(y)), self.viewport.center)
 
     def _rescale(self) -> None:
         self.scale = self.fitted_scale * 2 ** (round(self._zoom) / _NOTCHES_TO_DOUBLE)

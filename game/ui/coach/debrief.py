@@ -13,10 +13,13 @@ from game.debrief.mistakes import MOST_MISTAKES, Critic, Mistake
 from game.debrief.strength import Strengths, strength_by_turn
 from game.dice.streams import SeededDice
 from game.engine.battle import Battle
+from game.engine.overlays import Ink, Overlay, Tag, Trail
 from game.engine.setup import SIDE_NAMES, SIDES
 from game.slices import Job, Sliced
 from game.ui import theme
 from game.ui.battle.bars import verdict
+from game.ui.board.camera import Camera
+from game.ui.board.renderer import BoardRenderer, scene_of
 from game.ui.kit.painter import Painter
 from game.ui.kit.plots import Axis, Dot, Series, interval_bar, line_chart
 from game.ui.kit.type import BODY, HEADING, QUIET, SMALL, STRONG, Style
@@ -27,6 +30,7 @@ if TYPE_CHECKING:
     from game.ui.app import App
 
 _HEAD, _FOOT, _GAP, _PAD, _LUCK = 64, 76, 16, 20, 270
+_PICTURE = 230, 160
 _SLICE = 0.025  # seconds of each frame
 
 
@@ -43,6 +47,7 @@ class Debrief(Layer):
         self._battle_screen = app.screen
         self._jobs = [Job(self._chart()), Job(self.critic.review()), Job(self.meter.measure())]
         self._scroll = Scroll()
+        self._pictures: dict[object, pygame.Surface] = {}
 
     @property
     def busy(self) -> bool:
@@ -75,7 +80,7 @@ class Debrief(Layer):
         summary = f"{self.battle.setup.scenario.title}. {verdict(outcome.winner)}. {outcome.reason}" if outcome else ""
         ui.text(summary, FRect(left, 2, area.width - left - 24, _HEAD), QUIET)
         body.inflate_ip(-48, -2 * _GAP)
-        chart = FRect(body.left, body.top, body.width * 0.52, body.height - _LUCK - _GAP)
+        chart = FRect(body.left, body.top, body.width * 0.46, body.height - _LUCK - _GAP)
         self._strength(ui, _panel(ui, chart, "Strength by turn"))
         self._luck(ui, _panel(ui, FRect(body.left, chart.bottom + _GAP, chart.width, _LUCK), "Luck"))
         rest = FRect(chart.right + _GAP, body.top, body.width - chart.width - _GAP, body.height)
@@ -135,12 +140,20 @@ class Debrief(Layer):
                 column.paragraph(f"No {'other ' if critic.mistakes else ''}decision cost anything.", QUIET)
 
     def _mistake(self, ui: Painter, column: Column, mistake: Mistake) -> None:
-        row = column.take(38)
-        again = FRect(row.right - 140, row.top, 140, 34)
-        button(ui, again, "Play it again", partial(self.play_again, mistake))
-        words = FRect(row.left, row.top, row.width - 152, 34)
-        words.width -= ui.text(f"about {mistake.cost:,.0f} points", words, STRONG.tinted(theme.DANGER), "right") + 10
+        whole, column = (
+            column,
+            Column(ui, FRect(column.x + _PICTURE[0] + 14, column.y, column.width - _PICTURE[0] - 14, 0)),
+        )
+        picture = FRect((whole.x, whole.y), _PICTURE)
+        key = mistake.moment, ui.pixels(picture).size
+        if key not in self._pictures:
+            self._pictures[key] = _picture(self.battle, mistake, key[1], ui.scale)
+        ui.image(self._pictures[key], picture)
+        row = column.take(40)
+        button(ui, FRect(row.right - 128, row.top, 128, 34), "Play it again", partial(self.play_again, mistake))
+        words = FRect(row.left, row.top - 2, row.width - 136, 19)
         ui.text(f"{SIDE_NAMES[mistake.side]}: {mistake.when}", words, STRONG.tinted(theme.SIDE_TEXT[mistake.side]))
+        ui.text(f"It cost about {mistake.cost:,.0f} points", words.move(0, 19), SMALL.tinted(theme.DANGER))
         for caption, paragraphs in (
             ("Played", [(mistake.played, BODY)]),
             ("Better", [(mistake.better.words, BODY), (mistake.better.reason, Style(13.5, theme.REASON))]),
@@ -150,6 +163,22 @@ class Debrief(Layer):
             for text, style in paragraphs:
                 beside.paragraph(text, style)
             column.y = beside.y + 3
+        whole.y = max(column.y, picture.bottom)
+
+
+def _picture(battle: Battle, mistake: Mistake, size: tuple[int, int], scale: float) -> pygame.Surface:
+    """The position, closed in on both answers."""
+    surface = pygame.Surface(size, depth=32)
+    camera = Camera(battle.setup.scenario.table.size, surface.get_rect())
+    marks: list[Overlay] = []
+    inks: tuple[Ink, Ink] = "fault", "route"
+    for ink, words, way in zip(inks, ("Played", "Better"), mistake.ways, strict=True):
+        if len(way) > 1 or (way and mistake.ways[0] != mistake.ways[1] and not all(mistake.ways)):
+            marks += [*([Trail(ink, way)] if len(way) > 1 else []), Tag(ink, way[-1], words)]
+    camera.frame([point for way in mistake.ways for point in way])
+    scene = scene_of(battle.ruleset, mistake.world, overlays=tuple(marks))
+    BoardRenderer(battle.setup, battle.ruleset.length_unit).draw(surface, camera, scene, 0.8 * scale)
+    return surface
 
 
 def _panel(ui: Painter, box: FRect, title: str) -> FRect:

@@ -121,6 +121,7 @@ class Exercises(Layer):
         height = min(box.height - _WORDS, box.width * table.depth / table.width)
         place = column.take(height)
         place.width = height * table.width / table.depth
+        place.left -= 0.02 * height  # the picture has a margin of its own
         size = ui.pixels(place).size
         if self._picture is None or self._picture[0] != (exercise.id, size):
             self._picture = (exercise.id, size), thumbnail(battle.ruleset, battle.setup, size, battle.world)
