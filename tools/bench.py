@@ -20,10 +20,14 @@ from game.saves import Players
 DECISION_SECONDS = {"normal": 0.1, "hard": 1.0}  # at the 99th percentile
 
 
-def positive(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError(f"expected a whole number, 1 or more, but got '{text}'")
+def count(text: str, least: int = 0) -> int:
+    if not text.isdecimal() or int(text) < least:
+        raise argparse.ArgumentTypeError(f"expected a whole number, {least} or more, but got '{text}'")
     return int(text)
+
+
+def positive(text: str) -> int:
+    return count(text, 1)
 
 
 def parser_for(description: str | None, scenarios: Sequence[str] = ()) -> argparse.ArgumentParser:

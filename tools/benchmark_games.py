@@ -1,46 +1,48 @@
-"""Time bot games of the shipped scenarios, in one process. Run it with .venv's Python."""
+"""Time bot games and decisions in one process. It resumes, and exits 1 if a target is missed."""
 
-import argparse
-import platform
-from statistics import fmean, median
+from statistics import fmean
 
-from game import catalog
+from bench import DECISION_SECONDS, Bench, parser_for, positive, run
+
 from game.cli.arguments import players_from
 from game.cli.reports import columns
-from game.content.errors import ContentError
-from game.lab.simulation import cores, play_seeds
+from game.engine.setup import SIDES
+from game.lab.jobs import Job
+from game.lab.timings import Timings, percentile
+
+GAME_SECONDS = {"titans-duel": 0.5, "fleet-patrol": 0.5, "siege-fortress": 15}  # between normal bots
+
+
+def measure(bench: Bench) -> None:
+    options = bench.options
+    players = players_from(options.players)
+    bench.require([players])
+    timings: dict[str, list[Timings]] = {level: [] for level in players}
+    rows = [("SCENARIO", "MEAN", "WORST", "DECISIONS", *(f"{level.upper()} 99%" for level in timings), "TARGET")]
+    for setup in bench.setups:
+        jobs = [Job(setup, players, options.seed + game) for game in range(options.games)]
+        results = [result for _, result in bench.play(jobs, 1)]
+        seconds, slow = [result.cpu_seconds for result in results], []
+        for level, pooled in timings.items():
+            own = [result.thinking[side] for result in results for side in SIDES if players[side] == level]
+            pooled += own
+            slow.append(f"{percentile(own, 0.99):.3f}")
+        target = GAME_SECONDS.get(setup.scenario.id) if set(players) == {"normal"} else None
+        verdict = f"{target:g} a game {bench.verdict(fmean(seconds) <= target)}" if target else ""
+        decisions = f"{fmean(result.decisions for result in results):.0f}"
+        rows.append((setup.scenario.id, f"{fmean(seconds):.2f}", f"{max(seconds):.2f}", decisions, *slow, verdict))
+    print(f"{options.games} games each of {options.players}, in processor seconds\n{columns(rows)}")
+    for level, pooled in timings.items():
+        within, target = percentile(pooled, 0.99), DECISION_SECONDS.get(level)
+        verdict = f"; target {target:g} s {bench.verdict(within < target)}" if target else ""
+        print(f"{level} makes 99% of all these decisions in {within:.3f} s{verdict}")
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("scenarios", nargs="*", help="ids or files (default: all that are shipped)")
-    parser.add_argument("--games", type=int, default=10, help="seeds 0 to N-1 (default: 10)")
-    parser.add_argument("--players", default="normal,normal")
-    options = parser.parse_args()
-    if options.games < 1:
-        parser.error("--games must be 1 or more")
-    try:
-        players = players_from(options.players)
-        setups = [catalog.load_setup(source) for source in options.scenarios] or catalog.shipped()
-        for setup in setups:
-            catalog.check_players(catalog.rulesets()[setup.scenario.ruleset], players, humans=False)
-    except ContentError as error:
-        parser.error(str(error))
-
-    rows = [("scenario", "CPU s a game", "median", "worst", "decisions", "slowest decision s", "errors")]
-    errors = 0
-    for setup in setups:
-        results = list(play_seeds(setup, players, range(options.games), jobs=1))
-        seconds = [result.cpu_seconds for result in results]
-        failed = sum(result.errors for result in results)
-        errors += failed
-        times = (f"{measure(seconds):.2f}" for measure in (fmean, median, max))
-        decisions = f"{fmean(result.decisions for result in results):.0f}"
-        slowest = f"{max(result.slowest_decision_s for result in results):.3f}"
-        rows.append((setup.scenario.id, *times, decisions, slowest, str(failed)))
-    machine = f"Python {platform.python_version()}, {platform.system()} {platform.machine()}, {cores()} cores"
-    print(f"{options.games} games each of {options.players}; {machine}\n{columns(rows)}")
-    return 1 if errors else 0
+    parser = parser_for(__doc__)
+    parser.add_argument("--games", type=positive, default=10, help="of each scenario (default: 10)")
+    parser.add_argument("--players", default="normal,normal", metavar="A,B", help="default: normal,normal")
+    return run(parser, measure)
 
 
 if __name__ == "__main__":

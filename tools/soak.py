@@ -1,57 +1,58 @@
-"""Play many seeded games of each scenario, half in each seating. Exits 1 on any error. Run it with .venv's Python."""
+"""Seeded games spread over the scenarios and every pairing of bots. It resumes, and exits 1 on any error or stall."""
 
-import argparse
+from itertools import cycle, islice, product
+
+from bench import Bench, count, parser_for, positive, run
 
 from game import catalog
+from game.bots.players import levels
 from game.cli.arguments import players_from
-from game.cli.reports import columns, rounds_spread
-from game.content.errors import ContentError
+from game.cli.reports import rounds_spread
 from game.engine.setup import SIDE_NAMES, SIDES, Setup
-from game.lab.simulation import play_seeds
-from game.lab.statistics import Rate, win_rate
+from game.lab.jobs import Job
+from game.lab.statistics import win_rate
 from game.saves import Players
 
+HARD = "hard"
 
-def soak(setup: Setup, players: Players, seeds: range, jobs: int | None) -> int:
-    """Prints a report, and returns the number of errors."""
-    seatings = players, (players[1], players[0])
-    halves = [list(play_seeds(setup, seats, seeds[half::2], jobs)) for half, seats in enumerate(seatings)]
-    results = [*halves[0], *halves[1]]
-    rows = [(f"{SIDE_NAMES[side]} wins", str(win_rate(results, side))) for side in SIDES]
-    for seat in SIDES if players[0] != players[1] else ():
-        here, there = win_rate(halves[0], seat), win_rate(halves[1], 1 - seat)
-        rows.append((f"{players[seat]} wins", str(Rate(here.count + there.count, here.out_of + there.out_of))))
-    errors = sum(result.errors for result in results)
-    rows += [("Draws", str(win_rate(results, None))), ("Final round", rounds_spread(results)), ("Errors", str(errors))]
-    print(f"{setup.scenario.id}: {players[0]} against {players[1]}, with 95% intervals\n{columns(rows)}")
-    for seats, half in zip(seatings, halves, strict=True):
-        for result in half:
-            if result.errors:
-                print(f"  {result.error}: see it with --seed {result.seed} --players {','.join(seats)} --trace")
-    print(flush=True)
-    return errors
+
+def pairings(setup: Setup, with_hard: bool) -> list[Players]:
+    """The strongest first, and each in both seatings, so that even a few games put every bot in each seat."""
+    bots = levels(catalog.rulesets()[setup.scenario.ruleset])[::-1]
+    pairs = [pair for pair in product(bots, bots) if (HARD in pair) == with_hard]
+    return sorted(pairs, key=lambda pair: (pair[0] == pair[1] and with_hard, sorted(map(bots.index, pair))))
+
+
+def dealt(bench: Bench, games: int, with_hard: bool, chosen: list[Players]) -> list[Job]:
+    """A game to each scenario in turn."""
+    seatings = [cycle(chosen or pairings(setup, with_hard)) for setup in bench.setups]
+    turns = islice(cycle(zip(bench.setups, seatings, strict=True)), games)
+    return [Job(setup, next(seats), seed) for seed, (setup, seats) in enumerate(turns, bench.options.seed)]
+
+
+def soak(bench: Bench) -> None:
+    options = bench.options
+    chosen = [players_from(text) for text in options.players or ()]
+    hard_games = (0 if chosen else 40) if options.hard_games is None else options.hard_games
+    bench.require([*chosen, *[(HARD, HARD)] * bool(hard_games)])
+    jobs = [*dealt(bench, options.games, False, chosen), *dealt(bench, hard_games, True, [])]
+    for setup in bench.setups:
+        if batch := [job for job in jobs if job.setup is setup]:
+            results = [result for _, result in bench.play(batch, options.jobs)]
+            wins = ", ".join(f"{SIDE_NAMES[side]} {win_rate(results, side).count}" for side in SIDES)
+            errors, seconds = sum(it.errors for it in results), sum(it.cpu_seconds for it in results)
+            print(f"{setup.scenario.id}: {len(batch)} games, {errors} errors, {seconds:.0f} s; {wins}")
+            print(f"  final round {rounds_spread(results)}", flush=True)
+    print(f"{options.games} games, and {hard_games} more with {HARD}: {bench.missed} errors or stalls")
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("scenarios", nargs="*", help="ids or files (default: all that are shipped)")
-    parser.add_argument("--games", type=int, default=200, help="of each scenario and pairing (default: 200)")
-    parser.add_argument("--seed", type=int, default=0, help="the first game's (default: 0)")
-    parser.add_argument("--players", action="append", help="repeatable (default: normal,normal and normal,random)")
-    parser.add_argument("--jobs", type=int, help="default: all cores")
-    options = parser.parse_args()
-    if options.games < 1:
-        parser.error("--games must be 1 or more")
-    try:
-        pairings = [players_from(text) for text in options.players or ("normal,normal", "normal,random")]
-        setups = [catalog.load_setup(source) for source in options.scenarios] or catalog.shipped()
-        runs = [(setup, players) for setup in setups for players in pairings]
-        for setup, players in runs:
-            catalog.check_players(catalog.rulesets()[setup.scenario.ruleset], players, humans=False)
-    except ContentError as error:
-        parser.error(str(error))
-    seeds = range(options.seed, options.seed + options.games)
-    return 1 if sum(soak(setup, players, seeds, options.jobs) for setup, players in runs) else 0
+    parser = parser_for(__doc__)
+    parser.add_argument("--games", type=count, default=1000, help="in all, without hard (default: 1000)")
+    parser.add_argument("--hard-games", type=count, help="in all, with hard (default: 40, or 0 with --players)")
+    parser.add_argument("--players", action="append", metavar="A,B", help="only this seating; repeatable")
+    parser.add_argument("--jobs", type=positive, help="default: all cores")
+    return run(parser, soak)
 
 
 if __name__ == "__main__":

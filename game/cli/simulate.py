@@ -13,7 +13,7 @@ import typer
 from game import catalog
 from game.bots.players import HUMAN, USUAL
 from game.cli import arguments, reports
-from game.cli.common import Json, Source, mention_resuming, warn
+from game.cli.common import Army, Json, Source, mention_resuming, warn, with_armies
 from game.content.errors import ContentError
 from game.content.text import write_atomically
 from game.engine.setup import Setup
@@ -34,6 +34,8 @@ def simulate(
     games: Annotated[int, typer.Option(metavar="N", min=1, max=1_000_000, help="How many to play.")] = 1,
     seed: Annotated[int | None, typer.Option(metavar="S", help="Game i uses S+i. Default: 0.")] = None,
     players: Annotated[str | None, typer.Option(metavar="A,B", help="Default: a save's own, or normal,normal.")] = None,
+    blue: Army = None,
+    orange: Army = None,
     sweep: Annotated[str | None, typer.Option(metavar="SETTING=VALUES", help=_SWEEP_HELP)] = None,
     jobs: Annotated[int | None, typer.Option(metavar="J", min=1, help="Local processes. Default: all cores.")] = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask cluster.")] = None,
@@ -46,7 +48,7 @@ def simulate(
     json: Json = False,
 ) -> None:
     """Play bot against bot. Ctrl-C keeps the games so far."""
-    loaded = catalog.load(source)
+    loaded = with_armies(catalog.load(source), blue, orange)
     setup = loaded if isinstance(loaded, Setup) else loaded.battle.setup
     seats = _bots_of(loaded) if players is None else arguments.players_from(players)
     catalog.check_players(catalog.rulesets()[setup.scenario.ruleset], seats, humans=False)
@@ -63,7 +65,7 @@ def simulate(
 
     with _one_interrupt():
         if in_hand:
-            stop = _play_one(_game(loaded, findings.experiment, seed), findings, stop_after, save)
+            stop = _play_one(_game(source, loaded, findings.experiment, seed), findings, stop_after, save)
         else:
             stop = _play_all(findings, lambda: _crew(findings.experiment, jobs, scheduler))
         if isinstance(stop, CrewError) and not findings.results:
@@ -129,19 +131,12 @@ def _one_interrupt() -> Iterator[None]:
         signal.signal(signal.SIGINT, before)
 
 
-def _game(loaded: Setup | Game, experiment: Experiment, seed: int | None) -> Game:
+def _game(source: str, loaded: Setup | Game, experiment: Experiment, seed: int | None) -> Game:
     if isinstance(loaded, Game):
         mention_resuming(loaded, seed)
         return loaded
     step = experiment.step(experiment.seed)
-    return _started(step.applied(loaded, experiment.seed) if step else loaded, experiment.seed)
-
-
-def _started(setup: Setup, seed: int) -> Game:
-    try:
-        return Game(catalog.new_battle(setup, seed))
-    except Exception as error:
-        raise ContentError(f"the battle cannot start ({type(error).__name__}: {error})", setup.scenario.id) from error
+    return catalog.begun(step.applied(loaded, experiment.seed) if step else loaded, experiment.seed, source)
 
 
 def _play_one(game: Game, findings: Findings, stop_after: int | None, save: Path | None) -> KeyboardInterrupt | None:

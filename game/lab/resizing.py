@@ -18,7 +18,7 @@ from game.geometry.shapes import Shape
 
 Party = Sequence[Unit]  # a unit with all that it carries, the carrier first
 
-_ALLOWANCES = "points", "titan_points"  # the keys of a mission that cap an army's cost
+ALLOWANCES = "points", "titan_points"  # the keys of a mission that cap an army's cost
 _UNLIMITED = 10**9
 _SPOTS = 400  # looked at for each repeat
 _HEARINGS = 12  # of those with room, put to the rule set
@@ -71,7 +71,7 @@ def _dealt(deck: Sequence[tuple[Party, int]], points: int) -> list[Unit]:
 def _unlimited(setup: Setup) -> Setup:
     if (mission := setup.scenario.mission) is None:
         return setup
-    caps = (field for field in fields(mission) if field.name in _ALLOWANCES)
+    caps = (field for field in fields(mission) if field.name in ALLOWANCES)
     lifted = {field.name: _UNLIMITED if field.default is NODEFAULT else field.default for field in caps}
     return replace(setup, scenario=replace(setup.scenario, mission=replace(mission, **lifted)))
 

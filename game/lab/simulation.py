@@ -1,13 +1,9 @@
 """Bots against bots. A game depends on its setup, seed and players alone, so it may be played in any process."""
 
-import os
-import signal
 import time
 import traceback
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
-from functools import partial
+from collections.abc import Sequence
 
 from msgspec import Struct
 
@@ -26,8 +22,25 @@ MOST_DECISIONS_A_PHASE = 5_000
 MOST_EXTRA_ROUNDS = 50
 
 
-class StallError(Exception):
+class StallError(RuntimeError):
     pass
+
+
+class Watch:
+    """Told of every decision of one battle, it raises StallError if the battle goes round in circles."""
+
+    def __init__(self) -> None:
+        self._clock: Clock | None = None
+        self._phase_began = 0
+
+    def check(self, battle: Battle) -> None:
+        clock = battle.world.the(Clock)
+        if clock != self._clock:
+            self._clock, self._phase_began = clock, battle.answers
+        if battle.answers - self._phase_began > MOST_DECISIONS_A_PHASE:
+            raise StallError(f"the phase '{clock.phase}' has taken over {MOST_DECISIONS_A_PHASE} decisions")
+        if clock.round > battle.setup.scenario.rounds + MOST_EXTRA_ROUNDS:
+            raise StallError(f"a battle of {battle.setup.scenario.rounds} rounds has reached round {clock.round}")
 
 
 class Result(Struct, frozen=True, kw_only=True):
@@ -55,14 +68,12 @@ def play(battle: Battle, players: Players, stop_after: int | None = None, with_u
     """Play on to the end, to the first error, or for `stop_after` more decisions."""
     started, cpu_started, slowest = time.perf_counter(), time.process_time(), 0.0
     stop = None if stop_after is None else battle.answers + stop_after
-    clock, phase_began, error, trace = None, 0, "", ""
+    watch, error, trace = Watch(), "", ""
     thinking: tuple[list[float], list[float]] = [], []
     units: tuple[Service, ...] = ()
     try:
         while battle.decision is not None and battle.answers != stop:
-            if battle.world.the(Clock) != clock:
-                clock, phase_began = battle.world.the(Clock), battle.answers
-            _guard(battle, battle.answers - phase_began)
+            watch.check(battle)
             side, asked, cpu_asked = battle.decision.player, time.perf_counter(), time.process_time()
             thought = finished(think(battle, players[side]))
             thinking[side].append(time.process_time() - cpu_asked)
@@ -105,40 +116,9 @@ def failure(seed: int, fault: Exception) -> Result:
     return Result(seed=seed, errors=1, error=_described(fault), trace="".join(traceback.format_exception(fault)))
 
 
-def play_seeds(setup: Setup, players: Players, seeds: Sequence[int], jobs: int | None = None) -> Iterator[Result]:
-    """The results in the seeds' order. `jobs` defaults to all cores."""
-    game = partial(play_seed, setup, players)
-    jobs = min(jobs or cores(), len(seeds), 61)  # Windows allows no more
-    if jobs <= 1:
-        yield from map(game, seeds)
-        return
-    pool = ProcessPoolExecutor(jobs, initializer=_die_quietly_on_interrupt)
-    try:
-        yield from pool.map(game, seeds)
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def cores() -> int:
-    affinity = getattr(os, "sched_getaffinity", None)
-    return len(affinity(0)) if affinity else os.cpu_count() or 1
-
-
-def _guard(battle: Battle, decisions_this_phase: int) -> None:
-    clock = battle.world.the(Clock)
-    if decisions_this_phase > MOST_DECISIONS_A_PHASE:
-        raise StallError(f"the phase '{clock.phase}' has taken over {MOST_DECISIONS_A_PHASE} decisions")
-    if clock.round > battle.setup.scenario.rounds + MOST_EXTRA_ROUNDS:
-        raise StallError(f"a battle of {battle.setup.scenario.rounds} rounds has reached round {clock.round}")
-
-
 def _cost(units: Sequence[Service], side: int) -> int:
     return sum(unit.cost for unit in units if unit.side == side)
 
 
 def _described(fault: Exception) -> str:
     return f"{type(fault).__name__}: {fault}"
-
-
-def _die_quietly_on_interrupt() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_DFL)

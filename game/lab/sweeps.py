@@ -13,7 +13,7 @@ from game.content.errors import ContentError, KeyPath, unknown
 from game.content.scenarios import check_setup
 from game.content.schemas import convert
 from game.engine.setup import SIDE_NAMES, SIDES, Setup
-from game.lab.resizing import army_points, resized
+from game.lab.resizing import ALLOWANCES, army_points, resized
 
 Value = bool | int | float | str
 
@@ -91,7 +91,8 @@ def settings_of(setup: Setup) -> dict[str, Setting]:
     settings += [Setting(switch.id, switch.label, "switch", (False, True)) for switch in ruleset.switches]
     schema = inspect.type_info(ruleset.mission_schema)
     assert isinstance(schema, inspect.StructType)
-    settings += filter(None, (_mission_setting(field, scenario.mission) for field in schema.fields))
+    in_play = (field for field in schema.fields if field.name not in ALLOWANCES)
+    settings += filter(None, (_mission_setting(field, scenario.mission) for field in in_play))
     return {setting.id: setting for setting in settings}
 
 

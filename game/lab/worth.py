@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from game.engine.battle import Battle
-from game.engine.components import Clock, Group, Member
+from game.engine.components import Clock, roster_group
 from game.engine.ruleset import RuleSet
 from game.engine.setup import SIDES
 from game.engine.world import World
@@ -41,7 +41,7 @@ def services(battle: Battle) -> tuple[Service, ...]:
             books.settle(attackers)
             harmed = False
         if new_phase or new_deed:
-            attackers, new_procedure = [_roster_group(world, each) for each in event.by], False
+            attackers, new_procedure = [roster_group(world, each) for each in event.by], False
         harmed |= event.tone in ("damage", "kill")
     books.settle(attackers)
     return books.closed()
@@ -76,10 +76,3 @@ class _Books:
             for it, entry in roster.items()
             if entry.points
         )
-
-
-def _roster_group(world: World, entity: str) -> str:
-    """By way of a piece, so that a part of a model that acts by itself counts as the model."""
-    group = world.find(entity, Group)
-    member = world.find(group.pieces[0] if group and group.pieces else entity, Member)
-    return member.group if member else entity

@@ -1,11 +1,10 @@
 import pytest
 
-from game import catalog
 from game.engine.answers import Pick
 from game.engine.battle import Battle
 from game.engine.turns import Phase, System, Turns
 from game.lab import simulation
-from game.lab.simulation import Result, play, play_seed, play_seeds
+from game.lab.simulation import Result, play, play_seed
 from game.lab.statistics import Rate, final_rounds, rules_fired, win_rate
 from tests import toy
 from tests.toy.scripts import Step, ask, battle_of, roll, scripted
@@ -67,15 +66,6 @@ def test_a_battle_that_never_ends_is_a_stall():
     ruleset = scripted()
     ruleset.turns = Turns(rule="", opening=(Phase("a", "", ()),), phases=(Phase("b", "", (Step("ask", ask(0)),)),))
     assert "has reached round 55" in play(Battle(ruleset, toy.setup(), 1), RANDOM).error
-
-
-def test_the_number_of_processes_changes_no_result():
-    setup = catalog.load_setup("titans-duel")
-    alone, shared = (
-        [(it.seed, it.digest, it.rules_fired) for it in play_seeds(setup, RANDOM, range(5, 8), jobs)] for jobs in (1, 2)
-    )
-    assert alone == shared
-    assert [seed for seed, _, _ in alone] == [5, 6, 7]
 
 
 @pytest.mark.parametrize(
