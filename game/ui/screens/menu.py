@@ -46,6 +46,7 @@ class Menu(Layer):
             "Study": [
                 Door("Puzzles", self._puzzles, "Set positions with one best play"),
                 Door("Coverage table", app.open_table, "Arcs, threats and odds"),
+                Door("Balance lab", self._lab, "Bots play many games, to see what is fair"),
                 Door("Rulebook", lambda: app.open(Rulebook(app)), "Every rule, and where it comes from"),
             ],
             "Make your own": [
@@ -80,6 +81,11 @@ class Menu(Layer):
         from game.ui.editor.screen import open_editor
 
         open_editor(self.app)
+
+    def _lab(self) -> None:
+        from game.ui.lab.screen import LabScreen
+
+        self.app.show(LabScreen(self.app))
 
     def _puzzles(self) -> None:
         from game.ui.coach.puzzles import open_puzzles
