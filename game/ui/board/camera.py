@@ -106,7 +106,8 @@ class Camera:
             self._zoom = max(0, math.floor(math.log2(closer) * _NOTCHES_TO_DOUBLE))
             if self._zoom:
                 self._rescale()
-                x, y = (low + high) / 2
+                half = np.minimum(np.divide(self.viewport.size, self.scale), self.table_size) / 2
+                x, y = np.clip((low + high) / 2, half, self.table_size - half)
                 self._put((float(x), float(y)), self.viewport.center)
 
     def _rescale(self) -> None:

@@ -13,7 +13,7 @@ from game.debrief.mistakes import MOST_MISTAKES, Critic, Mistake
 from game.debrief.strength import Strengths, strength_by_turn
 from game.dice.streams import SeededDice
 from game.engine.battle import Battle
-from game.engine.overlays import Ink, Overlay, Tag, Trail
+from game.engine.overlays import Ink, Trail
 from game.engine.setup import SIDE_NAMES, SIDES
 from game.slices import Job, Sliced
 from game.ui import theme
@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from game.ui.app import App
 
 _HEAD, _FOOT, _GAP, _PAD, _LUCK = 64, 76, 16, 20, 270
+_INKS: tuple[Ink, Ink] = "fault", "route"  # of what was played, and of what was better
 _PICTURE = 230, 160
 _SLICE = 0.025  # seconds of each frame
 
@@ -153,12 +154,16 @@ class Debrief(Layer):
         button(ui, FRect(row.right - 128, row.top, 128, 34), "Play it again", partial(self.play_again, mistake))
         words = FRect(row.left, row.top - 2, row.width - 136, 19)
         ui.text(f"{SIDE_NAMES[mistake.side]}: {mistake.when}", words, STRONG.tinted(theme.SIDE_TEXT[mistake.side]))
-        ui.text(f"It cost about {mistake.cost:,.0f} points", words.move(0, 19), SMALL.tinted(theme.DANGER))
-        for caption, paragraphs in (
-            ("Played", [(mistake.played, BODY)]),
-            ("Better", [(mistake.better.words, BODY), (mistake.better.reason, Style(13.5, theme.REASON))]),
+        ui.text(f"It cost about {mistake.cost:,.0f} points", words.move(0, 19), SMALL)
+        for caption, colour, paragraphs in (
+            ("Played", theme.DANGER, [(mistake.played, BODY)]),
+            (
+                "Better",
+                theme.SIDE_TEXT[0],
+                [(mistake.better.words, BODY), (mistake.better.reason, Style(13.5, theme.REASON))],
+            ),
         ):
-            ui.text(caption, FRect(column.x, column.y, 60, BODY.line), QUIET)
+            ui.text(caption, FRect(column.x, column.y, 60, BODY.line), QUIET.tinted(colour))
             beside = Column(ui, FRect(column.x + 64, column.y, column.width - 64, 0))
             for text, style in paragraphs:
                 beside.paragraph(text, style)
@@ -170,14 +175,10 @@ def _picture(battle: Battle, mistake: Mistake, size: tuple[int, int], scale: flo
     """The position, closed in on both answers."""
     surface = pygame.Surface(size, depth=32)
     camera = Camera(battle.setup.scenario.table.size, surface.get_rect())
-    marks: list[Overlay] = []
-    inks: tuple[Ink, Ink] = "fault", "route"
-    for ink, words, way in zip(inks, ("Played", "Better"), mistake.ways, strict=True):
-        if len(way) > 1 or (way and mistake.ways[0] != mistake.ways[1] and not all(mistake.ways)):
-            marks += [*([Trail(ink, way)] if len(way) > 1 else []), Tag(ink, way[-1], words)]
+    marks = [Trail(ink, way) for ink, way in zip(_INKS, mistake.ways, strict=True) if len(way) > 1]
     camera.frame([point for way in mistake.ways for point in way])
     scene = scene_of(battle.ruleset, mistake.world, overlays=tuple(marks))
-    BoardRenderer(battle.setup, battle.ruleset.length_unit).draw(surface, camera, scene, 0.8 * scale)
+    BoardRenderer(battle.setup, battle.ruleset.length_unit, lettering=False).draw(surface, camera, scene, 0.8 * scale)
     return surface
 
 
