@@ -1,7 +1,7 @@
 """Values as people type them, brought to the one spelling that a schema expects. The schema's marks guide it."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -31,7 +31,7 @@ class _Speller:
         self.unit, self.blame = unit, blame
         self.labels = set(_labels(data))
 
-    def value(self, value: Any, kind: inspect.Type, place: KeyPath) -> Any:
+    def value(self, value: Any, kind: inspect.Type, place: KeyPath, optional: bool = False) -> Any:
         kind, marks = unwrapped(kind)
         if isinstance(kind, inspect.AnyType):
             return value
@@ -43,7 +43,7 @@ class _Speller:
             return value
         try:
             if isinstance(kind, inspect.StrType):
-                return self._text(str(value), marks)
+                return self._text(str(value), marks, optional)
             if isinstance(kind, inspect.LiteralType):
                 return _choice(value, kind.values)
             if isinstance(kind, inspect.BoolType):
@@ -56,23 +56,26 @@ class _Speller:
 
     def _table(self, table: dict[str, Any], kind: inspect.Type, place: KeyPath) -> dict[str, Any]:
         keys = keys_of(kind)
+        optional = [it.encode_name for it in getattr(kind, "fields", ()) if it.default == ""]
         copy: dict[str, Any] = {}
         for written, item in table.items():
             key = word(written) if written in keys or not keys else _choice(written, keys)
             if key in copy:
                 raise self.blame((*place, written), f"'{key}' is given twice, in different spellings")
-            copy[key] = self.value(item, inside(kind, key), (*place, key))
+            copy[key] = self.value(item, inside(kind, key), (*place, key), key in optional or not keys)
         return copy
 
-    def _text(self, text: str, marks: Collection[str]) -> str:
+    def _text(self, text: str, marks: Mapping[str, Any], optional: bool) -> str:
+        """Only an `optional` value may be an empty id."""
         if "prose" in marks:
             return plain_lines(text)
         text = word(text) if "word" in marks else plain_text(text)
-        if not text:
+        if not text and optional:
             return text
         if "dice" in marks:
-            parse(text)
-            return "".join(text.upper().split())
+            return _dice(text, marks["dice"])
+        if not text and "word" in marks:
+            raise ValueError("expected an id, got empty text")
         if "art" in marks and text not in (pictures := _pictures(assets_dir())):
             raise ValueError(unknown("picture", text, pictures))
         if "rule" in marks and text not in rulebook():
@@ -81,6 +84,13 @@ class _Speller:
             alike = [label for label in self.labels if word(label) == word(text)]
             return alike[0] if len(alike) == 1 else text
         return text
+
+
+def _dice(text: str, most: int) -> str:
+    dice = parse(text)
+    if dice.constant + len(dice.dice) < 0 or dice.highest > most:
+        raise ValueError(f"'{text}' must always come to between 0 and {most:,}")
+    return "".join(text.upper().split())
 
 
 def _choice(value: Any, choices: Collection[Any]) -> Any:

@@ -6,7 +6,16 @@ from msgspec import Meta, Struct
 
 from game.geometry.plane import Point
 from game.geometry.shapes import Shape, polygon, rectangle, regular
-from game.limits import LONGEST_NAME, LONGEST_PROSE, MOST_OBJECTIVES, MOST_POLYGON_POINTS, MOST_TERRAIN, MOST_UNITS
+from game.limits import (
+    LONGEST_NAME,
+    LONGEST_PROSE,
+    MOST_DICE,
+    MOST_OBJECTIVES,
+    MOST_POLYGON_POINTS,
+    MOST_SIDES,
+    MOST_TERRAIN,
+    MOST_UNITS,
+)
 
 SCENARIO_VERSION = 1
 SIDES = (0, 1)
@@ -15,7 +24,6 @@ SIDE_NAMES = ("Blue", "Orange")
 # Marks that tell the reader of files what a field holds, so that it accepts 60cm for a length, and an id in any case.
 LENGTH = Meta(extra={"length": True})
 WORD = Meta(extra={"word": True})
-DICE = Meta(extra={"dice": True})
 
 
 def names(*tables: str) -> Meta:
@@ -24,7 +32,8 @@ def names(*tables: str) -> Meta:
 
 
 Word = Annotated[str, WORD]
-Dice = Annotated[str, DICE]
+Dice = Annotated[str, Meta(extra={"dice": MOST_DICE * MOST_SIDES})]  # with the most that they may come to
+FewDice = Annotated[str, Meta(extra={"dice": MOST_DICE})]  # for shots or hits, each of which is then rolled
 Art = Annotated[str, Meta(extra={"word": True, "art": True})]  # a picture in assets/art
 RuleId = Annotated[str, Meta(extra={"word": True, "rule": True})]
 Namesake = Annotated[str, Meta(extra={"namesake": True})]  # the `name` of something else in the same file

@@ -9,7 +9,7 @@ from game.engine.events import Effect
 from game.engine.setup import (
     LENGTH,
     Art,
-    Dice,
+    FewDice,
     Label,
     Length,
     Namesake,
@@ -49,13 +49,13 @@ SECTIONS = ("Chassis", "Carapace", "Left Arm", "Right Arm")
 class Weapon(Record, frozen=True, kw_only=True):
     name: Label
     range: Length
-    shots: Dice = "1"
+    shots: FewDice = "1"
     ap: Need = 0
     at: Need = 0
     aa: Need = 0
     mw: Need = 0
-    barrage: Dice = ""  # its barrage points
-    killer: Dice = ""  # a Titan killer's damage
+    barrage: FewDice = ""  # its barrage points
+    killer: FewDice = ""  # a Titan killer's damage
     traits: tuple[Trait, ...] = ()
     rule: RuleId = ""  # if it has one of its own
     animation: Effect = "shell"
@@ -102,7 +102,7 @@ class Profile(Record, frozen=True, kw_only=True):
     ff: Need = 0
     capacity: Annotated[int, Meta(ge=1, le=50)] = 1
     void_shields: Count = 0
-    power_fields: Dice = ""
+    power_fields: FewDice = ""
     weapons: Annotated[tuple[Mount, ...], Meta(max_length=MOST_WEAPONS)] = ()
     launcher: Launcher | None = None
     abilities: tuple[Ability, ...] = ()
@@ -121,6 +121,8 @@ class Profile(Record, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         parse(self.power_fields or "0")
+        if self.transport and self.kind == "infantry":
+            raise ValueError("infantry cannot `transport` others")
 
     @property
     def engine(self) -> bool:

@@ -8,7 +8,7 @@ from game.dice.expressions import parse
 from game.engine.setup import (
     LENGTH,
     Art,
-    Dice,
+    FewDice,
     Label,
     Length,
     Origin,
@@ -101,7 +101,7 @@ class Critical(Record, frozen=True, kw_only=True):
     name: Label
     effect: Prose = ""
     fault: Fault = ""
-    damage: Dice = "0"
+    damage: FewDice = "0"
     permanent: bool = False
 
     def __post_init__(self) -> None:

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from game.dice.expressions import parse
-from game.engine.setup import LENGTH, Art, Dice, Height, Label, Origin, Record, RuleId, names
+from game.engine.setup import LENGTH, Art, FewDice, Height, Label, Origin, Record, RuleId, names
 from game.limits import MOST_MODELS_IN_UNIT, MOST_WEAPONS
 
 NONE = 7  # as an AP or a save
@@ -43,7 +43,7 @@ class Weapon(Record, frozen=True, kw_only=True):
     shots: Annotated[int, Meta(ge=1, le=100)] = 1
     blast: Annotated[float, Meta(ge=0, le=15), LENGTH] = 0
     template: bool = False
-    scatter: Dice = ""  # in place of 2D6 less Ballistic Skill
+    scatter: FewDice = ""  # in place of 2D6 less Ballistic Skill
     centre_strength: Stat = 0
     barrage_ap: Save = NONE
     building_modifier: Annotated[int, Meta(ge=-6, le=6)] = 0
@@ -127,7 +127,7 @@ class Squad(Record, frozen=True, kw_only=True):
 
 
 class Hits(Record, frozen=True, kw_only=True):
-    dice: Dice
+    dice: FewDice
     strength: Stat
     ap: Save = NONE
 
@@ -140,7 +140,7 @@ class SectionResult(Record, frozen=True, kw_only=True):
 
     name: Label
     rule: RuleId
-    hull_points: Dice = "0"
+    hull_points: FewDice = "0"
     inside: Hits | None = None
     top: Hits | None = None
     troops: Literal["", "snap", "grounded"] = ""

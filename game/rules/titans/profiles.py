@@ -11,6 +11,7 @@ from game.engine.setup import (
     Art,
     Dice,
     Facing,
+    FewDice,
     Height,
     Label,
     Length,
@@ -223,8 +224,8 @@ class Field(Record, frozen=True, kw_only=True):
 
 
 class Explosion(Record, frozen=True, kw_only=True):
-    radius: Dice
-    hits: Dice = "1"
+    radius: FewDice
+    hits: FewDice = "1"
     strength: Stat
     damage: Dice = "1"
     save: Modifier
