@@ -28,6 +28,7 @@ from game.rules.titans.movement.phase import Halt, Movement, PileIn, StartOfTurn
 from game.rules.titans.movement.runaways import Runaways
 from game.rules.titans.movement.waist import Falls
 from game.rules.titans.profiles import Codex
+from game.rules.titans.puzzles import PUZZLES
 from game.rules.titans.rally import Rallying, Repairs
 from game.rules.titans.shooting.phase import ClearJams, GunsReady, Shooting
 from game.rules.titans.switches import SWITCHES
@@ -69,6 +70,7 @@ class Titans(RuleSet):
     drafting = TitansDrafting()
     recruiting = TitansRecruiting()
     tactics = TACTICS
+    puzzles = PUZZLES
 
     def muster(self, world: World, side: int, units: Sequence[Any]) -> None:
         muster(world, side, units)

@@ -26,7 +26,7 @@ from game.slices import Sliced
 
 Choices = Mapping[str, Fires]  # what one unit could fire at each of its targets
 
-_REPLY = 0.8  # it counts for less than our own fire, which may silence it first
+_REPLY = 1.0  # beside its own fire
 _ALONE = 0.25  # the share of the reply that is reckoned as if this unit drew all of it
 _FACING = 0.06  # of the unit's points, for ending with its back to its goal
 _EAGER = 0.6  # how much of the usual pull towards the enemy is left, now that the reply is known

@@ -7,10 +7,11 @@ from game.engine.answers import Answer, Pick, Route, Spot
 from game.engine.components import name_of
 from game.engine.ruleset import Thinking
 from game.engine.world import World
+from game.geometry.formations import Walk
 from game.geometry.plane import bearing, step, turn
 from game.rules.titans.components import Band
 from game.rules.titans.models import twist_of
-from game.rules.titans.movement.courses import CHARGE, FORWARD, Course
+from game.rules.titans.movement.courses import CHARGE, FORWARD, Course, Helm
 from game.rules.titans.movement.driving import Drive
 from game.rules.titans.movement.marching import RUN, March
 from game.rules.titans.movement.orders import OVERWATCH, STAY, cannot_charge
@@ -35,16 +36,19 @@ from game.slices import Sliced
 
 _ANGLES = (0, 20, -20, 45, -45, 68, -68, 90, -90)
 _FEWER_ANGLES = (0, 45, -45, 90, -90)
+_WEAVES = ((0, 45), (0, 90), (45, 45), (45, -45))  # the turns at the start and half way
+_SPEED_STEP = 10  # a target is harder to hit for each so many inches that it has moved
 _TRIES = 6
 
 
 def _drives(ahead: Foresight, decision: Drive) -> Iterator[tuple[Move, Answer]]:
     survey, helm = ahead.survey, decision.helm(FORWARD)
     found = courses(survey, helm, _ANGLES if ahead.is_titan else _FEWER_ANGLES)
+    weaves = (helm.judge(path, None) for path in _weaves(helm))
     reach = helm.open[-1].cap + helm.footprint.width
     near = (area.at for area in ahead.open_objectives if not helm.pinned_by and area.distance_to(survey.here) < reach)
     grabs = (helm.judge(nearest_course(helm, [at], None), None) for at in near)
-    for course in chain(found, (each for each in grabs if isinstance(each, Course))):
+    for course in chain(found, (each for each in chain(grabs, weaves) if isinstance(each, Course))):
         spare = 0 if course.stomps else TURN * min(4, course.gear.turns - course.turns)
         body = course.facing + twist_of(ahead.world, ahead.piece)
         sights = [mark.base.at for mark in ahead.marks[:2]] + [survey.lure(survey.goal())[0]]
@@ -56,6 +60,18 @@ def _drives(ahead: Foresight, decision: Drive) -> Iterator[tuple[Move, Answer]]:
     for answer in (Pick(STAY), Pick(OVERWATCH), backwards(helm, slow), backwards(helm, slow / 2), *decision.charges()):
         if decision.check(answer) is None and (move := move_of(decision, answer)):
             yield move, answer
+
+
+def _weaves(helm: Helm) -> Iterator[Walk]:
+    """A Titan's paths of just the lengths that make it harder to hit. A bend half way keeps the end near the start."""
+    start, lengths = helm.start.at, range(_SPEED_STEP, int(helm.open[-1].cap) + 1, _SPEED_STEP)
+    for length in (length for length in lengths if helm.is_titan and length > helm.open[0].above):
+        for angle in range(-84, 85, 12):
+            yield start, step(start, helm.heading + angle, length)
+        for first, bend in _WEAVES:
+            for side in (1, -1):
+                corner = step(start, helm.heading + side * first, length / 2)
+                yield start, corner, step(corner, helm.heading + side * (first + bend), length / 2)
 
 
 def _marches(ahead: Foresight, decision: March) -> Iterator[tuple[Move, Answer]]:
@@ -119,8 +135,9 @@ def _why(ahead: Foresight, prospect: Prospect, worst: float) -> str:
     world, move = ahead.world, prospect.move
     target = name_of(world, prospect.target) if prospect.target else ""
     if move.how == CHARGE:
-        gain = f"the fight is worth {points(prospect.attack)}" if prospect.attack > 0 else "nothing else does as well"
-        return f"Charges {target}: {gain}"
+        if prospect.attack < 1:
+            return f"Charges {target}: the blows gain nothing, but any other move does worse"
+        return f"Charges {target}: it should have the better of the first round by {points(prospect.attack)}"
     gains = [f"stomps on {name_of(world, move.victims[0])}"] if move.victims else []
     base = ahead.mark(move.at, 0).base
     gains += [f"stands on {objective_name(world, area)}" for area in ahead.open_objectives if base.touches(area)][:1]
@@ -132,9 +149,15 @@ def _why(ahead: Foresight, prospect: Prospect, worst: float) -> str:
         twists = ", after a twist," * (prospect.twist != twist_of(world, ahead.piece))
         gains.append(f"can{twists} do {points(prospect.attack)} of harm to {target}")
     deed = "Goes on overwatch" if move.how == OVERWATCH else going(move.length, "Runs" if move.how == RUN else "Moves")
-    text = f"{deed}: it {' and '.join(gains)}" if gains else f"{deed} {ahead.survey.heading()}"
+    safe = not prospect.reply and worst >= 1
+    if gains:
+        text = f"{deed}: it {' and '.join(gains)}" + ", out of the enemy's reach" * safe
+    elif safe:
+        text = f"{deed}: the enemy has no good shot at it there, and elsewhere it would risk {points(worst)}"
+    else:
+        text = f"{deed} {ahead.survey.heading()}" if ahead.turns_left else f"{deed}: it has no shot left to look for"
     if prospect.reply < 1:
-        return text + ", and no enemy gun can reach it there" * (worst >= 1 and prospect.reply == 0)
+        return text
     blur = ahead.mark(move.at, move.length).easier - ahead.mark(move.at, 0).easier
     return f"{text}. It risks {points(prospect.reply)} in reply" + f", at {blur} to be hit for its speed" * bool(blur)
 

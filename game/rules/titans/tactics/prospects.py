@@ -23,7 +23,6 @@ from game.rules.titans.tactics.stances import Stance
 from game.slices import Sliced
 
 _AIM_OFF = 30
-_EXCHANGE = 1.3  # rounds of close combat that a charge is reckoned to bring
 _LOCKED = 0.05  # of its points, for a twist that costs the next move
 
 
@@ -79,7 +78,7 @@ def offence(ahead: Foresight, move: Move) -> Prospect:
     world, piece, ground = ahead.world, ahead.piece, ahead.standing_worth(move.at, move.legs)
     if move.how == CHARGE:
         (foe,) = move.victims
-        blows = _EXCHANGE * (round_worth(world, piece, foe, True) - round_worth(world, foe, piece, False))
+        blows = round_worth(world, piece, foe, True) - round_worth(world, foe, piece, False)
         return Prospect(move, ground + blows, blows, foe)
     if move.how == RUN:
         return Prospect(move, ground, 0, "")
