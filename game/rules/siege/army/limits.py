@@ -97,9 +97,11 @@ def _force(setup: Setup, mission: Mission, side: int) -> Iterator[Problem]:
     reduced = side == DEFENDER and mission.forces == "reduced"
     allowed, spent = int(mission.points * (DEFENDER_SHARE if reduced else 1)), points_of(setup, side)
     if spent > allowed:
+        shields = spent - sum(entry.cost(book) for entry in entries)
         yield Problem(
             ("armies", side),
-            f"this army costs {spent} points, and may have {allowed}",
+            f"this army costs {spent} points, and may have {allowed}"
+            + f" ({shields} of its cost is the fortress's void shields)" * bool(shields),
             f"siege.forces.{mission.forces}",
         )
     if sum(entry.warlord for entry in entries) > 1:
