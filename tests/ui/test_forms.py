@@ -78,3 +78,10 @@ def test_a_long_list_is_reached_by_typing_and_the_other_controls_by_a_click(play
     for name in ("Gun 37", "Fast", "Volume"):
         player.click(name)
     assert player.app.screen.values.items() >= {"Gun": 37, "Pace": 1, "Volume": 50}.items()
+
+
+def test_typing_that_comes_in_the_same_frame_as_the_click_is_kept_with_its_accents(player):
+    player.click("Name", wait=False)
+    player.type("Élan ß")
+    player.press(pygame.K_RETURN)
+    assert player.app.screen.values["Name"] == "Élan ß"

@@ -30,7 +30,9 @@ def matched(ruleset: RuleSet, setup: Setup, armies: Mapping[int, ArmyList[Any]],
     for side in armies:
         bare = with_units(bare, side, ())
     for side, army in armies.items():
-        if unknown := [(sentence(f"{army.name}: {it.cause}"), it.rule) for it in unknown_ids(ruleset, army)]:
+        if unknown := [
+            (sentence(f"{army.name}: {it.cause}"), it.rule) for it in unknown_ids(ruleset, army, setup.profiles)
+        ]:
             return Matchup(bare, tuple(unknown))
         setup = enlisted(ruleset, setup, side, army)
         yield

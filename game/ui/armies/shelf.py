@@ -20,7 +20,7 @@ from game.ui.armies.bench import Bench
 from game.ui.armies.builder import Builder
 from game.ui.armies.poses import Poses
 from game.ui.kit.forms import Form, Item, segments
-from game.ui.kit.painter import Painter
+from game.ui.kit.painter import Action, Painter
 from game.ui.kit.type import HEADING, QUIET, SMALL, Style
 from game.ui.kit.widgets import Column, Scroll, button, plate
 from game.ui.layer import Layer, commanded
@@ -190,7 +190,7 @@ class Shelf(Layer):
         for place, unit in enumerate(list(kinds.values())[: int((row.width - 750) // (_FIGURE + 4))]):
             poses.picture(ui, FRect(row.left + 390 + place * (_FIGURE + 4), row.top + 13, _FIGURE, _FIGURE), unit)
         field = FRect(row.left + 12, row.top + 10, 368, 34)
-        actions = {
+        actions: dict[str, Action] = {
             "Edit": partial(self.edit, path),
             "Rename": self._form.field(field, "Army name", name, partial(self._rename, bench)),
             "Copy": partial(self._store, bench.army),

@@ -29,6 +29,11 @@ class Entry:
         self._parts: tuple[UIManager, UITextEntryLine] | None = None
         self._shape: object = None
 
+    @property
+    def is_ready(self) -> bool:
+        """It takes no input until it has been drawn."""
+        return self._parts is not None
+
     def handle(self, event: pygame.Event) -> None:
         if self._parts is None or (event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE):
             return

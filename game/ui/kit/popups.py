@@ -76,6 +76,8 @@ class _Typing(Popup):
 
     def notice(self, event: pygame.Event) -> None:
         super().notice(event)
+        if not self._entry.is_ready and event.type in (pygame.KEYDOWN, pygame.TEXTINPUT):
+            self._entry.draw(self.app.ui, self._field.box)  # a quick typist is ahead of the first frame
         self._entry.handle(event)
 
     def leave(self) -> None:
@@ -103,7 +105,7 @@ class _Typing(Popup):
         names = [field.name for field in fields]
         if self._field.name in names:
             fields[(names.index(self._field.name) + way) % len(fields)]()
-            self.app.handle(pygame.Event(pygame.WINDOWEXPOSED))
+            self.app.handle(pygame.Event(pygame.WINDOWEXPOSED))  # so that it is drawn
 
 
 @dataclass(frozen=True)

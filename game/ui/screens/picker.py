@@ -108,13 +108,13 @@ class Picker(Layer):
     def bring(
         self, path: Path, army: ArmyList[Any], side: int, points: int, scenario: Scenario[Any, Any] | None = None
     ) -> None:
-        """Open with this army on a side, in that scenario or else the one whose enemy is nearest its match."""
+        """Open with this army on a side, in that scenario or else the one that is nearest its size."""
         self._own_armies[path], self._brought[army.ruleset, side] = army, path
 
         def mismatch(index: int) -> tuple[bool, int]:
             setup = self.setups[index]
-            enemy = cost(catalog.rulesets()[army.ruleset], setup, setup.scenario.armies[1 - side].units)
-            return setup.scenario != scenario, abs(enemy - points)
+            usual = cost(catalog.rulesets()[army.ruleset], setup, setup.scenario.armies[side].units)
+            return setup.scenario != scenario, abs(usual - points)
 
         self.pick(min(self.listed(army.ruleset), key=mismatch))
         self.players = [HUMAN if each == side else usual_bot(self.ruleset) for each in SIDES]

@@ -21,6 +21,7 @@ from game.engine.recruiting import (
 )
 from game.engine.setup import Problem, Setup
 from game.engine.world import World
+from game.limits import MOST_MODELS_IN_UNIT, MOST_WEAPONS
 from game.rules.siege.army import stations
 from game.rules.siege.army.entries import Entry, mission_of
 from game.rules.siege.army.limits import DEFENDER_SHARE, army_problems, points_of
@@ -74,6 +75,7 @@ def _priced(book: Codex, entry: Entry, points: int) -> Entry:
 
 def _members(book: Codex, entry: Entry) -> Iterator[Setting]:
     rows = entry.members or book.squad(entry.profile).members
+    room = MOST_MODELS_IN_UNIT - sum(row.count for row in rows)
 
     def with_row(number: int, **changes: object) -> Entry:
         row = replace(rows[number], **changes)
@@ -87,9 +89,9 @@ def _members(book: Codex, entry: Entry) -> Iterator[Setting]:
         heading = f"{number + 1}. {model.name}" if len(rows) > 1 else model.name
         carried = model.weapons if row.weapons is None else row.weapons
         if model.kind == "infantry":
-            least, resize = int(len(rows) == 1), partial(resized, number)
-            yield Amount(label="Models", heading=heading, value=row.count, low=least, high=_MOST_MODELS, changed=resize)
-        for place in range(len(carried) + 1):
+            least, most, resize = int(len(rows) == 1), min(_MOST_MODELS, row.count + room), partial(resized, number)
+            yield Amount(label="Models", heading=heading, value=row.count, low=least, high=most, changed=resize)
+        for place in range(min(len(carried) + 1, MOST_WEAPONS)):
             before, after = carried[:place], carried[place + 1 :]
             variants = [Variant("None", with_row(number, weapons=before + after))] * (place < len(carried))
             for key, weapon in sorted(book.weapons.items(), key=lambda item: (item[1].type, item[1].name)):
@@ -97,7 +99,7 @@ def _members(book: Codex, entry: Entry) -> Iterator[Setting]:
                 armed = entry if weapons == carried else with_row(number, weapons=weapons)
                 variants.append(Variant(weapon.name, armed, weapon_summary(weapon), weapon.type.replace("-", " ")))
             yield OneOf(label=f"Weapon {place + 1}", heading=heading, variants=tuple(variants), prompt="Add a weapon")
-    if book.models[rows[0].model].kind == "infantry":
+    if room and book.models[rows[0].model].kind == "infantry":
         more = tuple(
             Variant(model.name, _changed(book, entry, members=(*rows, Members(model=key))))
             for key, model in book.models.items()
