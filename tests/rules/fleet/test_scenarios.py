@@ -52,7 +52,7 @@ def test_players_may_deploy_by_turns_inside_their_zones():
         players.append(battle.decision.player)
         battle.answer(battle.decision.aim((24, 10 + len(players)), None, 45, {}))
 
-    assert players == [0, 1, 0, 1, 0, 1]
+    assert players == [0, 1, 0, 1, 0, 1, 0]
     assert battle.world.get("blue.001", Placement) == Placement((12, 11), 45)
 
 

@@ -28,8 +28,8 @@ from game.rules.fleet.tactics.stakes import fire_to_come, sunk_cost
 from game.rules.fleet.victory import DISENGAGED_SHARE
 from game.slices import Sliced
 
-_CAUTION = 0.8  # the weight of the enemy's reply against its own fire
-_FORESIGHT = 0.5  # and that of its next turn's fire
+_CAUTION = 0.9  # the weight of the enemy's reply against its own fire
+_FORESIGHT = 0.8  # and that of its next turn's fire
 # Shares of the ship's own points.
 _AN_INCH_AWAY = 0.002
 _AN_INCH_OF_CONVOY = 0.005
