@@ -61,6 +61,14 @@ class Question(Choose):
         super().__init__(side_of(world, formation), prompt, options, kind, rule=rule, subject=whole(world, formation))
 
 
+class Regroup(Question):
+    """Its options' ids are the shields to raise. The rest of the `pips` remove blast markers."""
+
+    def __init__(self, world: World, formation: str, pips: int, options: Sequence[Option], rule: str) -> None:
+        self.pips = pips
+        super().__init__(world, formation, f"spend {pips} on regrouping", options, rule, "")
+
+
 class HigherOfTwoD3(Roll[int], frozen=True):
     def sides(self) -> Faces:
         return parse("2D3").dice
@@ -267,7 +275,7 @@ def regroup(world: World, formation: str) -> Procedure:
         )
         for count in range(max(0, min(most, pips - markers)), most + 1)
     ]
-    shields = int((yield from Question(world, formation, f"spend {pips} on regrouping", options, rule, "")).option)
+    shields = int((yield from Regroup(world, formation, pips, options, rule)).option)
     pips -= shields
     for body, count in down.items():
         if raised := min(count, shields):

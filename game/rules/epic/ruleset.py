@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from game.engine.answers import Answer
+from game.engine.decisions import Decision
 from game.engine.ruleset import OddsQuery, OddsReport, RuleSet
 from game.engine.setup import Problem, Setup
 from game.engine.turns import Phase, Turns
@@ -21,7 +23,9 @@ from game.rules.epic.profiles import Codex, Entry, Mission
 from game.rules.epic.recruiting import EpicRecruiting
 from game.rules.epic.strategy import Arming, Declarations, StrategyRoll
 from game.rules.epic.tactics import TACTICS
+from game.rules.epic.tactics.appraisal import appraise
 from game.rules.epic.victory import Annihilation, Victory
+from game.slices import Sliced
 
 TURNS = Turns(
     rule="epic.base.turn",
@@ -65,6 +69,9 @@ class Epic(RuleSet):
 
     def card(self, world: World, group: str) -> Card:
         return sheets.card(world, group)
+
+    def appraise(self, world: World, decision: Decision[Any], answer: Answer) -> Sliced[float | None]:
+        return appraise(world, decision, answer)
 
     def odds(self, profiles: Any, query: OddsQuery) -> OddsReport:
         return odds.odds(profiles, query)

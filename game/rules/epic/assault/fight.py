@@ -103,14 +103,20 @@ def _round(melee: Melee, tally: Tally) -> Rolls[Result]:
     return (yield from walkover(melee, tally, supported=True)) or (yield from score(melee, tally))
 
 
-def outcomes(melee: Melee, samples: int) -> Iterator[tuple[int | None, int, int]]:
-    """Sampled assaults, with ties fought again where the units stand: the winner, and each side's losses."""
+def fights(melee: Melee, samples: int) -> Iterator[tuple[Result, Tally]]:
+    """Sampled assaults, with ties fought again where the units stand."""
     stream = side_stream("assault")
     for _ in range(samples):
         tally, result = Tally(), Result(None)
         for _ in range(_MOST_ROUNDS):
             if result.winner is None:
                 result = sample(_round(melee, tally), stream)
+        yield result, tally
+
+
+def outcomes(melee: Melee, samples: int) -> Iterator[tuple[int | None, int, int]]:
+    """The winner of each sampled assault, and each side's losses."""
+    for result, tally in fights(melee, samples):
         yield result.winner, losses(melee.camps[ATTACKER], tally), losses(melee.camps[DEFENDER], tally)
 
 

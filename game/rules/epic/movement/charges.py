@@ -82,6 +82,12 @@ class Charge(Move):
             self.dials += (Dial(MINGLED, "Assault", both),)
         self.exits = tuple(self._ways_out())
 
+    def joined_by(self, party: Sequence[str]) -> "Charge":
+        """The same charge in other company, with the moves that are already worked out."""
+        other = Charge(self.world, self.subject, party, self.defenders)
+        other._plans = self._plans
+        return other
+
     def speed(self, unit: str) -> float:
         profile = profile_of(self.world, unit)
         return profile.speed * (2 if "infiltrator" in profile.abilities else 1)

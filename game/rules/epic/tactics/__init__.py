@@ -2,6 +2,8 @@
 
 from game.engine.ruleset import Bot
 from game.rules.epic.tactics.baseline import baseline
+from game.rules.epic.tactics.easy import easy
+from game.rules.epic.tactics.hard import hard
 from game.rules.epic.tactics.normal import normal
 
-TACTICS: dict[str, Bot] = {"baseline": baseline, "normal": normal}
+TACTICS: dict[str, Bot] = {"baseline": baseline, "easy": easy, "normal": normal, "hard": hard}

@@ -14,6 +14,14 @@ from game.rules.epic.shooting.targeting import Shoot
 from game.rules.epic.tactics.worth import best_fire, sizing
 from game.rules.epic.units import base, bases, nearest, parts_of, standing
 
+_HABITS = (
+    (ChooseFormation, "Acts in the order of its list, and never retains"),
+    (ChooseOrder, "Stands and shoots if it has a target, and otherwise advances"),
+    (Withdrawal, "Runs from the nearest enemy"),
+    (Move, "Heads for the nearest enemy"),
+    (Shoot, "Shoots at the nearest enemy that it can"),
+)
+
 
 def baseline(world: World, decision: Decision[Any], stream: Random) -> Thinking:
     wishes: list[Answer] = []
@@ -30,4 +38,5 @@ def baseline(world: World, decision: Decision[Any], stream: Random) -> Thinking:
     elif isinstance(decision, Shoot):
         ours = bases(world, decision.formation)
         wishes = [*sorted(decision.ideas(), key=lambda spot: nearest(base(world, spot.piece or ""), ours))]
+    yield next((why for kind, why in _HABITS if isinstance(decision, kind)), None)
     return (yield from first_legal(decision, wishes))

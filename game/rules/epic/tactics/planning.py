@@ -1,21 +1,18 @@
 """Which formation acts next, on what order, and whether retaining the initiative pays."""
 
-from collections.abc import Generator
-
 from game.engine.answers import Pick
-from game.engine.components import Placement
+from game.engine.ruleset import Thinking
 from game.engine.world import World
 from game.rules.epic.activation import HAND_OVER, ChooseFormation, ChooseOrder, can_act
 from game.rules.epic.components import Declared
 from game.rules.epic.morale import breaking_point, shields_down
-from game.rules.epic.orders import FOLLOWING, ORDERS, action_need, is_immobile, steps_of, to_hit
-from game.rules.epic.shooting.volleys import silenced
-from game.rules.epic.tactics.assaults import engage_worth
+from game.rules.epic.orders import FOLLOWING, ORDERS, action_need, is_immobile, steps_of
+from game.rules.epic.tactics import reasons
+from game.rules.epic.tactics.assaults import Fight, fights_for
 from game.rules.epic.tactics.positions import firepower, places, standing_worth
-from game.rules.epic.tactics.worth import best_fire, mark_worth, sizing
+from game.rules.epic.tactics.worth import best_fire, fire_from_here, mark_worth, sizing
 from game.rules.epic.units import (
     apart,
-    body_of,
     carried_by,
     enemies,
     flies,
@@ -26,8 +23,10 @@ from game.rules.epic.units import (
     parts_of,
     sections_of,
     standing,
+    title,
     whole,
 )
+from game.slices import Sliced
 
 _PIPS, _LIMB_PIPS = 4.5, 2.4  # the average regroup
 _SHIELD, _MARKER = 0.3, 0.35
@@ -47,35 +46,25 @@ def regroup_worth(world: World, formation: str) -> float:
     return own.worth * _MARKER * strain + own.point * _SHIELD * shields
 
 
-def fire_from_here(world: World, formation: str, order: str) -> float:
-    """As it faces now."""
-    modifier = to_hit(world, formation, order)
-    if modifier is None or silenced(world, formation):
-        return 0
-    facing = world.get(body_of(world, standing(world, formation)[0]), Placement).facing
-    return best_fire(world, formation, sizing(world, formation).at, modifier.value, facing)[0]
-
-
 def _limb_worth(world: World, formation: str, order: str) -> float:
-    fire = fire_from_here(world, formation, order)
+    fire = fire_from_here(world, formation, order)[0]
     if order == "overwatch":
         return 0.5 * fire + _OVERWATCH
     return fire + regroup_worth(world, formation) * ("regroup" in ORDERS[order].steps)
 
 
-def joining(world: World, chassis: str) -> Generator[None, None, tuple[float, tuple[str, ...]] | None]:
-    """The best charge, with any of an Emperor's sections left to shoot instead: its worth, and who charges."""
-    parts = tuple(part for part in parts_of(world, chassis) if not morale_of(world, part).broken)
-    best = None
-    for party in dict.fromkeys((parts, parts[:2], parts[:1])):
-        worth = yield from engage_worth(world, party or parts)
-        if worth is not None:
-            worth += sum(best_fire(world, part, sizing(world, part).at, 0)[0] for part in parts if part not in party)
-            best = (worth, party) if best is None or worth > best[0] else best
-    return best
+def joining(world: World, chassis: str) -> Sliced[tuple[float, Fight] | None]:
+    """The best charge and its worth, with the fire of any of an Emperor's sections that it leaves to shoot instead."""
+
+    def worth(fight: Fight) -> float:
+        apart = (part for part in parts_of(world, chassis) if part not in fight.party and can_act(world, part))
+        return fight.worth + sum(best_fire(world, part, fight.at, 0)[0] for part in apart)
+
+    best = max((yield from fights_for(world, chassis)), key=worth, default=None)
+    return (worth(best), best) if best else None
 
 
-def order_worth(world: World, formation: str, order: str) -> Generator[None, None, float]:
+def order_worth(world: World, formation: str, order: str) -> Sliced[float]:
     if is_limb(world, formation):
         return _limb_worth(world, formation, order)
     own, steps = sizing(world, formation), steps_of(world, formation, order)
@@ -99,28 +88,29 @@ def order_worth(world: World, formation: str, order: str) -> Generator[None, Non
     return best + regroup_worth(world, formation) * ("regroup" in steps) - moves
 
 
-def choose_order(world: World, decision: ChooseOrder) -> Generator[None, None, Pick]:
+def choose_order(world: World, decision: ChooseOrder) -> Thinking:
     formation, legal = decision.formation, [option.id for option in decision.options if option.refusal is None]
     if flies(world, formation):
+        yield f"{title(world, formation)} flies a ground attack: it gains nothing by standing down"
         return Pick(legal[0])
     if not standing(world, formation):
         # A Lysander on its pad: it needs the second move only if the enemy is far.
         titan = whole(world, carried_by(world, formation) or formation)
         near = any(apart(world, titan, foe) < _SORTIE for foe in enemies(world, titan))
+        yield f"{title(world, formation)} launches, to mark a target for its Titan"
         return Pick(next(order for order in ("advance" if near else "double", *legal) if order in legal))
     worths = {}
     for order in legal:
         worths[order] = yield from order_worth(world, formation, order)
     floor = sorted(worths.values())[len(worths) // 2] - _FAILURE
+    for order, worth in worths.items():
+        chance = pass_chance(world, formation, order, decision.retaining) if decision.tested else 1
+        worths[order] = chance * worth + (1 - chance) * floor if chance else floor
+    yield reasons.for_order(world, formation, worths)
+    return Pick(max(legal, key=worths.__getitem__))
 
-    def expected(order: str) -> float:
-        chance = _pass_chance(world, formation, order, decision.retaining) if decision.tested else 1
-        return chance * worths[order] + (1 - chance) * floor if chance else floor
 
-    return Pick(max(legal, key=expected))
-
-
-def _pass_chance(world: World, formation: str, order: str, retaining: bool) -> float:
+def pass_chance(world: World, formation: str, order: str, retaining: bool) -> float:
     chance = max(0, 7 - action_need(world, (formation,), order, retaining)) / 6
     reroll = sections_of(world, formation) and not has_used(world, whole(world, formation), "reroll")
     return 1 - (1 - chance) ** 2 if reroll else chance
@@ -131,7 +121,7 @@ def urgency(world: World, formation: str) -> float:
     if not standing(world, formation):
         return _AIR_STRIKE if flies(world, formation) else _LAUNCH
     own, declared = sizing(world, formation), world.find(whole(world, formation), Declared)
-    now = max(fire_from_here(world, formation, order) for order in ("sustained", "advance"))
+    now = max(fire_from_here(world, formation, order)[0] for order in ("sustained", "advance"))
     if declared and not order_of(world, whole(world, formation)):
         steps = ORDERS[declared.order].steps
         if formation == whole(world, formation) and "charge" in steps:
@@ -149,17 +139,20 @@ def urgency(world: World, formation: str) -> float:
     return _LAUNCH if any(marks) else now - own.worth / 100
 
 
-def choose_formation(world: World, decision: ChooseFormation) -> Generator[None, None, Pick]:
+def choose_formation(world: World, decision: ChooseFormation) -> Thinking:
     worths = {}
     for option in decision.options:
         worth = urgency(world, option.id)
         if decision.retaining and not world.has(option.id, Declared):
-            failure = 1 - _pass_chance(world, option.id, "advance", retaining=True)
-
+            failure = 1 - pass_chance(world, option.id, "advance", retaining=True)
             worth = _FIRST_BLOW * worth - failure * (_FAILURE + 0.4 * abs(worth))
         elif decision.retaining:
             worth *= _FIRST_BLOW
         worths[option.id] = worth
-        yield
+        yield None
     best = max(worths, key=worths.__getitem__)
-    return Pick(HAND_OVER if decision.retaining and worths[best] < _FAILURE / 2 else best)
+    if decision.retaining and worths[best] < _FAILURE / 2:
+        yield reasons.HANDING_OVER
+        return Pick(HAND_OVER)
+    yield reasons.for_acting(world, best, decision.retaining)
+    return Pick(best)

@@ -28,13 +28,16 @@ from game.rules.epic.components import (
 from game.rules.epic.damage.casualties import target_of
 from game.rules.epic.damage.hits import Hit, Target, hit_by, save_need
 from game.rules.epic.morale import breaking_point, per_unit
+from game.rules.epic.orders import to_hit
 from game.rules.epic.profiles import ARCS, Arc, Weapon
 from game.rules.epic.shooting import barrages
 from game.rules.epic.shooting.guns import INDIRECT_MINIMUM, armament, missiles_of
 from game.rules.epic.shooting.salvos import Fire
+from game.rules.epic.shooting.volleys import silenced
 from game.rules.epic.terrain import terrain_obstacles
 from game.rules.epic.units import (
     bases,
+    body_of,
     codex,
     enemies,
     first_unit,
@@ -50,6 +53,7 @@ from game.rules.epic.units import (
     sections_of,
     size,
     standing,
+    whole,
 )
 from game.rules.epic.victory import costliest
 
@@ -61,6 +65,7 @@ _BREAK = 0.3  # of its worth
 _MARK = 0.15  # of a Titan's fire
 _SPIRIT = 1.2  # the costliest formation is a goal too
 _UNDER_TEMPLATE = 3.5  # units of a close formation
+Battery = tuple[tuple[Weapon, Arc, float], ...]  # each kind of weapon, with its arc and number
 
 
 class Sizing(Struct, frozen=True):
@@ -92,14 +97,27 @@ class Blow(Struct, frozen=True):
     target: Target
 
 
+@derived(Formation)
+def full_capacity(world: World, formation: str) -> int:
+    return sum(profile_of(world, unit).capacity for unit in world.get(formation, Formation).units)
+
+
+def left_of(world: World, formation: str) -> int:
+    return sum(profile_of(world, unit).capacity - world.get(unit, Health).damage for unit in living(world, formation))
+
+
+@derived(Formation)
+def point_worth(world: World, formation: str) -> float:
+    """Of one point of damage to it."""
+    prized = whole(world, formation) in costliest(world, side_of(world, formation))
+    capacity = sum(full_capacity(world, each) for each in sections_of(world, formation) or (formation,))
+    return listing_of(world, formation).points * (_SPIRIT if prized else 1) / capacity
+
+
 @derived(*STATE)
 def sizing(world: World, formation: str) -> Sizing:
     shapes, units, parts = bases(world, formation), standing(world, formation), parts_of(world, formation)
-    at, titan = middle([shape.at for shape in shapes]), sections_of(world, formation)
-    listed = [unit for each in titan or (formation,) for unit in world.get(each, Formation).units]
-    cost = listing_of(world, formation).points * (
-        _SPIRIT if parts[0] in costliest(world, side_of(world, formation)) else 1
-    )
+    at = middle([shape.at for shape in shapes])
     alive = [unit for each in parts for unit in living(world, each)]
     commonest = Counter(profile_of(world, unit).name for unit in units).most_common(1)[0][0]
     sample = target_of(world, next(unit for unit in units if profile_of(world, unit).name == commonest))
@@ -109,8 +127,8 @@ def sizing(world: World, formation: str) -> Sizing:
         radius=max(distance(at, shape.at) / 2 + shape.radius for shape in shapes),
         height=sample.body.profile.height,
         speed=min(profile_of(world, unit).speed for unit in units),
-        point=cost / sum(profile_of(world, unit).capacity for unit in listed),
-        left=sum(profile_of(world, unit).capacity - world.get(unit, Health).damage for unit in alive),
+        point=point_worth(world, formation),
+        left=sum(left_of(world, each) for each in parts),
         shields=sum(world.get(unit, Health).shields for unit in alive),
         units=len(units),
         sample=sample,
@@ -125,15 +143,20 @@ def unsaved(target: Target, hit: Hit) -> float:
 
 
 @cache
-def _points(killer: str) -> float:
+def _mean(killer: str) -> float:
     return parse(killer or "1").mean
+
+
+def points_of(blow: Blow) -> float:
+    """Before shields and saves."""
+    return blow.count * (_mean(blow.hit.killer) if blow.target.body.profile.engine else 1)
 
 
 def harm(world: World, foe: Sizing, blows: Iterable[Blow], markers: float = 1) -> float:
     """The worth of what these blows are expected to do, with `markers` for coming under fire."""
     shields, damage = float(foe.shields), 0.0
     for blow in sorted(blows, key=lambda blow: blow.hit.macro):
-        points = blow.count * (_points(blow.hit.killer) if blow.target.body.profile.engine else 1)
+        points = points_of(blow)
         stopped = 0 if blow.hit.ignores_shields else min(shields, points)
         shields -= stopped
         lost = (points - stopped) * unsaved(blow.target, blow.hit)
@@ -148,8 +171,8 @@ def harm(world: World, foe: Sizing, blows: Iterable[Blow], markers: float = 1) -
     return stripped + min(foe.worth * 1.2, foe.point * damage + shaken)
 
 
-def fire_worth(world: World, fire: Fire, side: int) -> float:
-    """Of a volley that the referee has planned. Harm to friends counts against it, and double."""
+def blows_of(fire: Fire) -> tuple[dict[str, list[Blow]], int]:
+    """Of a volley that the referee has planned, by formation; with the blast markers for coming under it."""
     blows: dict[str, list[Blow]] = {fire.target: []}
     markers = 1
     for salvo in fire.salvos:
@@ -161,6 +184,12 @@ def fire_worth(world: World, fire: Fire, side: int) -> float:
         for (formation, need, covered, *_), under in barrage.groups(row).items():
             hits = sum(attacks for _, attacks in under) * hit_chance(modified(need + covered, barrage.modifiers))
             blows.setdefault(formation, []).append(Blow(barrage.hit, hits, under[0][0]))
+    return blows, markers
+
+
+def fire_worth(world: World, fire: Fire, side: int) -> float:
+    """Harm to friends counts against it, and double."""
+    blows, markers = blows_of(fire)
     return sum(
         harm(world, sizing(world, formation), each, markers) * (-2 if side_of(world, formation) == side else 1)
         for formation, each in blows.items()
@@ -168,16 +197,22 @@ def fire_worth(world: World, fire: Fire, side: int) -> float:
 
 
 @derived(*STATE)
-def battery(world: World, formation: str) -> tuple[tuple[Weapon, Arc, float], ...]:
-    """Its weapons by kind, with the share that blast markers leave firing."""
+def arsenal(world: World, formation: str) -> Battery:
+    """Its ready weapons by kind."""
     stock = missiles_of(world, first_unit(world, formation))
     counts: Counter[tuple[Weapon, Arc]] = Counter()
     for gun in armament(world, formation, [each for each in stock if each == stock[0]][:2]):
         counts[gun.weapon, gun.arc] += gun.count
+    return tuple((weapon, arc, count) for (weapon, arc), count in counts.items())
+
+
+@derived(*STATE)
+def battery(world: World, formation: str) -> Battery:
+    """The share of its weapons that blast markers leave firing."""
     capacity = profile_of(world, living(world, formation)[0]).capacity
     silent = morale_of(world, formation).markers // per_unit(world, formation) // capacity * capacity
     share = max(0, 1 - silent / size(world, formation))
-    return tuple((weapon, arc, count * share) for (weapon, arc), count in counts.items())
+    return tuple((weapon, arc, count * share) for weapon, arc, count in arsenal(world, formation))
 
 
 def fire_at(world: World, formation: str, at: Point, foe: Sizing, bonus: int, facing: float | None = None) -> float:
@@ -185,18 +220,25 @@ def fire_at(world: World, formation: str, at: Point, foe: Sizing, bonus: int, fa
     own = sizing(world, formation)
     away = distance(at, foe.at) - own.radius - foe.radius
     facing = bearing(at, foe.at) if facing is None else facing
-    seen = _in_sight(world, at, own.height, foe.at, foe.height)
-    guns = tuple(
+    seen = in_sight(world, at, own.height, foe.at, foe.height)
+    guns = bearing_on(battery(world, formation), at, facing, foe.at, away, seen, bonus > 0)
+    return _guns_worth(world, formation, guns, foe.id, bonus) + mark_worth(world, formation, foe.id) if guns else 0
+
+
+def bearing_on(
+    guns: Battery, at: Point, facing: float, there: Point, away: float, seen: bool, lobbing: bool
+) -> tuple[int, ...]:
+    """Which of the guns can fire, by their places in the battery."""
+    return tuple(
         index
-        for index, (weapon, arc, _) in enumerate(battery(world, formation))
+        for index, (weapon, arc, _) in enumerate(guns)
         if (
             (seen and away <= weapon.range)
-            or (bonus > 0 and "indirect" in weapon.traits and INDIRECT_MINIMUM <= away <= 2 * weapon.range)
+            or (lobbing and "indirect" in weapon.traits and INDIRECT_MINIMUM <= away <= 2 * weapon.range)
         )
         # A barrage or a broadside reaches a little round the edge of its arc, since the foe is wide.
-        and (arc == "all" or within_arc(at, facing + ARCS[arc][0], ARCS[arc][1] + 6, foe.at))
+        and (arc == "all" or within_arc(at, facing + ARCS[arc][0], ARCS[arc][1] + 6, there))
     )
-    return _guns_worth(world, formation, guns, foe.id, bonus) + mark_worth(world, formation, foe.id) if guns else 0
 
 
 @derived(*STATE)
@@ -215,7 +257,7 @@ def mark_worth(world: World, formation: str, enemy: str) -> float:
 
 
 @derived(Terrain, Clock)
-def _in_sight(world: World, at: Point, height: float, there: Point, their_height: float) -> bool:
+def in_sight(world: World, at: Point, height: float, there: Point, their_height: float) -> bool:
     return first_blocker(terrain_obstacles(world), at, height, there, their_height) is None
 
 
@@ -226,6 +268,14 @@ def _guns_worth(world: World, formation: str, guns: tuple[int, ...], enemy: str,
 
 
 def salvo_worth(world: World, chosen: Sequence[tuple[Weapon, float]], foe: Sizing, bonus: int) -> float:
+    blows, markers = likely_blows(world, chosen, foe, bonus)
+    return harm(world, foe, blows, markers) if any(blow.count for blow in blows) else 0
+
+
+def likely_blows(
+    world: World, chosen: Sequence[tuple[Weapon, float]], foe: Sizing, bonus: int
+) -> tuple[list[Blow], int]:
+    """As `blows_of`, for weapons that are taken to bear on the whole formation."""
     blows, markers = [], 1
     kind, bonus = foe.sample.body.profile.kind, bonus - foe.sample.covered
     soft, hard = kind in ("infantry", "light-vehicle"), kind != "infantry"
@@ -241,7 +291,7 @@ def salvo_worth(world: World, chosen: Sequence[tuple[Weapon, float]], foe: Sizin
             Blow(hit, attacks * hit_chance(max(2, (row.ap if soft or hit.macro else row.at) - bonus)), foe.sample)
         )
         markers += row.markers
-    return harm(world, foe, blows, markers) if any(blow.count for blow in blows) else 0
+    return blows, markers
 
 
 def best_fire(world: World, formation: str, at: Point, bonus: int, facing: float | None = None) -> tuple[float, str]:
@@ -250,3 +300,15 @@ def best_fire(world: World, formation: str, at: Point, bonus: int, facing: float
         (fire_at(world, formation, at, sizing(world, foe), bonus, facing), foe) for foe in enemies(world, formation)
     )
     return max(shots, default=(0, ""))
+
+
+def facing_of(world: World, formation: str) -> float:
+    return world.get(body_of(world, standing(world, formation)[0]), Placement).facing
+
+
+def fire_from_here(world: World, formation: str, order: str) -> tuple[float, str]:
+    """As it faces now."""
+    modifier = to_hit(world, formation, order)
+    if modifier is None or silenced(world, formation):
+        return 0, ""
+    return best_fire(world, formation, sizing(world, formation).at, modifier.value, facing_of(world, formation))
