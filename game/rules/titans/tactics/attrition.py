@@ -38,8 +38,8 @@ _STEP = 5  # shield points between rows
 _WEAR = np.linspace(0, 1, 9)  # the columns
 _OVERFLOWS = (0, 4, 14, 25, 45)  # one for each row of the Level Of Damage table that matters
 _SAMPLES = 48
-_WEAR_WORTH = 0.55  # the share of a Titan that is gone when a vital location hangs by a thread
-_SHIELD_WORTH = 0.4  # of a shield point, where a location's points are worth 1 together
+_WEAR_WORTH = 0.6  # the share of a Titan that is gone when a vital location hangs by a thread
+_SHIELD_WORTH = 0.27  # of a shield point, where a location's points are worth 1 together
 
 
 class Fire(Struct, frozen=True, order=True, cache_hash=True):
@@ -220,7 +220,7 @@ def _wear(world: World, titan: str, hit: Hit, template: Template | None) -> Tabl
                 continue
             kept = math.prod(1 - _loss(book.effects[fault.effect], fault.location) for fault in damage.faults)
             for other, taken in damage.points:
-                kept *= 1 - (0 if other == place else 0.25 if other in (BODY, LEGS) else 0.06) * taken / points[other]
+                kept *= 1 - (0 if other == place else 0.4 if other in (BODY, LEGS) else 0.1) * taken / points[other]
             worn = _WEAR[rows, None] + damage.taken(place) / points[place]
             stands = (worn < 1) | (not damage.taken(place))
             moves[rows] += chance * kept * stands * _between(worn * (len(_WEAR) - 1), len(_WEAR))
@@ -229,7 +229,7 @@ def _wear(world: World, titan: str, hit: Hit, template: Template | None) -> Tabl
 
 def _loss(effect: Effect, location: str) -> float:
     """The share of a Titan's worth that a fault takes."""
-    guns = 0.3 if location in (BODY, LEGS) else 0.1
+    guns = 0.3 if location in (BODY, LEGS) else 0.13
     loss = guns * (effect.weapons in ("lost", "silent")) - 0.25 * guns * effect.to_hit
     loss += 0.12 * effect.field_off + 0.03 * effect.field_weakened + 0.25 * bool(effect.explodes_on)
     loss += {"slow": 0.08, "combat": 0.02}.get(effect.top_speed, 0) + 0.02 * effect.waist_locked

@@ -143,7 +143,7 @@ class Foresight:
         for foe, gunner, ends, others in self._replies:
             if foe.group != pinned:
                 volleys = self._volleys(gunner, ends, mark)
-                for replies, fires in ((best, volleys[0]), (likely, volleys[len(volleys) // 3])):
+                for replies, fires in ((best, volleys[0]), (likely, volleys[len(volleys) // 2])):
                     replies.append({**others, self.piece: fires} if fires else others)
                 blows += max(0, self._charge_threat(foe, mark) - harm(world, self.piece, volleys[0]))
         worst, usual = (
