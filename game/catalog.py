@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Mapping
+from functools import lru_cache
 from pathlib import Path
 from secrets import randbelow
 from typing import Any
@@ -74,11 +75,18 @@ def rulesets() -> dict[str, RuleSet]:
 
 
 def shipped() -> list[Setup]:
-    return [_shipped_setup(Document(path))[0] for path in _shipped_files().values()]
+    return [_shipped_setup(path)[0] for path in _shipped_files().values()]
 
 
-def _shipped_setup(document: Document) -> tuple[Setup, ContentError | None]:
+def _shipped_setup(path: Path) -> tuple[Setup, ContentError | None]:
     """Without the house rules, and with the reason, if they make it illegal."""
+    return _checked_under(tuple(house_files().good.values()), path)
+
+
+@lru_cache(maxsize=64)
+def _checked_under(files: tuple[Document, ...], path: Path) -> tuple[Setup, ContentError | None]:
+    """The files are only the cache's key."""
+    document = Document(path)
     try:
         return setup_from(document, rulesets()), None
     except ContentError as error:
@@ -102,7 +110,7 @@ def house_rules(scenarios: Collection[str] | None = None) -> HouseRules:
     changed = tuple(f"{file.ruleset.id}-" for file in rules.files)
     for name, path in _shipped_files().items():
         if name.startswith(changed) and (scenarios is None or name in scenarios):
-            setup, fault = _shipped_setup(Document(path))
+            setup, fault = _shipped_setup(path)
             rules.set_aside.extend([(setup, fault)] if fault else [])
     return rules
 
@@ -112,12 +120,14 @@ def load(source: str | Path) -> Setup | Game:
     path, text = _read(source)
     if is_table(text):
         raise ContentError("this is a coverage table, not a battle: open it with `titanfield table`", path)
+    if path in _shipped_files().values():
+        return _shipped_setup(path)[0]
     if is_json(text):
         return game_from(text, path, rulesets())
     document = Document(path, text)
     if document.format == ARMY_FORMAT:
         raise ContentError("this is an army, not a battle: give it to a scenario with --blue or --orange", path)
-    return _shipped_setup(document)[0] if path in _shipped_files().values() else setup_from(document, rulesets())
+    return setup_from(document, rulesets())
 
 
 def open_table(source: str | Path) -> FreeTable:

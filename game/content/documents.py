@@ -56,7 +56,8 @@ class Document:
         if self.format != format_name:
             kind = format_name.removeprefix("titanfield-")
             raise self.blame(("format",), f'this is not a Titanfield {kind} file, which has format = "{format_name}"')
-        if cause := version_fault(self.data.get("version"), newest):
+        version = self.data.get("version")
+        if cause := version_fault(int(version) if re.fullmatch("[0-9]{1,9}", str(version)) else version, newest):
             raise self.blame(("version",), cause)
 
     def body(self) -> dict[str, Any]:
@@ -89,8 +90,6 @@ class Document:
         cause = f"not valid TOML: {cause[:1].lower()}{cause[1:]}"
         if re.search("[\u201c\u201d\u2018\u2019]", lines[line - 1]):
             cause += "; quotes around text must be straight, not curly"
-        elif "\u00a0" in lines[line - 1]:
-            cause += "; the line has a no-break space, which must be an ordinary one"
         elif cause.endswith("invalid value") and re.search(r"=\s*[^\W\d]", lines[line - 1]):
             cause += "; text needs quotes around it"
         return ContentError(f"{cause}: {lines[line - 1].strip()[:60]!r}", self.path, line=line)

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import Any
 
-_BREAKS = re.compile("[\t\n\v\f\r\x85\u2028\u2029]")
+_BREAKS = re.compile("[\t\n\v\f\r\x85\u2028\u2029\xa0\u202f]")  # and no-break spaces
 # Controls, marks of direction, invisible spaces, halves of a character, and the two characters that XML forbids.
 _UNSEEN = re.compile(
     "[\0-\x1f\x7f-\x9f\xad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
@@ -33,7 +33,7 @@ def plain_throughout(value: Any) -> Any:
 
 def word(text: str) -> str:
     """The one spelling of an id."""
-    return plain_text(plain_text(text).strip().lower())
+    return plain_text(unicodedata.normalize("NFKC", plain_text(text)).strip().lower())
 
 
 def likeness(key: str) -> str:

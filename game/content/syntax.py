@@ -24,24 +24,26 @@ _UNIT = r"""(?:''|\u2019\u2019|["'\u201c\u201d\u2019\u2032\u2033\u00b0+]|[cfimd]
 _TERM = r"(?:\d{0,6}d\d{1,6}|\d{1,6})"
 _BARE = re.compile(
     r"(?<=[=\[,\s])(?:"
-    rf"(?P<measure>{_NUMBER}[ \u00a0\u202f]?{_UNIT}|{_FRACTION} ?{_UNIT}?)"
+    rf"(?P<measure>{_NUMBER}[ \u202f]?{_UNIT}|{_FRACTION} ?{_UNIT}?)"
     rf"|(?P<dice>(?=[-+\d ]{{0,20}}d\d){_TERM}(?: ?[-+] ?{_TERM}){{0,20}})"
     rf'|"(?P<inches>{_NUMBER} ?")"'
+    r"|\u201c(?P<curly>[^\n\u201c]{0,500}?)\u201d"
     r"|(?P<truth>true|false)"
     rf")(?=[ \t]*(?:[,\]}}#\n]|\Z))|{_STRING_OR_COMMENT}",
     re.IGNORECASE,
 )
+_FENCE = re.compile(r"^```\w* *$", re.MULTILINE)
 
 
 def with_quotes(text: str) -> str:
-    """`range = 24"` as `range = "24\\""`, on the same lines."""
+    """`range = 24"` as `range = "24\\""`, on the same lines. What a web page or a chat adds to a copy is dropped."""
 
     def mended(found: re.Match[str]) -> str:
-        if bare := found["measure"] or found["dice"] or found["inches"]:
+        if bare := found["measure"] or found["dice"] or found["inches"] or found["curly"]:
             return json.dumps(bare, ensure_ascii=False)
         return found[0].lower() if found["truth"] else found[0]
 
-    return _BARE.sub(mended, text)
+    return _BARE.sub(mended, _FENCE.sub("", text.replace("\u00a0", " ")))
 
 
 def has_endless_key(text: str) -> bool:

@@ -22,7 +22,7 @@ def error_of(path, content):
     ("good", "bad", "message"),
     [
         ("version = 1", "version = 2", "version: made by a newer Titanfield"),
-        ("version = 1", 'version = "1"', "version: expected a format version"),
+        ("version = 1", 'version = "one"', "version: expected a format version"),
         ("titanfield-scenario", "other", "format: this is not a Titanfield scenario"),
         ('ruleset = "toy"', 'ruleset = "toys"', "ruleset: unknown rule set 'toys'; did you mean 'toy'?"),
         ("rounds = 4", "rounds = 0", "rounds: expected a whole number >= 1"),
@@ -39,7 +39,7 @@ def error_of(path, content):
         ("zone = [36, 0, 48, 36]", "zone = [36, 0, 50, 36]", "armies[1].zone: a zone is"),
         ('"scout", name', '"scuot", name', "armies[0].units[1].profile: unknown robot 'scuot'; did you mean 'scout'?"),
         ('name = "Rivet"', 'nmae = "Rivet"', "armies[1].units[1].nmae: unknown key 'nmae'; did you mean 'name'?"),
-        ('name = "Rivet"', "name = \u201cRivet\u201d", "must be straight, not curly"),
+        ('name = "Rivet"', "name = \u2018Rivet\u2019", "must be straight, not curly"),
         ("rounds = 4", "options.small-gaem = true\nrounds = 4", "did you mean 'small-game'?"),
         ("rounds = 4", "options.small-game = 1\nrounds = 4", "options.small-game: expected true or false"),
     ],

@@ -155,7 +155,7 @@ def _notes(world: World, group: str, profile: Profile) -> Iterator[Line]:
             yield Line("Speed now", f"{motion.band.name.title()}, {inches(motion.distance)}", "titans.move.speeds")
     if shields := world.find(group, Shields):
         yield _field_note(world, group, codex(world).fields[shields.kind])
-    if isinstance(profile, CardProfile):
+    if isinstance(profile, CardProfile) and world.has(group, Fighter):
         yield Line("Close combat save modifier", str(world.get(group, Fighter).save_modifier), "dreadnoughts.card")
     if isinstance(profile, SquadProfile):
         save = "none" if profile.save > 6 else f"{profile.save}+" + " on 2D6" * profile.terminator

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 _ABOUT = (
     "A house rule is a TOML file that adds or changes units, weapons or tables. New battles use it, and a save keeps"
-    " the rules that it began with. The manual's page docs/house-rules.md has examples, and every key."
+    " the rules that it began with. The manual's page docs/house-rules.md has examples."
 )
 
 

@@ -302,7 +302,7 @@ class Picker(Layer):
             column.gap(5)
 
     def _settings(self, ui: Painter, column: Column) -> None:
-        if note := house_note(self.setup, self._house):
+        if note := house_note(self.setups[self.index], self._house):
             column.paragraph(note, Style(14, theme.GOLD), self._show_house_rules)
             column.divider(8)
         players = (HUMAN, *levels(self.ruleset))
