@@ -74,6 +74,9 @@ def _judged(
     between = f"from {amount(setting, span[0])} to {amount(setting, span[1])}"
     if crossing is None:
         cause = f"{side}'s share of the wins does not clearly change {between}"
+        ends = [end for x in span for end in curve.chance(x)[1:]]
+        if max(ends) < 0.5 or min(ends) > 0.5:
+            cause += f", and {side} wins {'over' if ends[0] > 0.5 else 'under'} half throughout"
         return None, (f"No break-even point is shown: {cause}. Play more games, or try a wider range.",)
     at, low, high = crossing
     if not span[0] <= at <= span[1]:

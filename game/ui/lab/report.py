@@ -1,6 +1,7 @@
 """The lab's findings as cards, for the window and for a picture alike."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from statistics import fmean
 
 from pygame import FRect
@@ -14,13 +15,14 @@ from game.lab.trends import Sample, Trend, amount, trend_of
 from game.ui import theme
 from game.ui.kit.painter import Painter, mix
 from game.ui.kit.plots import SHARES, Axis, Dot, Guide, Series, column_chart, interval_bar, line_chart
-from game.ui.kit.type import BODY, CAPTION, QUIET, SMALL, STRONG, Style
+from game.ui.kit.type import CAPTION, QUIET, SMALL, STRONG, Style
 from game.ui.kit.widgets import Column, meter
 
 TALLEST_CHART = 520
 _GAP, _PAD, _HEAD, _ROW = 14, 18, 44, 28
 _ASIDE, _WINS = 370, 212
 _CURVE_POINTS = 80
+_FIGURE = Style(14, bold=True)
 
 
 class Report:
@@ -136,11 +138,12 @@ def _sweep_chart(ui: Painter, box: FRect, trend: Trend) -> None:
         x = Axis(low, high, shown=lambda at: spelled(trend.samples[round(at)].value), ticks=places)
     else:
         x = Axis(low, high, "Points fielded" if setting.kind == "force" else setting.label, whole=setting.whole)
-    dots = [
-        Dot(it.x, it.wins.share, it.wins.interval(), f"At {_value(trend, it)}, {name} won {it.wins}")
-        for it in trend.samples
-        if it.wins.out_of
-    ]
+    dots = []
+    # Units come whole, so two allowances may buy the same army.
+    for place, samples in groupby((it for it in trend.samples if it.wins.out_of), key=lambda it: it.x):
+        rates = {_value(trend, it): it.wins for it in samples}
+        wins = Rate(sum(it.count for it in rates.values()), sum(it.out_of for it in rates.values()))
+        dots.append(Dot(place, wins.share, wins.interval(), f"At {' and '.join(rates)}, {name} won {wins}"))
     first, last = trend.span
     along = (first + (last - first) * step / _CURVE_POINTS for step in range(_CURVE_POINTS + 1))
     fitted = [(at, *trend.curve.chance(at)) for at in along] if trend.curve else []
@@ -177,7 +180,7 @@ def _sweep_table(ui: Painter, column: Column, trend: Trend) -> None:
         cells = _cells(table.take(_ROW), widths)
         for number, (word, cell) in enumerate(zip(words, cells, strict=False)):
             if cell.width > 1:
-                style = CAPTION if rate is None else STRONG if number in (0, 4) else QUIET
+                style = CAPTION if rate is None else _FIGURE if number in (0, 4) else QUIET
                 ui.text(word, cell, style, "right" if number else "left")
         if rate and rate.out_of:
             bar = cells[-1].inflate(-24, 0).move(12, 0)
@@ -204,11 +207,11 @@ def _army(ui: Painter, column: Column, army: Sequence[Worth], best: float) -> No
         if number % 2 == 0:
             ui.fill(row.inflate(16, 0), mix(theme.PANEL, theme.RAISED, 0.45), 5)
         name, *cells, last = _cells(row, widths)
-        ui.text(unit.name, name, BODY)
+        ui.text(unit.name, name, QUIET.tinted(theme.TEXT))
         figures = *(f"{each:,.0f}" for each in (unit.cost, unit.dealt, unit.taken)), f"{unit.survival.share:.0%}"
         for figure, cell in zip(figures, cells, strict=True):
             ui.text(figure, cell, QUIET, "right")
-        ui.text(f"{unit.dealt / unit.cost:.2f}", last, STRONG, "right")
+        ui.text(f"{unit.dealt / unit.cost:.2f}", last, _FIGURE, "right")
         bar = FRect(last.left + 16, last.centery - 4, last.width - 56, 8)
         meter(ui, bar, unit.dealt / unit.cost / best, theme.SIDES[unit.side])
         ui.rule(bar.left + bar.width / best, bar.top - 3, 0, 14, theme.TEXT)
