@@ -2,6 +2,7 @@ import importlib
 
 import pytest
 
+from game import catalog
 from game.bots.players import at_random
 from tests import toy
 
@@ -20,11 +21,13 @@ def tool(pytestconfig, monkeypatch, capsys):
 
 
 def test_the_ladder_fails_a_bot_that_is_no_better_and_resumes(tool, monkeypatch):
-    # The toy's normal is its baseline, so each wins one game of every seat-swapped pair.
-    command = "ladder toy-scrap --players normal,baseline --games 6 --jobs 1"
+    # With the same bot under both names, each wins one game of every seat-swapped pair.
+    tactics = {"normal": at_random, "baseline": at_random}
+    monkeypatch.setattr(catalog.rulesets()["fleet"], "tactics", tactics)
+    command = "ladder fleet-patrol --players normal,baseline --games 6 --jobs 1"
     status, out = tool(command)
     assert status == 1 and ", 50% (" in out and "target 70% MISSED" in out
-    monkeypatch.setitem(toy.TOY.tactics, "normal", None)
+    tactics["normal"] = None
     assert tool(command) == (1, out)
 
 
