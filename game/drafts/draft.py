@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from game import catalog
-from game.content.armies import ArmyList
+from game.content.armies import ArmyList, enlisted, unknown_ids
 from game.content.errors import ContentError, KeyPath
 from game.content.fields import plain
 from game.content.scenarios import scenario_schema
@@ -28,10 +28,12 @@ _MOST_UNDO = 500
 class _Step(Struct, frozen=True):
     setup: Setup
     loose: frozenset[int]
+    waiting: frozenset[int]
 
 
 class Draft:
     """The armies of the `loose` sides deploy themselves when the table changes under them, until a unit is moved.
+    That takes a while, so they are `waiting` until `settling` has run.
 
     An edit is one step of undo, and so are all those between `grab` and `release`: a drag.
     """
@@ -41,6 +43,7 @@ class Draft:
         self.drafting = self.ruleset.drafting
         self.layout = Layout(self.ruleset, setup)
         self.loose = frozenset(SIDES if loose else ())
+        self.waiting: frozenset[int] = frozenset()
         self.layout.world  # noqa: B018  it raises now if it cannot be laid out
         self._undo: list[_Step] = []
         self._redo: list[_Step] = []
@@ -75,12 +78,27 @@ class Draft:
     def grab(self) -> None:
         self._grabbed = self._grabbed or self._step
 
-    def release(self, settled: bool = False) -> None:
+    def release(self) -> None:
+        """A loose army is to deploy again if its zone has moved, or if a unit can no longer stand where it is."""
         before, self._grabbed = self._grabbed, None
-        if before is not None and before != self._step:
-            self._undo, self._redo = [*self._undo[1 - _MOST_UNDO :], before], []
-            if not settled:
-                self._settle(before.setup.scenario)
+        if before is None or before == self._step:
+            return
+        self._undo, self._redo = [*self._undo[1 - _MOST_UNDO :], before], []
+        zones = zip(SIDES, before.setup.scenario.armies, self.scenario.armies, strict=True)
+        self.waiting = self.loose & (self.waiting | {side for side, old, new in zones if old.zone != new.zone})
+        if self.waiting != self.loose:
+            self.waiting |= self.loose & self.layout.misplaced
+
+    def settling(self) -> Sliced[None]:
+        """Deploys the waiting armies, as part of the latest step. An edit in the meantime makes it do nothing."""
+        layout = self.layout
+        if self.waiting:
+            setup = yield from deployed(self.ruleset, self.setup, self.waiting)
+            if layout is self.layout and not self.is_held:
+                self.layout, self.waiting = Layout(self.ruleset, setup), frozenset()
+
+    def settle(self) -> None:
+        finished(self.settling())
 
     def drop(self) -> None:
         """Give up a drag, and put everything back."""
@@ -88,7 +106,7 @@ class Draft:
             self._restore(self._grabbed)
             self._grabbed = None
 
-    def apply(self, changed: Plan | Setup, loose: frozenset[int] | None = None, settled: bool = False) -> None:
+    def apply(self, changed: Plan | Setup, deploying: Iterable[int] = (), pinning: Iterable[int] = ()) -> None:
         """Raises DraftError if the result could not be saved or laid out."""
         setup = changed if isinstance(changed, Setup) else replace(self.setup, scenario=changed)
         try:
@@ -99,9 +117,10 @@ class Draft:
         layout.world  # noqa: B018
         alone = not self.is_held
         self.grab()
-        self.layout, self.loose = layout, self.loose if loose is None else loose
+        self.layout, self.loose = layout, self.loose.union(deploying).difference(pinning)
+        self.waiting = self.loose & self.waiting.union(deploying)
         if alone:
-            self.release(settled)
+            self.release()
 
     def set(self, place: KeyPath, value: Any) -> None:
         self.apply(edits.with_value(self.scenario, place, value))
@@ -113,39 +132,41 @@ class Draft:
         self.apply(edits.with_value(self._missioned, ("mission", *setting.key.split(".")), value))
 
     def resize_table(self, size: Point) -> None:
-        self.apply(edits.on_another_table(self.drafting, self.setup, size), self._all_if_walled())
+        self.apply(edits.on_another_table(self.drafting, self.setup, size), self._besieged)
 
     def generate(self, seed: int) -> None:
         """A fair table of the same size, on which both armies deploy afresh."""
-        fresh = replace(self.setup, scenario=generated(self.ruleset, self.setup, seed))
-        self.apply(finished(deployed(self.ruleset, fresh, SIDES)), frozenset(SIDES), settled=True)
+        self.apply(generated(self.ruleset, self.setup, seed), SIDES)
 
     def add_terrain(self, feature: Feature) -> Thing:
         self.apply(edits.appended(self.scenario, "terrain", feature))
         return "terrain", len(self.scenario.terrain) - 1
 
     def add_objective(self, at: Point) -> Thing:
+        """A fortress has only the one that it guards, so that one is moved."""
+        if self.drafting.fortress and self.scenario.objectives:
+            self.move(("objectives", 0), at)
+            return "objectives", 0
         goal = edits.new_goal(self.scenario, at, self.drafting.objective_radius)
         self.apply(edits.appended(self.scenario, "objectives", goal))
         return "objectives", len(self.scenario.objectives) - 1
 
     def set_zone(self, side: int, zone: Zone) -> None:
         walled = self.drafting.fortress and side == self.drafting.fortress.side
-        self.apply(edits.rezoned(self.drafting, self.setup, side, zone), self._all_if_walled() if walled else None)
+        self.apply(edits.rezoned(self.drafting, self.setup, side, zone), self._besieged if walled else ())
 
     def draw_fortress(self, line: Iterable[Point]) -> None:
         assert self.drafting.fortress is not None
-        self.apply(self.drafting.fortress.along(self.setup, list(line)), self._all_if_walled())
+        self.apply(self.drafting.fortress.along(self.setup, list(line)), self._besieged)
 
     def set_army(self, side: int, army: ArmyList[Any]) -> None:
-        self.deploy(side, catalog.with_army(self.setup, side, army, check=False))
+        if problem := next(unknown_ids(self.ruleset, army, self.setup.profiles), None):
+            raise DraftError(edits.sentence(f"{army.name}: {problem.cause}"))
+        army = replace(army, units=tuple(map(self.ruleset.recruiting.unplaced, army.units)))
+        self.apply(enlisted(self.ruleset, self.setup, side, army), [side])
 
-    def deploy(self, side: int, setup: Setup | None = None) -> None:
-        """Leave an army to find its own places."""
-        self.apply(finished(deployed(self.ruleset, setup or self.setup, [side])), self.loose | {side}, settled=True)
-
-    def hold_still(self, side: int) -> None:
-        self.apply(self.setup, self.loose - {side})
+    def set_loose(self, side: int, loose: bool) -> None:
+        self.apply(self.setup, deploying=[side] * loose, pinning=[side] * (not loose))
 
     def place(self, thing: Thing) -> Point:
         """Where a drag takes hold of it."""
@@ -160,7 +181,7 @@ class Draft:
         old, at = edits.value_at(scenario, thing), to and edits.on_table(scenario, to)
         if kind == "unit":
             unit = self.drafting.put(self.layout.world, int(thing[1]), old, at)
-            self.apply(edits.with_value(scenario, thing, unit), self.loose - {int(thing[1])})
+            self.apply(edits.with_value(scenario, thing, unit), pinning=[int(thing[1])])
             return
         assert at is not None
         if kind == "zone":
@@ -180,7 +201,7 @@ class Draft:
             self.set(thing, edits.turned(old, angle))
         elif kind_of(thing) == "unit" and old.at:
             facing = round(turn(0, old.facing + angle), 1)
-            self.apply(edits.with_value(self.scenario, (*thing, "facing"), facing), self.loose - {int(thing[1])})
+            self.apply(edits.with_value(self.scenario, (*thing, "facing"), facing), pinning=[int(thing[1])])
 
     def copy(self, thing: Thing, opposite: bool = False) -> Thing:
         """Beside it, or at the matching spot of a fair table."""
@@ -211,14 +232,15 @@ class Draft:
 
     @property
     def _step(self) -> _Step:
-        return _Step(self.setup, self.loose)
+        return _Step(self.setup, self.loose, self.waiting)
 
-    def _all_if_walled(self) -> frozenset[int] | None:
+    @property
+    def _besieged(self) -> tuple[int, ...]:
         """A new fortress moves the ground that both armies stood on."""
-        return frozenset(SIDES) if self.drafting.fortress else None
+        return SIDES if self.drafting.fortress else ()
 
     def _restore(self, step: _Step) -> None:
-        self.layout, self.loose = Layout(self.ruleset, step.setup), step.loose
+        self.layout, self.loose, self.waiting = Layout(self.ruleset, step.setup), step.loose, step.waiting
 
     def _travel(self, source: list[_Step], sink: list[_Step], verb: str) -> None:
         self.drop()
@@ -226,14 +248,6 @@ class Draft:
             raise DraftError(f"There is nothing to {verb}.")
         sink.append(self._step)
         self._restore(source.pop())
-
-    def _settle(self, before: Plan) -> None:
-        """A loose army deploys again if its zone has moved, or if a unit can no longer stand where it is."""
-        sides = {side for side in self.loose if before.armies[side].zone != self.scenario.armies[side].zone}
-        if sides != self.loose:
-            sides |= self.loose & self.layout.misplaced
-        if sides:
-            self.layout = Layout(self.ruleset, finished(deployed(self.ruleset, self.setup, sides)))
 
 
 def deployed(ruleset: RuleSet, setup: Setup, sides: Iterable[int]) -> Sliced[Setup]:

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import partial
 from random import Random
 
 import shapely
@@ -16,8 +17,9 @@ from game.engine.ruleset import RuleSet
 from game.engine.setup import Feature, Setup
 from game.geometry.plane import Point, offset
 
-_ROOM_FOR_COVER, _ROOM_FOR_GROUND = 520, 800  # of the table's area for each pair of clumps, at a scale of 1
-_MOST_PAIRS, _TRIES, _SHORTLIST = 24, 60, 3
+_ROOM_FOR_COVER, _ROOM_FOR_GROUND = 640, 1900  # of area for each pair of clumps, at a scale of 1
+_ALLEY, _FLANK = 0.4, 0.55  # of a lane, between any two clumps of cover; of the table, that holds a lane of its own
+_MOST_PAIRS, _TRIES, _SHORTLIST = 24, 80, 4
 _ROAD, _RIVER, _VERGE = 4.4, 3.6, 0.8
 _STATIONS = [n / 10 for n in range(-10, 11)]
 _RIVER_CHANCE = {"ash": 0.15, "desert": 0.1, "tundra": 0.45, "verdant": 0.5}
@@ -40,15 +42,20 @@ class _Land:
         self.scenario, self.size, self.scale = setup.scenario, setup.scenario.table.size, ruleset.drafting.scale
         self.sections = self.drafting.fortress.sections(setup) if self.drafting.fortress else ()
         self.table = shapely.box(0, 0, *self.size)
-        zones = [shapely.box(*army.zone) for army in self.scenario.armies]
-        goals = [shapely.Point(goal.at) for goal in self.scenario.objectives]
-        walled = [zones[self.drafting.fortress.side]] if self.drafting.fortress else []
-        lane = self.drafting.lane
+        self.zones = [shapely.box(*army.zone) for army in self.scenario.armies]
+        self.goals = [shapely.Point(goal.at) for goal in self.scenario.objectives]
+        walled = [self.zones[self.drafting.fortress.side]] if self.drafting.fortress else []
+        left, top, right, bottom = self.scenario.armies[0].zone
+        self.lengthways = bottom - top > right - left  # the armies face each other across the table's width
         # Where nothing may lie, and where nothing may that stops a model.
-        self.taken = shapely.union_all([it.buffer(4 * self.scale) for it in walled] + [it.buffer(1) for it in goals])
-        self.open = shapely.union_all(
-            [*zones, *(it.buffer(1.5 * lane) for it in walled), *(goal.buffer(lane / 2) for goal in goals)]
+        self.taken = shapely.union_all(
+            [it.buffer(4 * self.scale) for it in walled] + [it.buffer(1) for it in self.goals]
         )
+        lane = self.drafting.lane
+        self.open = shapely.union_all(
+            [*self.zones, *(it.buffer(1.25 * lane) for it in walled), *(goal.buffer(lane / 3) for goal in self.goals)]
+        )
+        self.used: Counter[clumps.Clump] = Counter()
         self.features: list[Feature] = []
         self.placed: list[BaseGeometry] = []
         self.obstacles: list[BaseGeometry] = []
@@ -56,20 +63,20 @@ class _Land:
     def grown(self) -> list[Feature]:
         chance, theme = self.chance, self.scenario.table.theme
         self._ways()
-        area, plenty = self.table.area / self.scale**2, chance.uniform(0.85, 1.25)
+        area, plenty = self.table.area / self.scale**2, chance.uniform(0.75, 1.25)
+        between = area - sum(zone.area for zone in self.zones) / self.scale**2
         if not self.sections and chance.random() < 0.7:
             self._landmark()
-        for number in range(min(_MOST_PAIRS, math.ceil(plenty * area / _ROOM_FOR_COVER))):
+        for number in range(min(_MOST_PAIRS, math.ceil(plenty * between / _ROOM_FOR_COVER))):
             self._scatter(clumps.COVER[theme] if number or self.sections else (clumps.tower,))
-        for _ in range(min(_MOST_PAIRS, math.ceil(area / _ROOM_FOR_GROUND / 2))):
+        for _ in range(min(_MOST_PAIRS, math.ceil(area / _ROOM_FOR_GROUND))):
             self._scatter(clumps.GROUND[theme])
         return self.features
 
     def _ways(self) -> None:
         """Roads from zone to zone, or up to each gate, and perhaps a river that they cross."""
         chance, roads, depth = self.chance, [], self.size[1]
-        left, top, right, bottom = self.scenario.armies[0].zone
-        lengthways = bottom - top > right - left
+        lengthways = self.lengthways
         if self.sections:
             sway = chance.uniform(0, 0.9)
             for x, y in (section.shape.at for section in self.sections if section.is_gate):
@@ -86,10 +93,9 @@ class _Land:
         wet = chance.random() < _RIVER_CHANCE[self.scenario.table.theme]
         if wet and roads and not self.sections and "river" in self.kinds:
             spine = self._meander(not lengthways, 0, chance.uniform(-0.05, 0.05), chance.uniform(-0.12, 0.12), 2)
-            river = self._band(spine, _RIVER)
-            zones = shapely.union_all([shapely.box(*army.zone) for army in self.scenario.armies])
-            if not river.intersects(zones):
-                ways += [("river", part) for part in shapely.get_parts(river.difference(shapely.union_all(roads)))]
+            river = self._band(spine, _RIVER).difference(shapely.union_all(roads))
+            if not shapely.intersects(river, [*self.zones, *self.goals]).any():
+                ways += [("river", part) for part in shapely.get_parts(river)]
         for kind, band in ways:
             self.features.append(edits.outlined(kind, shapely.get_coordinates(band.exterior)[:-1].tolist()))
             self.taken = self.taken.union(band.buffer(_VERGE * self.scale))
@@ -102,15 +108,19 @@ class _Land:
     def _band(self, spine: Sequence[Point], width: float) -> shapely.Polygon:
         band = shapely.LineString(spine).buffer(width * self.scale / 2, cap_style="square", join_style="mitre")
         parts = shapely.get_parts(band.intersection(self.table))
-        widest: shapely.Polygon = max(parts, key=lambda part: part.area)
-        return widest.simplify(1e-6)
+        return shapely.Polygon(max(parts, key=lambda part: part.area).simplify(1e-6))
 
     def _landmark(self) -> None:
         """A tall building in the very middle, if nothing else is there."""
         chance, middle = self.chance, (self.size[0] / 2, self.size[1] / 2)
         hall = self._posed(clumps.tower(chance)[0], middle, chance.uniform(-40, 40))
         plan = hall.shape().polygon
-        if hall.kind in self.kinds and self.table.contains(plan) and not plan.intersects(self.taken.union(self.open)):
+        if (
+            hall.kind in self.kinds
+            and self.table.contains(plan)
+            and not plan.intersects(self.taken.union(self.open))
+            and self._leaves_lanes([plan])
+        ):
             self.features.append(hall)
             self.placed.append(plan)
             self.obstacles.append(plan)
@@ -118,7 +128,7 @@ class _Land:
     def _scatter(self, recipes: Sequence[clumps.Clump]) -> None:
         """One clump and its twin, at the roomiest of a few spots that will do. If there are none, it is left out."""
         chance, counts = self.chance, Counter(feature.kind for feature in self.features)
-        for recipe in chance.sample(recipes, len(recipes)):
+        for recipe in sorted(recipes, key=lambda it: chance.random() + 0.25 * self.used[it]):
             parts = [part for part in recipe(chance) if part.kind in self.kinds]
             wanted = Counter(part.kind for part in parts)
             if parts and all(counts[kind] + 2 * wanted[kind] <= most for kind, most in self.drafting.most.items()):
@@ -136,18 +146,36 @@ class _Land:
         spots: list[tuple[float, Point, list[BaseGeometry]]] = []
         for _ in range(_TRIES):
             at = round(chance.uniform(0, self.size[0]), 1), round(chance.uniform(0, self.size[1]), 1)
-            here = _carried(hull, lambda point: offset(at, 0, point))  # noqa: B023
+            here = _carried(hull, partial(offset, at, 0))
             if room := self._room(pair := [here, _carried(here, self._twin)], blocks):
                 spots.append((room, at, pair))
             if len(spots) == _SHORTLIST:
                 break
-        if spots:
-            _, at, pair = max(spots, key=lambda spot: spot[0])
-            for part in parts:
-                feature = edits.mapped(part, lambda point: offset(at, 0, point))
-                self.features += [feature, edits.twin_of(feature, self.drafting, self.size)]
-            self.placed += pair
-            self.obstacles += pair * blocks
+        for _, at, pair in sorted(spots, key=lambda spot: -spot[0]):
+            if not blocks or self._leaves_lanes(pair):
+                for part in parts:
+                    feature = edits.mapped(part, partial(offset, at, 0))
+                    self.features += [feature, edits.twin_of(feature, self.drafting, self.size)]
+                self.placed += pair
+                self.obstacles += pair * blocks
+                self.used[recipe] += 1
+                return
+
+    def _leaves_lanes(self, more: list[BaseGeometry]) -> bool:
+        """Whether the widest model could still reach the far zone down either flank, and reach every objective."""
+        radius, (width, depth) = self.drafting.lane / 2, self.size
+        blocked = shapely.union_all(shapely.buffer([*self.obstacles, *more], radius, quad_segs=4))
+        free = self.table.buffer(-radius).difference(blocked)
+        # The other flank is this one's twin.
+        flank = shapely.box(0, 0, *((width, _FLANK * depth) if self.lengthways else (_FLANK * width, depth)))
+
+        def joins(ground: BaseGeometry, goals: Sequence[BaseGeometry]) -> bool:
+            return any(
+                shapely.intersects(part, self.zones).all() and (shapely.distance(part, goals) <= radius + 0.01).all()
+                for part in shapely.get_parts(ground)
+            )
+
+        return joins(free, self.goals) and joins(free.intersection(flank), [])
 
     def _room(self, pair: list[BaseGeometry], blocks: bool) -> float:
         """How far it would be from its nearest neighbour; 0 if it may not go there."""
@@ -155,7 +183,8 @@ class _Land:
         if not self.table.contains(here) or here.intersects(self.taken) or twin.intersects(self.taken):
             return 0
         if blocks and (
-            here.intersects(self.open) or shapely.distance(here, [twin, *self.obstacles]).min() < self.drafting.lane
+            here.intersects(self.open)
+            or shapely.distance(here, [twin, *self.obstacles]).min() < _ALLEY * self.drafting.lane
         ):
             return 0
         gap = float(shapely.distance(here, [twin, *self.placed]).min())

@@ -100,8 +100,8 @@ class Layout:
         words: str = str(thing[1]) if kind == "marker" else named.name or named.kind.replace("-", " ")
         return words[:1].upper() + words[1:]
 
-    def at(self, point: Point, slack: float) -> Thing | None:
-        """What a click takes: an objective's marker, a model, the smallest thing, or else a zone by its edge."""
+    def under(self, point: Point, slack: float) -> list[Thing]:
+        """The likeliest meant first: an objective's marker, a model, the smallest thing, and a zone by its edge."""
         found = []
         for thing, shapes in self.shapes.items():
             kind = kind_of(thing)
@@ -117,7 +117,12 @@ class Layout:
                     found.append((2 if kind == "section" else 3, shape.polygon.area, thing))
                 elif kind in ("zone", "objective") and abs(gap) <= slack:
                     found.append((4, abs(gap), thing))
-        return min(found, key=lambda each: each[:2])[2] if found else None
+        return list(dict.fromkeys(thing for *_, thing in sorted(found, key=lambda each: each[:2])))
+
+    def at(self, point: Point, slack: float, selected: Thing | None = None) -> Thing | None:
+        """What a drag takes: the selected thing if it is there, even under something else."""
+        things = self.under(point, slack)
+        return selected if selected and selected in things and kind_of(selected) != "zone" else next(iter(things), None)
 
     @cached_property
     def faults(self) -> list[Fault]:

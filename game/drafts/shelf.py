@@ -40,15 +40,15 @@ class Work:
         return self.draft.scenario != self._saved
 
     def keep(self) -> None:
-        """Back up whatever is unsaved. Raises ContentError on disk trouble, but only once for each change."""
+        """Back up whatever is unsaved. Raises ContentError on disk trouble."""
         scenario = self.draft.scenario
         if scenario is self._kept:
             return
-        self._kept = scenario
         if self.is_changed:
             self.backup = catalog.store_scenario(scenario, self.backup or self._unused_backup())
         else:
             self.discard_backup()
+        self._kept = scenario
 
     def save(self, as_copy: bool = False) -> Path:
         """A new file is named after the title, and never replaces another."""

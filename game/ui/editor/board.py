@@ -44,7 +44,7 @@ class Board:
         if draft.scenario.table != self._table:
             self._table, self.viewer = draft.scenario.table, Viewer(draft.ruleset, draft.setup, spare=0)
         layout, camera, resting = draft.layout, self.viewer.camera, over is not None and not draft.is_held
-        pieces = frozenset(layout.pieces(hand.selected))
+        walls, pieces = draft.drafting.fortress, frozenset(layout.pieces(hand.selected))
         hovered = layout.at(over.at, over.slack) if over and resting and not hand.tool else None
         lifted = None
         if hand.selected and hand.kind == "terrain" and draft.is_held:
@@ -65,7 +65,8 @@ class Board:
         with ui.clipped(box):
             for side in SIDES:
                 lit = zone_thing(side) in (hand.selected, hovered)
-                draw_zone(ui, camera, layout.shapes[zone_thing(side)][0], side, lit)
+                if lit or not (walls and walls.side == side):  # walls show their zone well enough
+                    draw_zone(ui, camera, layout.shapes[zone_thing(side)][0], side, lit)
             self._draw_grips(ui, slack)
             under = terrain_at(scene, camera, camera.to_screen(over.at)) if over and hovered else None
             if under and hovered and kind_of(hovered) == "terrain":

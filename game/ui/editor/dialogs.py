@@ -21,6 +21,8 @@ from game.ui.theme import DANGER
 if TYPE_CHECKING:
     from game.ui.app import App
 
+_HEIGHT = 480
+
 
 class OpenDraft(Dialog):
     width = 720
@@ -32,6 +34,9 @@ class OpenDraft(Dialog):
         self.shipped = cache(shelf.shipped)
         if current.backup:
             self.backups.good.pop(current.backup, None)
+
+    def frame(self, ui: Painter, body_height: float) -> FRect:
+        return super().frame(ui, _HEIGHT)  # so that the tabs stay under the cursor
 
     def body(self, ui: Painter, column: Column) -> None:
         rulesets = catalog.rulesets()

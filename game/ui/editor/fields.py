@@ -6,14 +6,17 @@ from typing import TYPE_CHECKING, Any
 
 from pygame import FRect
 
+from game.drafts.layout import Thing
 from game.engine.drafting import Term
 from game.ui.kit.forms import CONTROL, Form, Item, labelled
 from game.ui.kit.painter import Action
-from game.ui.kit.type import Style
+from game.ui.kit.type import QUIET, SMALL, Style
 from game.ui.kit.widgets import Column, button, slider_switch
+from game.ui.theme import DANGER, GOLD, RAISED, TEXT
 
 if TYPE_CHECKING:
     from game.ui.app import App
+    from game.ui.editor.screen import Editor
 
 SHARE = 0.46  # of a row, for its label
 
@@ -31,7 +34,13 @@ def term_row(app: "App", column: Column, term: Term, value: Any, change: Callabl
         switch_row(app, column, term.label, term.rule, bool(value), partial(change, not value))
         return
     form, (low, high) = Form(app), term.span
-    box = labelled(column, term.label, 0.52, action=partial(app.show_rule, term.rule) if term.rule else None)
+    share = (app.ui.measure(term.label, QUIET) + 20) / column.width
+    box = labelled(
+        column,
+        term.label,
+        max(0.24 if term.kind == "choice" else SHARE, share),
+        action=partial(app.show_rule, term.rule) if term.rule else None,
+    )
     if term.kind == "choice":
         form.choice(box, term.label, [Item(*choice) for choice in term.choices], value, change)
     elif term.unset:
@@ -62,3 +71,13 @@ def buttons(column: Column, *links: tuple[str, str, Action | None]) -> None:
     pitch = (row.width + 6) / len(links)
     for place, (label, tip, action) in enumerate(links):
         button(column.ui, FRect(row.left + place * pitch, row.top, pitch - 6, CONTROL), label, action, tip=tip)
+
+
+def thing_row(screen: "Editor", column: Column, thing: Thing, detail: str) -> None:
+    """A click selects it, and brings it into view."""
+    ui, row, name = column.ui, column.take(26), screen.draft.layout.name(thing)
+    chosen, blamed = thing == screen.hand.selected, any(fault.thing == thing for fault in screen.faults)
+    if ui.hot(row, f"Select {name}", partial(screen.reveal, thing)) or chosen:
+        ui.fill(row.inflate(10, 0), RAISED, 5)
+    row.width -= ui.text(detail, row, SMALL, "right") + 6
+    ui.text(name, row, Style(14, DANGER if blamed else GOLD if chosen else TEXT))

@@ -24,7 +24,7 @@ class _Press:
 
 
 class Gestures:
-    """A move of the cursor is acted on once a frame. A zone or a fortress follows it between two clicks as in a drag."""
+    """The cursor is followed once a frame. A zone or a fortress follows it between two clicks, as in a drag."""
 
     def __init__(self, screen: "Editor") -> None:
         self.screen, self.app, self.hand = screen, screen.app, screen.hand
@@ -79,6 +79,7 @@ class Gestures:
     def _begin(self, start: Pointer) -> Drag | None:
         """None pans the board."""
         hand = self.hand
+        hand.draft.settle()
         if hand.is_drawing:
             hand.corners.append(start.at)
             return lambda now: hand.corners.append(now.at)
@@ -86,7 +87,7 @@ class Gestures:
             return hand.sweep(start, tracing=True) if hand.tool.kind in ("zone", "fortress") else lambda _: None
         if (grip := hand.grip_at(start)) is not None:
             return hand.pull(grip, start.slack)
-        thing = hand.draft.layout.at(start.at, start.slack)
+        thing = hand.draft.layout.at(start.at, start.slack, hand.selected)
         if thing is None and hand.selected and hand.kind in ("zone", "objective"):
             thing = hand.selected if hand.draft.layout.shapes[hand.selected][0].contains(start.at) else None
         if thing and kind_of(thing) == "section":
@@ -121,4 +122,6 @@ class Gestures:
         elif hand.tool:
             self._drag = hand.sweep(pointer, tracing=False)
         elif hand.grip_at(pointer) is None:
-            hand.select(hand.draft.layout.at(pointer.at, pointer.slack))
+            things = hand.draft.layout.under(pointer.at, pointer.slack)
+            beneath = things[things.index(hand.selected) + 1 :] if hand.selected and hand.selected in things else []
+            hand.select(next(iter(beneath + things), None))

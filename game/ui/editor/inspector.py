@@ -8,11 +8,12 @@ from pygame import FRect
 
 from game.content.rulebook import rulebook
 from game.drafts import edits
-from game.drafts.layout import Thing
+from game.drafts.layout import Thing, kind_of
+from game.engine.recruiting import carrier_of
 from game.engine.setup import Feature
 from game.geometry.plane import turn
 from game.ui.battle.sheets import draw_card
-from game.ui.editor.fields import SHARE, buttons, term_row, text_row
+from game.ui.editor.fields import SHARE, buttons, term_row, text_row, thing_row
 from game.ui.kit.forms import Form, Item, labelled
 from game.ui.kit.painter import Painter
 from game.ui.kit.type import HEADING, QUIET, SMALL, STRONG, Style
@@ -24,7 +25,12 @@ if TYPE_CHECKING:
 
 _READY = (150, 226, 190)
 _PROBLEMS_SHARE, _PROBLEMS_HEAD = 0.4, 42
-_NOTHING_SELECTED = "Click terrain, a unit, an objective or the edge of a zone to set it up here."
+_CONTENTS = {
+    "Zones": ("zone",),
+    "Objectives": ("objective", "marker"),
+    "Fortress": ("section",),
+    "Terrain": ("terrain",),
+}
 
 
 class Inspector:
@@ -42,12 +48,12 @@ class Inspector:
             if thing:
                 self._selection(column, thing)
             else:
-                column.gap(4)
-                column.paragraph(_NOTHING_SELECTED, QUIET)
+                self._contents(column)
         ui.rule(below.left, below.top, below.width, 0, EDGE)
         head = FRect(below.left + 32, below.top + 2, below.width - 44, _PROBLEMS_HEAD - 2)
         ui.disc((below.left + 19, head.centery), 5, DANGER if faults else _READY)
-        ui.text(f"{len(faults)} problem{'s' * (len(faults) > 1)}" if faults else "Ready to play", head, STRONG)
+        verdict = f"{len(faults)} problem{'s' * (len(faults) > 1)}" if faults else "Ready to play"
+        ui.text("Deploying…" if self.draft.waiting else verdict, head, STRONG)
         with self._problems.pane(
             ui, FRect(below.left, head.bottom, below.width, below.bottom - head.bottom), 14
         ) as column:
@@ -59,6 +65,19 @@ class Inspector:
                     words = f"Rule: {rule.title}"
                     column.paragraph(words, SMALL.tinted(GOLD), partial(self.app.show_rule, fault.rule))
                 column.gap(10)
+
+    def _contents(self, column: Column) -> None:
+        """All but the units, which their armies list. It reaches what lies under something else."""
+        layout, length = self.draft.layout, self.screen.viewer.length
+        column.gap(4)
+        column.paragraph("Click anything, on the table or here, to set it up.", QUIET)
+        for caption, kinds in _CONTENTS.items():
+            if things := [thing for thing in layout.shapes if kind_of(thing) in kinds]:
+                column.gap(8)
+                column.caption(caption)
+            for thing in things:
+                height = self.screen.board.scene.terrain[int(thing[1])].height if "terrain" in kinds else 0
+                thing_row(self.screen, column, thing, f"{length(height)} high" if height else "")
 
     def _selection(self, column: Column, thing: Thing) -> None:
         kind, record = self.hand.kind, edits.value_at(self.draft.scenario, thing)
@@ -153,10 +172,11 @@ class Inspector:
 
     def _unit(self, column: Column, thing: Thing, unit: Any) -> None:
         draft, layout = self.draft, self.draft.layout
+        is_blamed = any(fault.thing == thing for fault in self.screen.faults)
         links: list[Any] = [("Remove", "Take it out of the army, with any passengers (Delete)", self.hand.remove)]
         if draft.drafting.has_reserves and layout.pieces(thing):
             links.insert(0, ("Hold in reserve", "", partial(draft.move, thing, None)))
-        elif draft.drafting.has_reserves and not getattr(unit, "aboard", ""):
+        elif not (layout.pieces(thing) or carrier_of(unit)) and (draft.drafting.has_reserves or is_blamed):
             middle = layout.shapes["armies", thing[1], "zone"][0].at
             links.insert(0, ("Put on table", "", partial(draft.move, thing, middle)))
         buttons(column, *links)

@@ -10,19 +10,19 @@ from game.bots.players import HUMAN, levels
 from game.content.armies import ArmyList
 from game.content.forces import cost
 from game.drafts import edits, shelf
-from game.drafts.layout import Thing, unit_thing
+from game.drafts.layout import unit_thing
 from game.engine.components import Terrain
 from game.engine.drafting import Term
 from game.engine.recruiting import carrier_of
 from game.engine.setup import SIDE_NAMES, SIDES
-from game.ui.editor.fields import SHARE, buttons, switch_row, term_row, text_row
+from game.ui.editor.fields import SHARE, buttons, switch_row, term_row, text_row, thing_row
 from game.ui.editor.hand import Tool
 from game.ui.kit.forms import CONTROL, Form, Item, labelled, segments
 from game.ui.kit.painter import Painter
 from game.ui.kit.type import BODY, SMALL, STRONG
 from game.ui.kit.widgets import Column, Scroll, button, toggle
 from game.ui.table.palette import ACROSS, PICTURE, TILE, draw_tile, terrain_picture
-from game.ui.theme import DANGER, GOLD, RAISED, SIDE_TEXT, TEXT
+from game.ui.theme import SIDE_TEXT
 
 if TYPE_CHECKING:
     from game.ui.editor.screen import Editor
@@ -32,7 +32,6 @@ _STYLES = (
     Item("outline", "Outline", "Click its corners, or drag round it"),
     Item("line", "Line", "Click or drag along a road, a river or a wall"),
 )
-_MOST_SEED = 999_999_999
 
 
 class Pages:
@@ -42,7 +41,8 @@ class Pages:
         self._pages = {"Board": self._board, "Table": self._table, "Armies": self._armies, "Rules": self._rules}
         self._scrolls = {name: Scroll() for name in self._pages}
         self._pictures: dict[tuple[str, str, int], Surface] = {}
-        self.page, self.side, self.seed = "Board", 0, 1
+        self.page, self.side = "Board", 0
+        self.seed: int | None = None  # of the latest random table
 
     def draw(self, ui: Painter, box: FRect) -> None:
         tabs = FRect(box.left + 12, box.top + 12, box.width - 24, 36)
@@ -61,10 +61,9 @@ class Pages:
     def _board(self, ui: Painter, column: Column) -> None:
         hand, drafting = self.hand, self.draft.drafting
         row, tip = column.take(CONTROL), "A fair table of this size, in place of the terrain, objectives and zones (G)"
-        button(ui, FRect(row.topleft, (row.width - 96, CONTROL)), "Random table", self.generate, tip=tip)
-        self.form.text(
-            FRect(row.right - 90, row.top, 90, CONTROL), "Seed", "", self._seeded, f"Seed {self.seed}"[:10], 9
-        )
+        button(ui, FRect(row.topleft, (row.width - 126, CONTROL)), "Random table", self.generate, tip=tip)
+        seed = "From a seed" if self.seed is None else f"Seed {self.seed}"
+        self.form.text(FRect(row.right - 120, row.top, 120, CONTROL), "Seed", "", self._seeded, seed, 9)
         column.gap(8)
         column.caption("Draw")
         walls = drafting.fortress
@@ -152,9 +151,7 @@ class Pages:
         under = FRect(column.x, column.y, column.width, CONTROL)
         buttons(column, ("Choose an army", "One that you have saved, or any scenario's", partial(self._offer, under)))
         loose = side in draft.loose
-        switch_row(
-            app, column, "It deploys itself", "", loose, partial(draft.hold_still if loose else draft.deploy, side)
-        )
+        switch_row(app, column, "It deploys itself", "", loose, partial(draft.set_loose, side, not loose))
         column.divider(4)
         points = cost(draft.ruleset, draft.setup, army.units)
         column.pair(
@@ -164,21 +161,10 @@ class Pages:
             SMALL,
         )
         column.gap(4)
-        blamed = {fault.thing for fault in self.screen.faults}
         for number, unit in enumerate(army.units):
-            thing, row = unit_thing(side, number), column.take(26)
-            if ui.hot(row, unit.name, partial(self._show, thing)) or thing == self.hand.selected:
-                ui.fill(row.inflate(10, 0), RAISED, 5)
+            thing = unit_thing(side, number)
             where = "" if draft.layout.pieces(thing) else "aboard" if carrier_of(unit) else "off the table"
-            row.width -= ui.text(where, row, SMALL, "right") + 6
-            ui.text(
-                unit.name,
-                row,
-                BODY.tinted(DANGER if thing in blamed else GOLD if thing == self.hand.selected else TEXT),
-            )
-
-    def _show(self, thing: Thing) -> None:
-        self.screen.reveal(thing)
+            thing_row(self.screen, column, thing, where)
 
     def _offer(self, under: FRect) -> None:
         items: list[Item[ArmyList[Any]]] = [

@@ -11,8 +11,9 @@ from game.bots.players import HUMAN
 from game.catalog import Game
 from game.content.errors import ContentError
 from game.drafts import shelf
-from game.drafts.layout import Fault, Thing
+from game.drafts.layout import Fault, Layout, Thing
 from game.engine.drafting import DraftError
+from game.slices import Job
 from game.ui.battle.viewer import Viewer
 from game.ui.coverage.toolbox import turn_of
 from game.ui.editor.board import Board
@@ -21,7 +22,7 @@ from game.ui.editor.gestures import Gestures
 from game.ui.editor.hand import Hand
 from game.ui.editor.inspector import Inspector
 from game.ui.editor.pages import Pages
-from game.ui.kit.painter import Painter
+from game.ui.kit.painter import Action, Painter
 from game.ui.kit.panels import Kept
 from game.ui.layer import ENTER, Keys, Layer, commanded
 from game.ui.screens.dialogs import Message
@@ -36,11 +37,13 @@ if TYPE_CHECKING:
 
 _TOP, _LEFT, _RIGHT, _HINTS = 50, 324, 316, 68
 _MOST_PROBLEMS = 6
+_SLICE = 0.02  # seconds of each frame, for armies that are deploying
 _KEYS: Keys = (
     (
         "Editing",
         (
             ("Drag", "Move anything, or bring terrain from the palette"),
+            ("Click again", "Select what lies underneath"),
             ("Shift-drag", "Move it in finer steps"),
             ("Shift-click", "Put terrain down, and keep it in hand"),
             ("Q, E", "Turn by 15°, or with Shift by 1°"),
@@ -117,6 +120,9 @@ class Editor(Layer):
         self.board = Board(self.hand)
         self.gestures, self.pages, self.inspector = Gestures(self), Pages(self), Inspector(self)
         self._faults: list[Fault] = []
+        self._unkept: Layout | None = None
+        self._warned: Layout | None = None
+        self._deploying: tuple[Layout, Job[None]] | None = None
         self._panels = {name: Kept() for name in ("top", "pages", "inspector", "hints")}
 
     @property
@@ -124,34 +130,54 @@ class Editor(Layer):
         return self.board.viewer
 
     @property
+    def is_still(self) -> bool:
+        return not (self.draft.is_held or self.draft.waiting)
+
+    @property
     def faults(self) -> list[Fault]:
         """During a drag they are as they were when it began: checking would cost it several frames."""
-        if not self.draft.is_held:
+        if self.is_still:
             self._faults = self.draft.layout.faults
         return self._faults
 
     @property
     def busy(self) -> bool:
-        return self.viewer.busy
+        return self.viewer.busy or (bool(self.draft.waiting) and not self.draft.is_held)
 
     def update(self, dt: float) -> None:
         self.viewer.update(dt)
         self.gestures.follow()
-        if not self.draft.is_held:
+        if self.draft.waiting and not self.draft.is_held:
+            self._deploy()
+        if self.is_still and self._unkept is not self.draft.layout:
             try:
                 self.work.keep()
             except ContentError as error:
+                self._unkept = self.draft.layout
                 self.app.toast(f"The draft is not backed up. {error}")
 
-    def leave(self) -> None:
+    def _deploy(self) -> None:
+        if self._deploying is None or self._deploying[0] is not self.draft.layout or self._deploying[1].done:
+            self._deploying = self.draft.layout, Job(self.draft.settling())
+        self._deploying[1].work(_SLICE)
+
+    def _rest(self) -> None:
         self.gestures.cancel()
-        self.work.keep()
+        self.draft.settle()
+
+    def leave(self) -> None:
+        """If the draft cannot be kept, that is said once, and a second try leaves anyway."""
+        self._rest()
+        if self._warned is not self.draft.layout:
+            self._warned = self.draft.layout
+            self.work.keep()
 
     def failed(self, error: Exception) -> bool:
         self.gestures.cancel()
         if isinstance(error, DraftError):
             self.app.toast(str(error))
             return True
+        self.draft.waiting = frozenset()  # or a deployment that fails would fail at every frame
         self.hand.take(None)
         self.hand.select(None)
         return False
@@ -182,7 +208,7 @@ class Editor(Layer):
         elif self.gestures.dragging:
             self.viewer.key(event)
         elif commanded(event):
-            commands = {
+            commands: dict[int, Action] = {
                 pygame.K_z: partial(self._travel, shift),
                 pygame.K_y: partial(self._travel, True),
                 pygame.K_s: partial(self.save, shift),
@@ -219,12 +245,12 @@ class Editor(Layer):
         self.app.open(OpenDraft(self.app, self.work, partial(edit, self.app)))
 
     def save(self, as_copy: bool = False) -> None:
-        self.gestures.cancel()
+        self._rest()
         name = self.work.save(as_copy).name
         self.app.toast(f"Saved as {name}. It {'has problems still' if self.faults else 'is now under New battle'}.")
 
     def play(self) -> None:
-        self.gestures.cancel()
+        self._rest()
         if faults := self.faults:
             more = len(faults) - _MOST_PROBLEMS
             words = [fault.text for fault in faults[:_MOST_PROBLEMS]] + [f"And {more} more."] * (more > 0)
@@ -242,9 +268,9 @@ class Editor(Layer):
         right = FRect(area.right - _RIGHT, _TOP, _RIGHT, left.height)
         hints = FRect(left.right, area.bottom - _HINTS, right.left - left.right, _HINTS)
         board = FRect(left.right, _TOP, hints.width, hints.top - _TOP)
-        self.board.draw(ui, board, self.gestures.over, self.gestures.slack, () if draft.is_held else self.faults)
-        panels["pages"].draw(ui, left, hand.tool, partial(self._draw_side, ui, left, self.pages))
-        shown = hand.selected, id(draft.layout)
+        self.board.draw(ui, board, self.gestures.over, self.gestures.slack, self.faults if self.is_still else ())
+        panels["pages"].draw(ui, left, (hand.tool, self.is_still), partial(self._draw_side, ui, left, self.pages))
+        shown = hand.selected, draft.layout
         panels["inspector"].draw(ui, right, shown, partial(self._draw_side, ui, right, self.inspector))
         words = self._hints()
         buttons: list[Link] = [

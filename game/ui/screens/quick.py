@@ -31,8 +31,8 @@ if TYPE_CHECKING:
     from game.ui.app import App
 
 _CHOICES, _FORCES, _HEAD, _FOOT = 330, 320, 64, 76
-_SLICE = 0.012  # seconds of each frame
-_FEWEST_POINTS, _MOST_POINTS, _MOST_SEED = 250, 12_000, 999_999
+_SLICE = 0.025  # seconds of each frame
+_FEWEST_POINTS, _MOST_SEED = 250, 999_999
 
 
 class QuickBattle(Layer):
@@ -131,7 +131,7 @@ class QuickBattle(Layer):
         segments(ui, column.take(CONTROL + 4), totals, self.points, spend)
         column.gap(6)
         self.form.number(
-            labelled(column, "Or exactly"), "Points", self.points, spend, _FEWEST_POINTS, _MOST_POINTS, 250
+            labelled(column, "Or exactly"), "Points", self.points, spend, _FEWEST_POINTS, 2 * totals[-1].value, 250
         )
         column.gap(10)
         column.caption("You play")

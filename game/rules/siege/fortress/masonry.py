@@ -13,13 +13,14 @@ from game.engine.setup import Setup
 from game.geometry.plane import Point, middle
 from game.geometry.shapes import rectangle
 from game.rules.siege.army.entries import Work, mission_of
-from game.rules.siege.army.limits import DEEPEST_FORTRESS
+from game.rules.siege.army.limits import DEEPEST_FORTRESS, RELAY_REACH
 from game.rules.siege.components import DEFENDER, SectionKind
 from game.rules.siege.deployment import SIEGE_LINE
 
 SHORTEST, LONGEST, NARROWEST_GATE = 6, 18, 9
 SHALLOWEST_FORTRESS = 12
 MOST_SECTIONS = 40
+_TOWER_EVERY = 26
 _HAIR = 1e-6
 _EPITHETS = (
     "Chapel", "Barrack", "Stable", "Well", "Armoury", "Granary", "Forge", "Raven", "Mill", "Bell", "Furnace",
@@ -28,7 +29,7 @@ _EPITHETS = (
 _KIND = Term(
     "kind", "Kind", "choice", "siege.fortress.armour", (("wall", "Wall"), ("tower", "Tower"), ("gate", "Gate"))
 )
-_LENGTH = Term("length", "Length", "number", "siege.table", span=(SHORTEST, LONGEST))
+_LENGTH = Term("length", "Length", "number", "siege.table", span=(SHORTEST, LONGEST), step=0.5)
 _KEYHOLES = Term("keyholes", "Keyholes a floor", "number", "siege.keyholes.fire", span=(1, 3))
 _ROOFED = Term("roofed", "Roofed, with no battlement", "switch", "siege.battlements")
 _OPEN = Term("open", "Starts open", "switch", "siege.deployment")
@@ -71,7 +72,7 @@ class Masonry(Fortress):
         free = width - deep - tower / 2 - SIEGE_LINE
         fort: Zone = (width - deep, top, width, bottom) if east else (0, top, deep, bottom)
         camp: Zone = (0, 0, free, depth) if east else (width - free, 0, width, depth)
-        setup = replace(setup, scenario=with_zones(setup.scenario, camp, fort))
+        setup = replace(setup, scenario=_enclosing(with_zones(setup.scenario, camp, fort)))
         corner: list[Cut] = [("tower", tower)]
         before, after = corner * (top > 0), corner * (bottom < depth)
         front = _front(setup, bottom - top - tower * len(before + after), bool(before or after), chance)
@@ -123,6 +124,18 @@ def _thickness(setup: Setup, work: Work) -> float:
     return _length(setup, work) if work.kind == "tower" else float(setup.profiles.models[work.kind].length)
 
 
+def _enclosing(scenario: Plan) -> Plan:
+    """With the relay moved to the middle of the courtyard, if the new walls would leave it out or stand on it."""
+    left, top, right, bottom = scenario.armies[DEFENDER].zone
+    centre, margin = ((left + right) / 2, (top + bottom) / 2), RELAY_REACH + 0.5
+
+    def is_inside(at: Point) -> bool:
+        return left + margin <= at[0] <= right - margin and top + margin <= at[1] <= bottom - margin
+
+    goals = (goal if is_inside(goal.at) else replace(goal, at=centre) for goal in scenario.objectives)
+    return replace(scenario, objectives=tuple(goals))
+
+
 def _ends(top: float, bottom: float, depth: float, shortest: float, margin: float) -> tuple[float, float]:
     """Long enough for a gate between corner towers. An end that leaves no room outside it goes to the table's edge."""
     length = min(depth, max(bottom - top, shortest))
@@ -152,8 +165,9 @@ def _front(setup: Setup, length: float, cornered: bool, chance: Random | None) -
         if SHORTEST * walls <= left <= LONGEST * walls:
             shares = iter(_shares(left, walls))
             cuts = [(kind, next(shares) if kind == "wall" else usual[kind]) for kind in flank]
-            towers = flank.count("tower") + cornered
-            flaw = abs(left / walls - usual["wall"]) + 4 * (not towers) + 2 * (centre != "gate")
+            towers = 2 * (flank.count("tower") + cornered) + (centre == "tower")
+            flaw = abs(left / walls - usual["wall"]) + 2 * abs(towers - length / _TOWER_EVERY - cornered)
+            flaw += 4 * (not towers) + 3 * (centre != "gate")
             flaw += 4 * (cornered and flank[-1] == "tower")
             designs.append((flaw, [*reversed(cuts), (centre, usual[centre]), *cuts]))
     if not designs:
