@@ -46,7 +46,6 @@ __all__ = [
     "army_file",
     "army_problems",
     "begun",
-    "check_armies",
     "check_players",
     "house_rules",
     "load",
@@ -63,6 +62,7 @@ __all__ = [
     "shipped",
     "store_army",
     "store_scenario",
+    "with_armies",
     "with_army",
     "with_options",
 ]
@@ -216,26 +216,28 @@ def store_scenario(scenario: Scenario[Any, Any], path: Path | None = None) -> Pa
 
 def with_army(setup: Setup, side: int, army: ArmyList[Any], check: bool = True, blame: Blame | None = None) -> Setup:
     """The army takes a side's place, and is deployed. Without `check`, only unknown ids raise ContentError."""
-    ruleset, blame_army = rulesets()[setup.scenario.ruleset], blame or blamer(army)
-    if army.ruleset != ruleset.id:
-        raise blame_army(("ruleset",), f"this army is for {army.ruleset}, and the scenario is for {ruleset.id}")
-    refuse(list(unknown_ids(ruleset, army, setup.profiles)), blame_army)
-    fielded = finished(settle(ruleset, enlisted(ruleset, setup, side, army), side))
-    if check:
-        own = [replace(it, place=it.place[2:]) for it in fielded.problems if it.place[:2] == ("armies", side)]
-        refuse(own, blame_army)  # a unit that found no room would otherwise be blamed for having no place
-        check_armies(fielded.setup, {side: blame_army})
-    return fielded.setup
+    return with_armies(setup, {side: (army, blame or blamer(army))}, check)
 
 
-def check_armies(setup: Setup, blames: Mapping[int, Blame]) -> None:
-    """Checks the setup, and traces a problem in one of these sides to the army that was put there."""
+def with_armies(setup: Setup, armies: Mapping[int, tuple[ArmyList[Any], Blame]], check: bool = True) -> Setup:
+    """The rules are checked once all are in, as one need not suit the army that another replaces."""
+    ruleset, problems = rulesets()[setup.scenario.ruleset], list[Problem]()
+    for side, (army, blame) in sorted(armies.items(), reverse=True):  # a besieger deploys round the defender
+        if army.ruleset != ruleset.id:
+            raise blame(("ruleset",), f"this army is for {army.ruleset}, and the scenario is for {ruleset.id}")
+        refuse(list(unknown_ids(ruleset, army, setup.profiles)), blame)
+        fielded = finished(settle(ruleset, enlisted(ruleset, setup, side, army), side))
+        setup = fielded.setup
+        problems += [it for it in fielded.problems if it.place[:2] == ("armies", side)]
 
-    def blame(place: KeyPath, cause: str) -> ContentError:
-        own = next((blames[side] for side in blames if place[:2] == ("armies", side)), None)
+    def traced(place: KeyPath, cause: str) -> ContentError:
+        own = next((blame for side, (_, blame) in armies.items() if place[:2] == ("armies", side)), None)
         return own(place[2:], cause) if own else ContentError(cause, setup.scenario.id, place)
 
-    check_setup(rulesets()[setup.scenario.ruleset], setup, blame)
+    if check:
+        refuse(problems, traced)  # a unit that found no room would otherwise be blamed for having no place
+        check_setup(ruleset, setup, traced)
+    return setup
 
 
 def army_problems(army: ArmyList[Any]) -> list[Problem]:

@@ -39,7 +39,8 @@ def describe(source: str) -> str:
         if document.format == PROFILES_FORMAT:
             ruleset = _owner(document)
             check_profiles(document, ruleset)
-            return f"good profiles for {ruleset.id}"
+            hint = "" if "ruleset" in document.data else f'; as a house rule it needs ruleset = "{ruleset.id}"'
+            return f"good profiles for {ruleset.id}{hint}"
         if document.format == RULEBOOK_FORMAT:
             return f"a good rulebook file, with {len(rules_in(document))} entries"
     loaded = catalog.load(source)

@@ -22,16 +22,13 @@ Army = Annotated[str | None, typer.Option(metavar="ARMY", help="An army file, or
 
 
 def with_armies(loaded: Setup | Game, blue: str | None, orange: str | None) -> Setup | Game:
-    """The rules are checked once both are in, as the first need not suit the army that the second replaces."""
     files = {side: Document(catalog.army_file(it)) for side, it in enumerate((blue, orange)) if it is not None}
     if not files:
         return loaded
     if isinstance(loaded, Game):
         raise ContentError("a save keeps its own armies; give a scenario", "--blue" if 0 in files else "--orange")
-    for side, file in files.items():
-        loaded = catalog.with_army(loaded, side, army_from(file, catalog.rulesets()), False, file.blame)
-    catalog.check_armies(loaded, {side: file.blame for side, file in files.items()})
-    return loaded
+    armies = {side: (army_from(file, catalog.rulesets()), file.blame) for side, file in files.items()}
+    return catalog.with_armies(loaded, armies)
 
 
 def mention_house_rules(words: Sequence[str]) -> None:

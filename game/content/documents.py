@@ -57,7 +57,7 @@ class Document:
             kind = format_name.removeprefix("titanfield-")
             raise self.blame(("format",), f'this is not a Titanfield {kind} file, which has format = "{format_name}"')
         version = self.data.get("version")
-        if cause := version_fault(int(version) if re.fullmatch("[0-9]{1,9}", str(version)) else version, newest):
+        if cause := version_fault(int(str(version)) if re.fullmatch("[0-9]{1,9}", str(version)) else version, newest):
             raise self.blame(("version",), cause)
 
     def body(self) -> dict[str, Any]:
