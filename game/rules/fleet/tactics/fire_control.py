@@ -78,9 +78,9 @@ def _track_words(world: World, struck: str) -> str:
 
 def _advice(plan: FirePlan, decision: Fire, spot: Spot, volley: Volley) -> Sliced[str]:
     opening, target = plan.opening(volley), volley.target.victim
-    orders = yield from plan.after(opening)
-    harm, cover = plan.harms(orders, list(opening)).get(target.id, 0), plan.victims.get(target.id, (0, 0))[1]
-    joining = len({ship for (ship, _), aim in orders.items() if aim.target == target.id} - {decision.subject})
+    allotment = yield from plan.after(opening)
+    harm, cover = plan.harms(allotment, list(opening)).get(target.id, 0), plan.victims.get(target.id, (0, 0))[1]
+    joining = len({ship for (ship, _), aim in allotment.items() if aim.target == target.id} - {decision.subject})
     if target.is_ordnance:
         return f"{firing_at(decision, spot)}: a 6 stops them, which saves {points(harm)}"
     facts = ["it is worth the Leadership test"] * bool(volley.test)

@@ -52,7 +52,7 @@ class Aim(Struct, frozen=True):
 
 
 Key = tuple[str, str]  # a ship, and one of its guns
-Orders = dict[Key, Aim]
+Allotment = dict[Key, Aim]
 
 
 class FirePlan:
@@ -62,7 +62,7 @@ class FirePlan:
         self.world, self.side = world, side
         self.aims: dict[Key, list[Aim]] = {}
         self.victims: dict[str, tuple[Stake, int, int]] = {}  # each with its cover, and 1 for a foe or -1 for a friend
-        self.best: Orders = {}
+        self.best: Allotment = {}
 
     def survey(self) -> Sliced[None]:
         world = self.world
@@ -78,9 +78,9 @@ class FirePlan:
             starts.append((self.worth(start), start))
         best = -math.inf
         for _, start in sorted(starts, key=lambda pair: -pair[0])[:_MOST_STARTS]:
-            orders = yield from self._improved(start, list(start))
-            if (worth := self.worth(orders)) > best:
-                best, self.best = worth, orders
+            allotment = yield from self._improved(start, list(start))
+            if (worth := self.worth(allotment)) > best:
+                best, self.best = worth, allotment
         self.best = yield from self._improved(self.best, list(self.best))
 
     def aim(self, gun: Gun, target: str) -> Aim | None:
@@ -124,13 +124,13 @@ class FirePlan:
             blows.append(Blow(gun.ship, victim.id, first, then, chance))
         return blows
 
-    def worth(self, orders: Orders, first: Sequence[Key] = ()) -> float:
+    def worth(self, allotment: Allotment, first: Sequence[Key] = ()) -> float:
         """Of all these shots, with the guns in `first` firing together before the rest."""
-        return sum(self.harms(orders, first).values()) - sum(aim.cost for aim in orders.values())
+        return sum(self.harms(allotment, first).values()) - sum(aim.cost for aim in allotment.values())
 
-    def harms(self, orders: Orders, first: Sequence[Key] = ()) -> dict[str, float]:
+    def harms(self, allotment: Allotment, first: Sequence[Key] = ()) -> dict[str, float]:
         struck: dict[str, list[tuple[bool, Blow]]] = {}
-        for key, aim in orders.items():
+        for key, aim in allotment.items():
             for blow in aim.blows:
                 struck.setdefault(blow.victim, []).append((key in first, blow))
         return {victim: self._harm(victim, blows) for victim, blows in struck.items()}
@@ -153,12 +153,12 @@ class FirePlan:
             harm += blow.chance * (stake.harm(hits + more, cover) - sure) * (1 - (harm - sure) / max(1, stake.whole))
         return foe * (harm + _ANY_HIT * hits)
 
-    def _improved(self, start: Orders, free: Iterable[Key], first: Sequence[Key] = ()) -> Sliced[Orders]:
+    def _improved(self, start: Allotment, free: Iterable[Key], first: Sequence[Key] = ()) -> Sliced[Allotment]:
         """Each free gun in turn takes the target at which it adds most."""
-        orders = dict(start)
+        allotment = dict(start)
         for key in free:
             others: dict[str, list[tuple[bool, Blow]]] = {}
-            for other, aim in orders.items():
+            for other, aim in allotment.items():
                 for blow in aim.blows if other != key else ():
                     others.setdefault(blow.victim, []).append((other in first, blow))
             without, gains = dict[str, float](), []
@@ -170,18 +170,18 @@ class FirePlan:
                         without[blow.victim] = self._harm(blow.victim, rest) if rest else 0
                     gain += self._harm(blow.victim, [*rest, (False, blow)]) - without[blow.victim]
                 gains.append(gain)
-            orders[key] = self.aims[key][gains.index(max(gains))]
+            allotment[key] = self.aims[key][gains.index(max(gains))]
             yield
-        return orders
+        return allotment
 
-    def after(self, opening: Orders) -> Sliced[Orders]:
+    def after(self, opening: Allotment) -> Sliced[Allotment]:
         """The best plan that opens with these guns."""
         free = [key for key in self.best if key not in opening]
         if all(self.best.get(key) == aim for key, aim in opening.items()):
             return self.best
         return (yield from self._improved(self.best | opening, free, list(opening)))
 
-    def opening(self, volley: Volley) -> Orders:
+    def opening(self, volley: Volley) -> Allotment:
         aims = {(shot.gun.ship, shot.gun.id): self.aim(shot.gun, volley.target.victim.id) for shot in volley.shots}
         return {key: aim for key, aim in aims.items() if aim}
 

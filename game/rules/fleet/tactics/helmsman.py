@@ -219,7 +219,9 @@ class Chart:
         """What a course achieves, in words. `target` is an enemy that it can then fire at, if there is one."""
         world, base = self.world, Shape(course.path[-1], profile_of(self.world, self.ship).radius)
         if leaving := exit_of(world, course.path):
-            return "to reach safety" if is_delivery(world, self.ship, leaving[1]) else "and leaves the battle"
+            return (
+                "to reach safety" if is_delivery(world, self.ship, leaving[1]) else "to disengage, at half its points"
+            )
         if touched := [enemy.id for enemy in self.enemies if base.touches(disc_of(world, enemy.id))]:
             return f"into contact with {name_of(world, target if target in touched else touched[0])}"
         if target:

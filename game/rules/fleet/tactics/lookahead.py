@@ -23,6 +23,8 @@ TORPEDO_RESERVE = 1.0  # points: what a torpedo is worth if it stays in the tube
 _LOCKS_ON = 1.35  # a ship that goes straight may re-roll its misses, if it passes its test
 _NOT_NEAREST = 0.8
 _USUAL_VOLLEY = 3  # hits
+_PAST_SHIELDS = 1.5  # a hit that no shield can stop, against one that may be stopped
+_BUBBLE_SHARE = 3  # of the 5 points that all the ships in a bubble draw on
 _HELP = 0.8  # how much of its friends' fire a ship may count on
 _WAVERING = 0.2  # an enemy's move that is this share worse than its best is a third as likely
 _DRAWN_FIRE = 0.5  # how much it counts that an enemy which fires at this ship spares another
@@ -91,7 +93,9 @@ class Lookahead:
             poses = moved(pose[None], next_moves(world, enemy.id) * (not world.has(enemy.id, Holding)))
             boost = np.where(np.arange(len(poses)) < 2 * (not braced), _LOCKS_ON, 1.0)[:, None]
             shielded, bare = _split(mounts, mean_hits(mounts, poses, others)[0], boost)
-            self.foes.append(_Foe(mounts, poses, boost, ((shielded + 1.5 * bare) * rates).max(axis=1, initial=0)))
+            self.foes.append(
+                _Foe(mounts, poses, boost, ((shielded + _PAST_SHIELDS * bare) * rates).max(axis=1, initial=0))
+            )
             yield
 
     def _rate(self, ship: Sketch) -> float:
@@ -154,7 +158,7 @@ class Lookahead:
         targets, rate = Targets([own], poses, adrift, (touching > 0).tolist()), self._rate(own)
         for foe in self.foes:
             stopped, direct = _split(foe.mounts, mean_hits(foe.mounts, foe.poses, targets)[0], foe.boost)
-            mine, theirs = (stopped + 1.5 * direct) * rate, foe.temptation[:, None]
+            mine, theirs = (stopped + _PAST_SHIELDS * direct) * rate, foe.temptation[:, None]
             best = np.maximum(mine, theirs)
             chances = np.exp((best / (best.max(axis=0) + 1e-9) - 1) / _WAVERING)
             chances /= chances.sum(axis=0)
@@ -169,11 +173,11 @@ class Lookahead:
         return Reply(first + second - first * second / max(1, self.stake.whole), shielded + bare, elsewhere)
 
     def _shelter(self, courses: list[Course]) -> NDArray[np.int64]:
-        """A bubble's points are shared, so a ship counts on half of another's."""
+        """The hits that bubbles would take for it, by course."""
         profile = profile_of(self.world, self.ship)
         own = bubble_points(profile, self.world.get(self.ship, Hull))
         bases = (Shape(course.path[-1], profile.radius) for course in courses)
-        return np.array([own + 3 * any(shelters(it, base) for it in self.chart.bubbles) for base in bases])
+        return np.array([own + _BUBBLE_SHARE * any(shelters(it, base) for it in self.chart.bubbles) for base in bases])
 
     def next_fire(self, poses: Floats) -> Floats:
         """What its best move after this one could do, to enemies that have gone where they most likely will."""
