@@ -10,7 +10,7 @@ from game import catalog
 from game.content.armies import ArmyList, enlisted, unknown_ids
 from game.content.errors import ContentError, KeyPath
 from game.content.fields import plain
-from game.content.scenarios import scenario_schema
+from game.content.scenarios import record_from, scenario_schema
 from game.content.schemas import convert
 from game.drafts import edits
 from game.drafts.landscape import generated
@@ -110,7 +110,11 @@ class Draft:
         """Raises DraftError if the result could not be saved or laid out."""
         setup = changed if isinstance(changed, Setup) else replace(self.setup, scenario=changed)
         try:
-            scenario = convert(plain(setup.scenario), scenario_schema(self.ruleset), _blame)
+            # Words are tidied as a file's are. A drag changes only numbers, and is spared the time that takes.
+            data, schema = plain(setup.scenario), scenario_schema(self.ruleset)
+            scenario = (
+                convert(data, schema, _blame) if self.is_held else record_from(data, schema, self.ruleset, _blame)
+            )
         except ContentError as error:
             raise DraftError(edits.sentence(error.cause)) from None
         layout = self.layout if scenario == self.scenario else Layout(self.ruleset, replace(setup, scenario=scenario))

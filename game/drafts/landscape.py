@@ -96,7 +96,7 @@ class _Land:
             river = self._band(spine, _RIVER).difference(shapely.union_all(roads))
             if not shapely.intersects(river, [*self.zones, *self.goals]).any():
                 ways += [("river", part) for part in shapely.get_parts(river)]
-        for kind, band in ways:
+        for kind, band in (way for way in ways if way[1].area > self.scale**2):
             self.features.append(edits.outlined(kind, shapely.get_coordinates(band.exterior)[:-1].tolist()))
             self.taken = self.taken.union(band.buffer(_VERGE * self.scale))
 

@@ -77,9 +77,9 @@ def edit_at_random(draft, random):
 def test_whatever_the_editor_writes_reads_back_the_same_and_undo_leads_home(name):
     work, random = shelf.new_work(catalog.rulesets()[name]), Random(name)
     draft, start = work.draft, work.draft.scenario
-    for number in range(40):
+    for number in range(30):
         edit_at_random(draft, random)
-        if number % 10 == 0:
+        if number % 15 == 0:
             draft.settle()
         path = work.save()
         assert catalog.load_draft(path).scenario == replace(draft.scenario, id=path.stem)

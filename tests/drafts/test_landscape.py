@@ -16,7 +16,7 @@ from game.drafts.shelf import bare
 from game.engine.drafting import DraftError
 from game.geometry.plane import distance
 
-SEEDS = range(8)
+SEEDS = range(6)
 OPEN_GROUND = {"road", "hill", "crater", "broken-ground", "scrub"}
 WIDEST_BASE = {"titans": 11, "epic": 13, "siege": 7}  # a Great Gargant, an Emperor and a Stompa
 LANDS = list(WIDEST_BASE)

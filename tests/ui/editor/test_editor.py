@@ -49,7 +49,7 @@ def test_an_army_and_a_table_are_built_by_mouse_saved_and_played(home):
     player.drag((2, 10), (22, 50))
     player.click("Table")
     enter(player, "Title", "Twin Towers")
-    enter(player, "Turns", "5")
+    enter(player, "Turns", "7")
     clicks(player, "Armies", "Choose an army", "Legio Nova")
     player.drag(scenario(player).armies[0].units[0].at, (12, 30))
     assert player.sees("Ready to play")
@@ -71,7 +71,7 @@ def test_an_army_and_a_table_are_built_by_mouse_saved_and_played(home):
         (2, 10, 22, 50),
         [("warhound", (12, 30))],
     )
-    assert (saved.rounds, saved.objectives[-1].at) == (5, (48, 60))
+    assert (saved.rounds, saved.objectives[-1].at) == (7, (48, 60))
     assert [it.height for _, it in battle.world.each(Terrain)] == [15, 15, 6]
     while battle.decision:
         battle.answer(decide(battle, "random"))
@@ -82,7 +82,7 @@ def test_a_problem_shows_with_its_rule_and_stops_play_until_it_is_undone():
     player = editing("Ashfall Crossing")
     titan = scenario(player).armies[0].units[0]
     player.drag("Bunker", titan.at)
-    assert player.sees(f"1 problem {titan.name} cannot stand on bunker. Rule:")
+    assert player.sees(f"1 problem {titan.name} cannot stand on the bunker. Rule:")
     player.click("Play")
     assert player.sees("The battle cannot start yet")
     clicks(player, "OK", "Undo")
