@@ -21,7 +21,7 @@ FIRST_WORKER_SECONDS = 20
 NEXT_WORKER_SECONDS = 60  # once the last has gone: another may be starting
 
 _GAMES_A_THREAD = 3  # in hand, so that no worker waits on the network
-_LOOK_SECONDS = 1
+_LOOK_SECONDS, _POLL_SECONDS = 1, 0.01
 _ONE_GAME = threading.Lock()  # worlds share esper's globals, and a Dask worker has threads
 
 
@@ -47,10 +47,9 @@ class Cluster(Crew):
         try:
             self._look()
             self._submit()
-            if not self.busy:
-                return []
-            with suppress(TimeoutError):
-                self._dask.wait(list(self._playing), timeout, return_when="FIRST_COMPLETED")
+            deadline = time.monotonic() + timeout
+            while self.busy and time.monotonic() < deadline and not any(future.done() for future in self._playing):
+                time.sleep(_POLL_SECONDS)
             results = {future: self._result(future) for future in self._playing if future.done()}
         except (OSError, CancelledError) as error:
             raise self._lost() from error
