@@ -104,6 +104,18 @@ def test_a_scenario_that_they_make_illegal_is_played_without_them_and_says_so(ho
     assert catalog.load("titans-duel").profiles is shipped_profiles(TITANS)
 
 
+def test_a_walker_that_cannot_fight_still_has_a_card(house):
+    house("mine", "titans", "cards.war-walker.ws = 0")
+    world = catalog.open_battle("titans-dreadnoughts", 1).battle.world
+    cards = [TITANS.card(world, entry.group) for side in (0, 1) for entry in TITANS.roster(world, side)]
+    assert any("walker" in card.subtitle.lower() for card in cards)
+
+
+def test_infantry_cannot_be_made_a_transport(house):
+    house("mine", "epic", "units.scout.transport = 2")
+    assert "line 4, units.scout: infantry cannot `transport`" in str(catalog.house_rules(()).faults[0])
+
+
 def test_a_save_keeps_them_when_the_file_is_gone(house, tmp_path):
     rule = house("mine", "fleet", "ships.lunar.hits = 3")
     write_save(tmp_path / "save.json", catalog.open_battle("fleet-patrol", 1).battle, None)

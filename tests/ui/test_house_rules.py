@@ -34,6 +34,14 @@ def test_the_picker_still_lists_a_scenario_that_they_would_make_illegal():
     assert player.sees("House rules do not apply here")
 
 
+def test_copying_the_path_makes_the_folder():
+    player = Player()
+    player.click("House rules")
+    player.click("Copy the path")
+    assert pygame.scrap.get_text() == str(house_rules_dir())
+    assert house_rules_dir().is_dir()
+
+
 def test_any_text_is_drawn_plainly():
     player = Player()
     player.app.open(Message(player.app, "A\0\u202eB", "<b>C</b>\x1b\ud800"))
