@@ -107,12 +107,13 @@ def roster_group(world: World, entity: str) -> str:
     return member.group if member else entity
 
 
-def base_of(world: World, piece: str) -> Shape:
+@derived(own=(Placement, Footprint))
+def base_of(world: World, piece: str, /) -> Shape:
     placement = world.get(piece, Placement)
     return world.get(piece, Footprint).placed(placement.at, placement.facing)
 
 
-@derived(Placement, Group)
+@derived(Group, present=(Placement,))
 def pieces_of(world: World, group: str) -> tuple[str, ...]:
     """Those of a group's pieces that are on the table."""
     return tuple(piece for piece in world.get(group, Group).pieces if world.has(piece, Placement))
@@ -125,4 +126,9 @@ def groups_of(world: World, side: int) -> tuple[str, ...]:
 
 @derived(Placement, Footprint, Solid)
 def solid_bases(world: World) -> dict[str, Shape]:
-    return {piece: base_of(world, piece) for piece in world.having(Solid, Placement)}
+    return {piece: base_of(world, piece) for piece in _solid_pieces(world)}
+
+
+@derived(present=(Solid, Placement))
+def _solid_pieces(world: World) -> tuple[str, ...]:
+    return world.having(Solid, Placement)

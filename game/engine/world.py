@@ -118,14 +118,14 @@ class World:
                 self._queries.pop(type(component), None)
             if old != component:
                 esper.add_component(self._entities[entity], component)
-                self._changed(entity, type(component), component)
+                self._changed(entity, type(component), component, came_or_went=old is None)
 
     def drop(self, entity: str, *kinds: type[Component]) -> None:
         for kind in kinds:
             if self.has(entity, kind):
                 esper.remove_component(self._entities[entity], kind)
                 self._queries.pop(kind, None)
-                self._changed(entity, kind, tag_of(kind))
+                self._changed(entity, kind, tag_of(kind), came_or_went=True)
 
     def components(self, entity: str) -> tuple[Component, ...]:
         self._select()
@@ -164,24 +164,37 @@ class World:
         if esper.current_world != self._name:
             esper.switch_world(self._name)
 
-    def _changed(self, entity: str, kind: type[Component], to: Component | str) -> None:
+    def _changed(self, entity: str, kind: type[Component], to: Component | str, came_or_went: bool) -> None:
         self._changes.append(Change(entity, to))
         self.version += 1
         for reader in _READERS.get(kind, ()):
             self._memos.pop(reader, None)
+        for reader in _PRESENCE_READERS.get(kind, ()) if came_or_went else ():
+            self._memos.pop(reader, None)
+        for reader in _OWN_READERS.get(kind, ()):
+            self._memos.get(reader, {}).pop((entity,), None)
 
 
 _READERS: dict[type[Component], list[Hashable]] = {}
+_PRESENCE_READERS: dict[type[Component], list[Hashable]] = {}
+_OWN_READERS: dict[type[Component], list[Hashable]] = {}
 _NAMED = object()  # keeps calls with keyword arguments apart from those without
 Query = Callable[Concatenate[World, P], R]
 
 
-def derived(*reads: type[Component]) -> Callable[[Query[P, R]], Query[P, R]]:
-    """Remember a query's answers until a component that it `reads` changes."""
+def derived(
+    *reads: type[Component], present: tuple[type[Component], ...] = (), own: tuple[type[Component], ...] = ()
+) -> Callable[[Query[P, R]], Query[P, R]]:
+    """Remember a query's answers until a component that it `reads` changes.
+
+    In a large battle every move would end every memory, so two narrower kinds of reading last longer: it asks only
+    whether those in `present` are there, and reads those in `own` only on its one, positional, argument.
+    """
 
     def decorate(query: Query[P, R]) -> Query[P, R]:
-        for kind in reads:
-            _READERS.setdefault(kind, []).append(query)
+        for readers, kinds in ((_READERS, reads), (_PRESENCE_READERS, present), (_OWN_READERS, own)):
+            for kind in kinds:
+                readers.setdefault(kind, []).append(query)
 
         @wraps(query)
         def remembered(world: World, /, *args: P.args, **kwargs: P.kwargs) -> R:

@@ -86,7 +86,12 @@ def _cross(a: Point, b: Point, c: Point) -> float:
 def first_blocker(
     obstacles: Iterable[Obstacle], eye: Point, eye_height: float, target: Point, target_height: float
 ) -> Obstacle | None:
+    (x, y), dx, dy, length = eye, target[0] - eye[0], target[1] - eye[1], distance(eye, target)
     for obstacle in obstacles:
+        # Most lie far to one side of the line, and this is much quicker than asking each.
+        (ox, oy), radius = obstacle.shape.at, obstacle.shape.radius
+        if abs(dx * (oy - y) - dy * (ox - x)) > (radius + TOLERANCE) * length:
+            continue
         if obstacle.hides(eye, eye_height, target, target_height):
             return obstacle
     return None

@@ -52,6 +52,31 @@ def test_changes_rebuild_the_world_and_leave_out_what_did_not_change(world):
     assert follower.snapshot() == world.snapshot() == {("a", "name"): Name("One")}
 
 
+def test_a_narrow_reader_forgets_only_what_concerns_it(world):
+    calls = []
+
+    @derived(own=(Side,))
+    def side(world, entity, /):
+        calls.append(entity)
+        return world.get(entity, Side).index
+
+    @derived(present=(Side,))
+    def sided(world):
+        calls.append("all")
+        return world.having(Side)
+
+    world.set("a", Side(0))
+    world.set("b", Side(0))
+    assert (side(world, "a"), side(world, "b"), sided(world)) == (0, 0, ("a", "b"))
+    world.set("a", Side(1))
+    assert (side(world, "a"), side(world, "b"), sided(world)) == (1, 0, ("a", "b"))
+    assert calls == ["a", "b", "all", "a"]
+    world.drop("a", Side)
+    assert sided(world) == ("b",)
+    world.set("c", Side(1))
+    assert sided(world) == ("b", "c")
+
+
 def test_a_derived_query_is_worked_out_again_only_when_what_it_reads_changes(world):
     calls = []
 

@@ -2,9 +2,8 @@
 
 from game.engine.components import Footprint, Group, Member, Placement, group_of
 from game.engine.world import World, derived
-from game.geometry.shapes import Shape
 from game.rules.titans.components import Fighter, Titan
-from game.rules.titans.models import bases, on_table, rank_of, standing
+from game.rules.titans.models import bases, extent, on_table, rank_of, standing
 
 CONTACT = 0.1  # bases this close are touching
 
@@ -14,9 +13,9 @@ def contacts(world: World) -> dict[str, tuple[str, ...]]:
     """For each piece that touches enemies, those enemies."""
     touching: dict[str, tuple[str, ...]] = {}
     blue, orange = bases(world, 0), bases(world, 1)
-    rivals = [(standing(world, group), _bounding(world, group, orange)) for group in on_table(world, 1)]
+    rivals = [(standing(world, group), extent(world, group)) for group in on_table(world, 1)]
     for group in on_table(world, 0):
-        bounds = _bounding(world, group, blue)
+        bounds = extent(world, group)
         near = [piece for pieces, other in rivals if bounds.within(other, CONTACT) for piece in pieces]
         for foe in near:
             for piece in standing(world, group):
@@ -24,12 +23,6 @@ def contacts(world: World) -> dict[str, tuple[str, ...]]:
                     touching[piece] = (*touching.get(piece, ()), foe)
                     touching[foe] = (*touching.get(foe, ()), piece)
     return touching
-
-
-def _bounding(world: World, group: str, shapes: dict[str, Shape]) -> Shape:
-    first, *rest = (shapes[piece] for piece in standing(world, group))
-    disc = Shape(first.at, 0)
-    return Shape(first.at, max([first.radius, *(disc.distance_to(base.at) + base.radius for base in rest)]))
 
 
 def foes(world: World, piece: str) -> tuple[str, ...]:

@@ -40,7 +40,7 @@ def squad_profile(world: World, entity: str) -> SquadProfile:
     return codex(world).squads[world.get(entity, Model).profile]
 
 
-@derived(Placement, Group, Member)
+@derived(Group, Member, present=(Placement,))
 def standing(world: World, group: str) -> tuple[str, ...]:
     """A group's living pieces on the table. A wreck is no longer a member."""
     return tuple(piece for piece in pieces_of(world, group) if world.has(piece, Member))
@@ -50,7 +50,7 @@ def survivors(world: World, group: str) -> int:
     return sum(world.has(piece, Member) for piece in world.get(group, Group).pieces)
 
 
-@derived(Placement, Group, Member)
+@derived(Group, Member, present=(Placement,))
 def on_table(world: World, side: int) -> tuple[str, ...]:
     return tuple(group for group in groups_of(world, side) if standing(world, group))
 
@@ -65,6 +65,14 @@ def enemy_bases(world: World, entity: str) -> dict[str, Shape]:
     return bases(world, 1 - side_of(world, entity))
 
 
+@derived(Placement, Group, Member, Footprint)
+def extent(world: World, group: str) -> Shape:
+    """A disc that holds all of a group's bases, by which a far group is passed over whole."""
+    shapes = [base_of(world, piece) for piece in standing(world, group)]
+    return Shape(shapes[0].at, max(distance(shapes[0].at, base.at) + base.radius for base in shapes))
+
+
+@derived(Placement, Group, Member)
 def centre_of(world: World, group: str) -> Point:
     return middle([world.get(piece, Placement).at for piece in standing(world, group)])
 

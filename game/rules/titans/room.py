@@ -81,8 +81,9 @@ def _with_berth(world: World, piece: str) -> Shape:
 
 def walk_to(world: World, walks: Mapping[str, Walk], facing: float | None = None) -> tuple[Cue, ...]:
     """Put models at the ends of their walks. With no facing given, each faces the nearest enemy."""
+    facings = {piece: facing_after(world, piece, walk[-1], facing) for piece, walk in walks.items()}
     for piece, walk in walks.items():
-        world.set(piece, Placement(walk[-1], facing_after(world, piece, walk[-1], facing)))
+        world.set(piece, Placement(walk[-1], facings[piece]))
     return glides(walks)
 
 

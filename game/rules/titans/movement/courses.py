@@ -11,14 +11,14 @@ from game.engine.decisions import Refusal
 from game.engine.overlays import Outline, Tag, Trail
 from game.engine.world import World
 from game.geometry.formations import Walk
-from game.geometry.plane import TOLERANCE, distance, path_length, shortened, turn
+from game.geometry.plane import TOLERANCE, Point, distance, path_length, shortened, turn
 from game.geometry.routes import Barrier, Ground
 from game.geometry.shapes import Shape
 from game.rules.common.wording import counted, inches
 from game.rules.titans.components import Band, Motion, Titan, Trooper
 from game.rules.titans.contact import CONTACT, foes, pinners, titan_foes
 from game.rules.titans.impairments import slowest_effect, top_speed
-from game.rules.titans.models import enemy_bases, profile_of
+from game.rules.titans.models import extent, on_table, profile_of, standing
 from game.rules.titans.movement.speeds import (
     TURN,
     Gear,
@@ -113,7 +113,7 @@ class Helm:
         moves = length > TOLERANCE or turns
         if moves and (refusal := self._obstruction(path, base)):
             return refusal
-        enemies = enemy_bases(self.world, self.piece)
+        enemies = self._enemies_within(length + base.radius + CONTACT + TOLERANCE, path[0])
         touched = tuple(enemy for enemy, shape in enemies.items() if base.within(shape, CONTACT))
         if self.mode == CHARGE:
             # Those under its base will be moved aside, and those it touches already need no charging.
@@ -216,10 +216,18 @@ class Helm:
             return Refusal(rule, text, (Outline("fault", base_of(self.world, solid[0])),))
         return None
 
+    def _enemies_within(self, reach: float, at: Point) -> dict[str, Shape]:
+        """And perhaps some of their comrades."""
+        world, disc = self.world, Shape(at, reach)
+        near = (
+            group for group in on_table(world, 1 - side_of(world, self.piece)) if disc.touches(extent(world, group))
+        )
+        return {piece: base_of(world, piece) for group in near for piece in standing(world, group)}
+
     def _trodden(self, path: Walk) -> tuple[str, ...]:
         """Machines first, then in the order met."""
         world, radius, legs = self.world, self.footprint.width / 2, list(pairwise(path))
-        enemies = enemy_bases(world, self.piece)
+        enemies = self._enemies_within(path_length(path) + radius, path[0])
         under = (
             enemy
             for enemy, shape in enemies.items()

@@ -7,11 +7,11 @@ from game.engine.decisions import Refusal
 from game.engine.overlays import Outline, Overlay, Tag, Trail
 from game.engine.world import World
 from game.geometry.arcs import Verdict
-from game.geometry.plane import bearing, between, distance, step, turn
+from game.geometry.plane import TOLERANCE, bearing, between, distance, step, turn
 from game.rules.common.wording import inches
 from game.rules.titans.components import Titan, Trooper
 from game.rules.titans.contact import groups_touching, is_engaged
-from game.rules.titans.models import bases, enemy_bases, is_broken, on_table, profile_of, standing
+from game.rules.titans.models import bases, enemy_bases, extent, is_broken, on_table, profile_of, standing
 from game.rules.titans.shooting.barrels import Barrel
 from game.rules.titans.sight import cover_from, obstacles
 from game.rules.titans.switches import TITANS_NEAREST
@@ -47,8 +47,18 @@ def in_melee(world: World, target: str, firer: str) -> bool:
 
 
 def has_target(world: World, group: str, guns: Sequence[Barrel]) -> bool:
-    enemies = [enemy for enemy in on_table(world, 1 - side_of(world, group)) if not in_melee(world, enemy, group)]
-    return any(sighting(world, gun, enemy)[1].fault is None for gun in guns for enemy in enemies)
+    return any(
+        sighting(world, gun, enemy)[1].fault is None
+        for enemy in on_table(world, 1 - side_of(world, group))
+        for gun in guns
+        if _least_range(world, gun, enemy) <= gun.zone.long + TOLERANCE and not in_melee(world, enemy, group)
+    )
+
+
+def _least_range(world: World, gun: Barrel, group: str) -> float:
+    """No model of the group is nearer than this."""
+    ours, theirs = gun.zone.base, extent(world, group)
+    return distance(ours.at, theirs.at) - ours.radius - theirs.radius
 
 
 def no_target(world: World, group: str, guns: Sequence[Barrel]) -> Refusal | None:
@@ -59,7 +69,10 @@ def no_target(world: World, group: str, guns: Sequence[Barrel]) -> Refusal | Non
     enemies = [enemy for enemy in on_table(world, 1 - side_of(world, group)) if not in_melee(world, enemy, group)]
     if not enemies:
         return Refusal(RULE, f"{text} Every enemy on the table is in close combat.")
-    nearest = min((sighting(world, gun, enemy) for enemy in enemies), key=lambda seen: seen[1].range)
+    bounds = {enemy: _least_range(world, gun, enemy) for enemy in enemies}
+    likeliest = sighting(world, gun, min(bounds, key=bounds.__getitem__))[1].range
+    rivals = (enemy for enemy in enemies if bounds[enemy] <= likeliest + TOLERANCE)
+    nearest = min((sighting(world, gun, enemy) for enemy in rivals), key=lambda seen: seen[1].range)
     why = explain(world, gun, *nearest)
     return Refusal(why.rule, f"{text} {why.text}", why.overlays)
 
