@@ -26,7 +26,8 @@ class Obstacle(Struct, frozen=True):
         for a, b in shape.edges():
             share = crossing(eye, target, a, b)
             if share is not None and eye_height + share * (target_height - eye_height) < self.height:
-                return min(shape.distance_to(eye), shape.distance_to(target)) > TOLERANCE
+                rim = shape.radius + TOLERANCE  # the exact distance is slow, and seldom needed
+                return all(distance(shape.at, end) > rim or shape.distance_to(end) > TOLERANCE for end in (eye, target))
         return False
 
     def shadow(self, eye: Point, eye_height: float, target_height: float, reach: float) -> BaseGeometry:

@@ -38,7 +38,8 @@ def pinners(world: World, piece: str) -> list[str]:
 
 
 def is_engaged(world: World, group: str) -> bool:
-    return any(pinners(world, piece) for piece in standing(world, group))
+    touching = contacts(world)
+    return any(piece in touching and pinners(world, piece) for piece in standing(world, group))
 
 
 def titan_foes(world: World, piece: str) -> list[str]:
