@@ -25,6 +25,7 @@ from game.lab.sweeps import Sweep, sweep_from
 from game.saves import Game, Players, write_save
 
 INTERRUPTED = 130
+Stop = KeyboardInterrupt | CrewError | None  # what ended the games early
 _BAR_SECONDS = 0.25
 _SWEEP_HELP = "Play N games at each value: orange=50%..150%, blue=2000..4000:500, rounds=6,8, or a switch's id."
 
@@ -139,7 +140,7 @@ def _game(source: str, loaded: Setup | Game, experiment: Experiment, seed: int |
     return catalog.begun(step.applied(loaded, experiment.seed) if step else loaded, experiment.seed, source)
 
 
-def _play_one(game: Game, findings: Findings, stop_after: int | None, save: Path | None) -> KeyboardInterrupt | None:
+def _play_one(game: Game, findings: Findings, stop_after: int | None, save: Path | None) -> Stop:
     players, stop = findings.experiment.players, None
     try:
         result = simulation.play(game.battle, players, stop_after, with_units=True)
@@ -159,8 +160,7 @@ def _crew(experiment: Experiment, processes: int | None, scheduler: str | None) 
     return Cluster(experiment.jobs(), scheduler, experiment.setup.scenario.ruleset)
 
 
-def _play_all(findings: Findings, hire: Callable[[], Crew]) -> KeyboardInterrupt | CrewError | None:
-    """Gives what stopped it early, if anything did."""
+def _play_all(findings: Findings, hire: Callable[[], Crew]) -> Stop:
     try:
         with closing(hire()) as crew, reports.progress_bar(findings.experiment.total) as show:
             while crew.busy:

@@ -9,6 +9,7 @@ from game.engine.battle import Battle
 from game.engine.components import Clock, roster_group
 from game.engine.ruleset import RuleSet
 from game.engine.setup import SIDES
+from game.engine.views import RosterEntry
 from game.engine.world import World
 
 
@@ -49,10 +50,13 @@ def services(battle: Battle) -> tuple[Service, ...]:
 
 class _Books:
     def __init__(self, ruleset: RuleSet, world: World) -> None:
-        self._read = lambda: [{entry.group: entry for entry in ruleset.roster(world, side)} for side in SIDES]
+        self._ruleset, self._world = ruleset, world
         self._rosters = self._read()
         self._dealt: defaultdict[str, float] = defaultdict(float)
         self._taken: defaultdict[str, float] = defaultdict(float)
+
+    def _read(self) -> list[dict[str, RosterEntry]]:
+        return [{entry.group: entry for entry in self._ruleset.roster(self._world, side)} for side in SIDES]
 
     def settle(self, attackers: Sequence[str]) -> None:
         before, self._rosters = self._rosters, self._read()

@@ -260,6 +260,7 @@ def _sheet(size: tuple[int, int], shapes: tuple[tuple[Colour, Path, Path], ...],
                 corners = start + side, end + side, end - side, start - side
                 pygame.draw.aalines(layer, colour, True, corners)
                 for lean in range(-int(stroke), int(stroke) + 1):
-                    pygame.draw.aaline(layer, colour, *(at + side * lean / max(1, int(stroke)) for at in (start, end)))
+                    shift = side * lean / max(1, int(stroke))
+                    pygame.draw.aaline(layer, colour, start + shift, end + shift)
             sheet.blit(layer)
     return sheet
