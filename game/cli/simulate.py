@@ -58,6 +58,8 @@ def simulate(
     if in_hand and findings.experiment.total > 1:
         flag = "--games" if games > 1 else "--sweep"
         raise ContentError("a save, --save and --stop-after each go with one game only", flag)
+    if scheduler is not None and not scheduler.strip():
+        raise ContentError("expected an address, such as tcp://127.0.0.1:8786", "--scheduler")
     if in_hand and scheduler is not None:
         raise ContentError("a save, --save and --stop-after are played here, not on a cluster", "--scheduler")
     if isinstance(loaded, Game) and sweep is not None:
@@ -69,6 +71,7 @@ def simulate(
             stop = _play_one(_game(source, loaded, findings.experiment, seed), findings, stop_after, save)
         else:
             stop = _play_all(findings, lambda: _crew(findings.experiment, jobs, scheduler))
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
         if isinstance(stop, CrewError) and not findings.results:
             raise ContentError(str(stop), "--jobs" if scheduler is None else "--scheduler")
         print(reports.simulation_json(findings) if json else reports.simulation_summary(findings), flush=True)
@@ -119,7 +122,7 @@ def _check_outputs(source: str, loaded: Setup | Game, outputs: dict[str, Path | 
 
 @contextmanager
 def _one_interrupt() -> Iterator[None]:
-    """A second Ctrl-C must not cut short the writing of what the first one kept."""
+    """A second Ctrl-C must not cut short the keeping of the games. The handler is put back afterwards."""
 
     def interrupt(*_: object) -> None:
         signal.signal(signal.SIGINT, signal.SIG_IGN)

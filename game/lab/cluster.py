@@ -40,7 +40,7 @@ class Cluster(Crew):
         self._looked, self._patient_until = 0.0, time.monotonic() + FIRST_WORKER_SECONDS
         try:
             self._client = self._dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError, RuntimeError) as error:
+        except Exception as error:  # a malformed address raises errors of several kinds
             raise CrewError(f"no Dask scheduler answers at '{address}' ({error})") from None
 
     def collect(self, timeout: float) -> list[Played]:

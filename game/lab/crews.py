@@ -12,7 +12,7 @@ from typing import Any
 from game.lab.jobs import Job, Played, run
 from game.lab.simulation import Result
 
-_MOST_PROCESSES = 61  # Windows can wait for no more
+_MOST_PROCESSES = 61 if os.name == "nt" else 512  # Windows can wait for no more
 
 
 class CrewError(Exception):

@@ -103,6 +103,7 @@ def test_ctrl_c_saves_the_one_game_to_be_resumed(simulate, ctrl_c):
         ("--chart a.svg", "must end in .png"),
         ("--sweep fog", "--sweep: unknown setting 'fog'"),
         ("--sweep rounds=2,3 --save a.json", "one game only"),
+        ("--scheduler=", "expected an address"),
         ("--scheduler unused --stop-after 3", "not on a cluster"),
     ],
 )
