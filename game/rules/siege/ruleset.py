@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, get_args
 
+from game.engine.answers import Answer
 from game.engine.components import Clock
+from game.engine.decisions import Decision
 from game.engine.ruleset import OddsQuery, OddsReport, RuleSet
 from game.engine.setup import Problem, Setup
 from game.engine.turns import Phase, Turns
@@ -28,11 +30,14 @@ from game.rules.siege.movement.phase import HoldCourse, Movement
 from game.rules.siege.movement.ramming import Grind
 from game.rules.siege.movement.reserves import Reserves
 from game.rules.siege.profiles import Codex
+from game.rules.siege.puzzles import PUZZLES
 from game.rules.siege.scoring import EndOfRound, Warlords
 from game.rules.siege.shooting.phase import Interceptors, Shooting, Silenced
 from game.rules.siege.switches import SWITCHES
 from game.rules.siege.tactics import TACTICS
+from game.rules.siege.tactics.general import appraise
 from game.rules.siege.upkeep import MendGenerator, RestoreShields, Sabotage
+from game.slices import Sliced
 
 TURNS = Turns(
     rule="siege.length",
@@ -66,6 +71,7 @@ class Siege(RuleSet):
     drafting = SiegeDrafting()
     recruiting = SiegeRecruiting()
     tactics = TACTICS
+    puzzles = PUZZLES
 
     def muster(self, world: World, side: int, units: Sequence[Any]) -> None:
         # A world with no clock is not a battle, but the free table's yard for one new piece.
@@ -88,6 +94,9 @@ class Siege(RuleSet):
 
     def card(self, world: World, group: str) -> Card:
         return sheets.card(world, group)
+
+    def appraise(self, world: World, decision: Decision[Any], answer: Answer) -> Sliced[float | None]:
+        return appraise(world, decision, answer)
 
     def odds(self, profiles: Any, query: OddsQuery) -> OddsReport:
         return odds.odds(profiles, query)

@@ -104,7 +104,7 @@ def test_spare_defenders_man_an_empty_wall(table):
 
 def test_the_garrison_falls_back_on_the_relay_once_the_enemy_is_in(table):
     garrison = table.orange("guard-squad", section=WALL)
-    table.blue("combat-squad", (80, 60))
+    table.blue("combat-squad", (80, 44))
     before = distance(table.at(garrison), relay(table))
 
     act(table, garrison, "movement")

@@ -47,15 +47,16 @@ def is_masonry(victim: Victim) -> bool:
     return victim.model.kind == "section" or "emplacement" in victim.model.rules
 
 
+def face_struck(victim: Victim, hit: Hit) -> int:
+    if hit.face is not None:
+        return hit.face
+    corner = abs(turn(victim.facing, bearing(victim.base.at, victim.base.corners[1]))) if victim.base.corners else 45
+    angle = abs(turn(victim.facing, bearing(victim.base.at, hit.source)))
+    return FRONT if angle <= corner else REAR if angle > 180 - corner else SIDE
+
+
 def armour_of(victim: Victim, hit: Hit, toll: Toll) -> int:
-    face = hit.face
-    if face is None:
-        corner = (
-            abs(turn(victim.facing, bearing(victim.base.at, victim.base.corners[1]))) if victim.base.corners else 45
-        )
-        angle = abs(turn(victim.facing, bearing(victim.base.at, hit.source)))
-        face = FRONT if angle <= corner else REAR if angle > 180 - corner else SIDE
-    armour = victim.model.armour[face] - victim.weakened - toll.of(victim).armour_lost
+    armour = victim.model.armour[face_struck(victim, hit)] - victim.weakened - toll.of(victim).armour_lost
     return min(armour, _LANCED) if "lance" in hit.rules and not is_masonry(victim) else armour
 
 

@@ -56,7 +56,7 @@ def _afoot(world: World, side: int) -> list[Body]:
     return [it for it in units(world, side) if not (world.has(it.group, Post) or world.has(it.group, Zooming))]
 
 
-def _weight(base: Shape) -> int:
+def weight_of(base: Shape) -> int:
     across = 2 * base.radius / _MILLIMETRE
     return 6 if base.corners or across > 61 else 3 if across > 41 else 2 if across > 33 else 1
 
@@ -67,7 +67,7 @@ def pushing(world: World, key: str, side: int) -> int:
     able = [it for it in _afoot(world, side) if not (it.model.is_fixed or world.has(it.group, Fleeing))]
     free = [it for it in able if side == DEFENDER or not is_locked(world, it.group)]
     touching = [it.bases[piece] for it in free for piece in it.within(shape, CONTACT)]
-    return sum(_weight(base) for base in touching if side == ATTACKER or is_within(world, base.at))
+    return sum(weight_of(base) for base in touching if side == ATTACKER or is_within(world, base.at))
 
 
 class ForceGates(EachOnce):

@@ -88,8 +88,8 @@ def ram(world: World, body: Body, course: Course) -> Procedure:
         rule = RAM if bodies(world)[course.strikes].kind == "section" else VEHICLES
         yield Note(rule, f"{name} rams {name_of(world, course.strikes)}", "action", by=(tank, course.strikes))
         blows = [
-            (course.strikes, _ram_hit(world, tank, course.strikes, rule)),
-            (tank, _ram_hit(world, course.strikes, tank, rule)),
+            (course.strikes, ram_hit(world, tank, course.strikes, rule)),
+            (tank, ram_hit(world, course.strikes, tank, rule)),
         ]
         for piece, hit in blows:
             yield from inflict(world, [piece], hit, 1)
@@ -105,7 +105,7 @@ def _short_of(unit: Body, size: Footprint, start: Point, end: Point) -> Point:
     return step(start, heading, gone)
 
 
-def _ram_hit(world: World, piece: str, other: str, rule: str) -> Hit:
+def ram_hit(world: World, piece: str, other: str, rule: str) -> Hit:
     victim = victim_of(world, piece)
     armour = armour_of(victim, Hit("", 0, source=base_of(world, other).at), Toll())
     massive = victim.model.kind in ("titan", "building", "section") or "heavy" in victim.model.rules

@@ -16,6 +16,7 @@ from game.rules.siege.damage.toll import Cover, Hit, Toll, Victim, victim_of
 from game.rules.siege.models import Body, wound_worth, wounds_left
 from game.rules.siege.profiles import NONE
 
+Chances = tuple[float, ...]  # of losing no wound, one wound, and so on
 _SHIELD_WORTH = 0.6  # of a hull point
 _NOWHERE = Shape((0, 0), 1)
 
@@ -28,20 +29,30 @@ def typical(victim: Victim, cover: int = NONE) -> Victim:
 
 def mean_harm(hit: Hit, victim: Victim) -> float:
     """The wounds or hull points that one hit should take from a `typical` victim."""
-    return _mean_harm(
-        Hit("", hit.strength, hit.ap, (0, 0), hit.rules, hit.building_modifier, hit.face or FRONT), victim
-    )
+    return _summary(_plain(hit), victim)[0]
+
+
+def harm_chances(hit: Hit, victim: Victim) -> Chances:
+    """The chance that one hit takes no wound from a `typical` victim, one wound, and so on. Shields count as wounds."""
+    return _summary(_plain(hit), victim)[1]
+
+
+def _plain(hit: Hit) -> Hit:
+    return Hit("", hit.strength, hit.ap, (0, 0), hit.rules, hit.building_modifier, hit.face or FRONT)
 
 
 @lru_cache(maxsize=8192)
-def _mean_harm(hit: Hit, victim: Victim) -> float:
+def _summary(hit: Hit, victim: Victim) -> tuple[float, Chances]:
     def once(toll: Toll) -> Rolls[Toll]:
         return Toll((yield from strike(toll, [victim], hit, 1)).damage)
 
-    def harm(toll: Toll) -> float:
-        return toll.taken(victim) + _SHIELD_WORTH * (toll.of(victim).shields_down - victim.damage.shields_down)
+    def felled(toll: Toll) -> int:
+        return toll.of(victim).shields_down - victim.damage.shields_down
 
-    return work_out(Toll(), [once]).mean(harm)
+    odds = work_out(Toll(), [once])
+    chances = odds.of(lambda toll: toll.taken(victim) + felled(toll))
+    mean = odds.mean(lambda toll: toll.taken(victim) + _SHIELD_WORTH * felled(toll))
+    return mean, tuple(chances.get(harm, 0.0) for harm in range(max(chances) + 1))
 
 
 def wounds_of(world: World, body: Body) -> int:
@@ -50,6 +61,11 @@ def wounds_of(world: World, body: Body) -> int:
 
 def melee_worth(world: World, body: Body, enemy: Body) -> float:
     """The points that one round of a unit's blows should cost an enemy."""
+    return min(melee_harm(world, body, enemy), wounds_of(world, enemy)) * wound_worth(world, enemy.first)
+
+
+def melee_harm(world: World, body: Body, enemy: Body, charging: bool = False) -> float:
+    """The wounds that one round of its blows should take."""
     if body.kind not in ("infantry", "walker", "titan"):
         return 0
     victim = victim_of(world, enemy.first)
@@ -58,6 +74,7 @@ def melee_worth(world: World, body: Body, enemy: Body) -> float:
     for piece in body.bases:
         if count := kinds.pop(world.get(piece, Figure), 0):
             blow = best_blow(world, piece, victim)
-            hits = count * blow.attacks * (7 - need_to_strike(blow.skill, victim, victim.model.ws)) / 6
+            attacks = blow.attacks + (charging and "grenade" not in blow.hit.rules)
+            hits = count * attacks * (7 - need_to_strike(blow.skill, victim, victim.model.ws)) / 6
             harm += hits * mean_harm(blow.hit, typical(victim))
-    return min(harm, wounds_of(world, enemy)) * wound_worth(world, enemy.first)
+    return harm

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import shapely
+from msgspec.structs import replace
 
 from game.bots.search import first_legal
 from game.engine.answers import Answer, Pick, Route, Spot
@@ -11,7 +12,7 @@ from game.engine.world import World
 from game.geometry.plane import Point, bearing, distance, middle, path_length, shortened, step
 from game.geometry.shapes import Shape
 from game.rules.siege.fortress.layout import is_within, walls
-from game.rules.siege.models import everyone, lead_model, passengers
+from game.rules.siege.models import everyone, lead_model, passengers, units
 from game.rules.siege.movement.courses import STAY, Course, Move, is_difficult
 from game.rules.siege.movement.placing import SetDown, Way
 from game.rules.siege.shooting.barrels import COMBAT_SPEED
@@ -23,6 +24,7 @@ _BOGGING = 0.5  # what a move that may immobilise a tank is worth
 _BACKING_OUT = (100, -100, 135, -135)
 _GOOD_ENOUGH = 0.6  # of a full move
 _SPOTS_TRIED = 40
+_SMALL_ARMS = 24
 
 
 def _mode(decision: Move, order: Order) -> str:
@@ -31,30 +33,38 @@ def _mode(decision: Move, order: Order) -> str:
     return next((mode for mode in wanted if mode in offered), "move")
 
 
-def _to_go(at: Point, points: tuple[Point, ...]) -> float:
+def to_go(at: Point, points: tuple[Point, ...]) -> float:
     """The length of an order from here, skipping its first point once that is behind."""
     passed = len(points) > 1 and distance(at, points[1]) <= distance(points[0], points[1]) + 0.5
-    return _to_go(at, points[1:]) if passed else path_length((at, *points))
+    return to_go(at, points[1:]) if passed else path_length((at, *points))
 
 
 def move(world: World, decision: Move, order: Order | None) -> Thinking:
-    if order is None:
-        return (yield from first_legal(decision, [Pick(STAY)]))
+    """For a flyer or a unit on the ground, by the first route that gains most of a move."""
+    answer = yield from (_follow(world, decision, order) if order else first_legal(decision, [Pick(STAY)]))
+    if answer == Pick(STAY):
+        yield "Stands still: its way is blocked" if order else "Stands still: it is where it wants to be"
+    elif order:
+        yield order.why
+    return answer
+
+
+def _follow(world: World, decision: Move, order: Order) -> Thinking:
     if order.button and decision.check(Pick(order.button)) is None:
         return Pick(order.button)
     if decision.body.kind == "flyer":
         return (yield from first_legal(decision, _flights(world, decision, order)))
     mode, start = _mode(decision, order), decision.start.at
     budget = COMBAT_SPEED if order.pace == "steady" else decision.budget(mode)
-    before, heading = _to_go(start, order.points), bearing(start, order.points[0])
+    before, heading = to_go(start, order.points), bearing(start, order.points[0])
     best: tuple[float, Answer] = (0.05, Pick(STAY))
     direct = shortened((start, *order.points), budget + (0 if order.pace == "steady" else 6))[1:]
     tries = [(direct, mode), *(((step(start, heading + swerve, min(budget, before)),), mode) for swerve in _SWERVES)]
     for points, manner in [tries[0], (direct, "move")] if mode == "ram" else tries:
         route = decision.plot(points, None, {"mode": manner})
-        yield
+        yield None
         if isinstance(course := decision.course(route), Course):
-            gain = before - _to_go(middle([walk[-1] for walk in course.walks.values()]), order.points)
+            gain = before - to_go(middle([walk[-1] for walk in course.walks.values()]), order.points)
             if course.strikes or (
                 order.button and distance(course.walks[decision.lead][-1], points[-1]) < decision.body.radius + 2
             ):
@@ -96,7 +106,19 @@ def set_down(world: World, decision: SetDown, goal: Point) -> Thinking:
     tunnels = [way for way in decision.ways.values() if way.rule == "siege.tunneller.follow-up"]
     way = min(tunnels or decision.ways.values(), key=lambda way: way.area.distance(shapely.Point(goal)))
     spots = _landing_zones(world, decision, way, goal) if way.strays else decision.spots(way, goal)
-    return (yield from first_legal(decision, spots[:_SPOTS_TRIED] + spots[_SPOTS_TRIED::4]))
+    answer = yield from first_legal(decision, spots[:_SPOTS_TRIED] + spots[_SPOTS_TRIED::4])
+    if isinstance(answer, Spot) and answer.at and _should_run_on(world, decision, answer.at, goal):
+        return replace(answer, settings=answer.settings | {"then": "run"})
+    return answer
+
+
+def _should_run_on(world: World, decision: SetDown, at: Point, goal: Point) -> bool:
+    """With nothing near enough to shoot, or on the last turn with the relay just out of reach."""
+    if not any(dial.id == "then" for dial in decision.dials) or distance(at, goal) < 4:
+        return False
+    if not turns_left(world) and distance(at, relay(world)) < 10:
+        return True
+    return not any(it.near(at, _SMALL_ARMS) for it in units(world, 1 - decision.player))
 
 
 def _landing_zones(world: World, decision: SetDown, way: Way, goal: Point) -> list[Spot]:
@@ -121,4 +143,5 @@ def _landing_zones(world: World, decision: SetDown, way: Way, goal: Point) -> li
 def misplace(world: World, decision: SetDown) -> Thinking:
     """An enemy that has gone astray is put as far from the relay as it can be."""
     (way,) = decision.ways.values()
+    yield "Puts it as far from the relay as it can go"
     return (yield from first_legal(decision, reversed(decision.spots(way, relay(world)))))

@@ -2,9 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from random import Random
+from typing import Literal
 
 from game.bots.search import first_legal, ranked
 from game.engine.answers import Answer, Pick, Spot
+from game.engine.components import group_of, name_of
 from game.engine.ruleset import Thinking
 from game.engine.world import World
 from game.geometry.plane import distance
@@ -19,10 +22,20 @@ from game.rules.siege.shooting.barrels import guns_of
 from game.rules.siege.shooting.phase import HOLD, LIGHT, Shoot, allows_charge, in_range
 from game.rules.siege.shooting.salvos import need_to_hit
 from game.rules.siege.shooting.targets import cannot_target, is_indirect
+from game.rules.siege.tactics.endings import firing_stance
 from game.rules.siege.tactics.firepower import mean_harm, melee_worth, typical, wounds_of
-from game.rules.siege.tactics.plans import focus, is_breached, on_the_ground, relay, turns_left, ways_in
+from game.rules.siege.tactics.plans import (
+    focus,
+    has_way_in,
+    is_breached,
+    on_the_ground,
+    relay,
+    turns_left,
+)
+from game.rules.siege.tactics.stakes import stake_of
+from game.rules.siege.tactics.threats import fire_harm, stance_of
 
-VICTORY_POINT = 70
+Level = Literal["baseline", "easy", "normal"]
 _TRIED = 7
 _LIKELY_CHARGE = 7
 _BLAST_HITS = 0.55
@@ -62,10 +75,10 @@ def _may_see(world: World, stand: Body, target: Body, indirect: bool) -> bool:
         target.kind != "section" and not post and is_within(world, target.at) and not world.has(target.group, Zooming)
     )
     peeping = any(it.kind == "section" and it.near(stand.at, stand.radius) for it in bodies(world).values())
-    return not sheltered or within or indirect or peeping or 0 in ways_in(world).values()
+    return not sheltered or within or indirect or peeping or has_way_in(world)
 
 
-def _worth(world: World, stand: Body, guns: Counter[tuple[Weapon, int]], target: Body) -> float:
+def _harm(world: World, stand: Body, guns: Counter[tuple[Weapon, int]], target: Body) -> float:
     gap = max(0, distance(stand.at, target.at) - stand.radius - (1.5 if target.kind == "section" else target.radius))
     sheltered = world.has(target.group, Post) and target.kind != "gun"
     victim, harm = typical(victim_of(world, target.first), 3 if sheltered else NONE), 0.0
@@ -77,10 +90,7 @@ def _worth(world: World, stand: Body, guns: Counter[tuple[Weapon, int]], target:
         if weapon.is_area:
             hits = 0 if victim.zooming else _BLAST_HITS * min(len(target.bases), weapon.blast or 6)
         harm += count * weapon.shots * hits * mean_harm(hit_by(weapon, (0, 0), close), victim)
-    share = min(1, harm / wounds_of(world, target)) if wounds_of(world, target) else 0
-    return share * (
-        wounds_of(world, target) * wound_worth(world, target.first) * priority(world, target) + VICTORY_POINT * share
-    )
+    return min(harm, wounds_of(world, target))
 
 
 def _friends_near(world: World, stand: Body, target: Body, marker: float) -> int:
@@ -90,8 +100,8 @@ def _friends_near(world: World, stand: Body, target: Body, marker: float) -> int
     return sum(len(it.within(Shape(spot, 0), marker / 2 + 2)) for it in friends)
 
 
-def shoot(world: World, decision: Shoot, shrewd: bool) -> Thinking:
-    stand, ready = decision.stand, decision.ready
+def shoot(world: World, decision: Shoot, level: Level, stream: Random) -> Thinking:
+    stand, ready, shrewd = decision.stand, decision.ready, level == "normal"
     # A Titan picks a target for one gun at a time.
     settings = {"weapon": str(ready[0].index)} if shrewd and stand.kind == "titan" and ready else {}
     chosen = {
@@ -104,12 +114,16 @@ def shoot(world: World, decision: Shoot, shrewd: bool) -> Thinking:
         for it in in_range(world, stand, reach)
         if _may_see(world, stand, it, indirect) and not cannot_target(world, stand, it)
     ]
-    worths, marker = {}, max((weapon.blast for weapon, _ in guns), default=0)
+    harms, worths, marker = {}, {}, max((weapon.blast for weapon, _ in guns), default=0)
     for target in seen:
-        worths[target.group] = _worth(world, stand, guns, target)
+        harms[target.group] = harm = _harm(world, stand, guns, target)
+        if shrewd and stand.kind != "titan" and stand.group == decision.subject:
+            # This allows for cover and armour facing, but may overlook a line of sight.
+            harm = fire_harm(world, firing_stance(world, stand), stance_of(world, target)) or harm / 4
+        worths[target.group] = stake_of(world, target.group).of_mean(harm) if shrewd else harm
         if shrewd and marker and worths[target.group]:
             worths[target.group] /= 1 + _friends_near(world, stand, target, marker) / 3
-        yield
+        yield None
     if shrewd and stand.kind == "titan":
         # One of its guns must fire at whatever it means to charge.
         for it in prey(world, stand) if not world.has(stand.group, Targeted) else ():
@@ -118,6 +132,11 @@ def shoot(world: World, decision: Shoot, shrewd: bool) -> Thinking:
     useful = [it for it in seen if worths[it.group] > 0]
     if shrewd:
         targets = yield from ranked(useful, lambda it: worths[it.group])
+    elif level == "easy":
+        # A beginner likes to see casualties, judges them by eye, and gives no thought to what matters.
+        targets = sorted(
+            useful, key=lambda it: -harms[it.group] * wound_worth(world, it.first) * (0.5 + stream.random())
+        )
     else:
         targets = sorted(useful, key=lambda it: (it.group != focus(world), distance(it.at, stand.at)))
     if shrewd and stand.kind in ("infantry", "walker") and stand.group == decision.subject:
@@ -128,9 +147,37 @@ def shoot(world: World, decision: Shoot, shrewd: bool) -> Thinking:
             light = {"weapon": LIGHT} if _offers(decision, LIGHT) else {}
             harmless = stand.kind == "walker" or light or all(map(allows_charge, ready))
             shots = [Spot(piece=best.first, settings=light)] if harmless and best.kind != "section" else []
-            return (yield from first_legal(decision, [*shots, Pick(HOLD)]))
+            answer = yield from first_legal(decision, [*shots, Pick(HOLD)])
+            name = name_of(world, best.group)
+            yield (
+                f"Holds fire, to charge {name}"
+                if answer == Pick(HOLD)
+                else f"Fires at {name}, which it means to charge"
+            )
+            return answer
     nearest = sorted(targets[_TRIED:], key=lambda it: distance(it.at, stand.at))[:3]
-    return (yield from first_legal(decision, _shots(decision, [*targets[:_TRIED], *nearest], settings, shrewd)))
+    answer = yield from first_legal(decision, _shots(decision, [*targets[:_TRIED], *nearest], settings, shrewd))
+    if isinstance(answer, Spot) and answer.piece and group_of(world, answer.piece) in (it.group for it in useful):
+        yield _reason(world, bodies(world)[group_of(world, answer.piece)], level)
+    else:
+        yield "Holds fire: it sees nothing that it could hurt" if answer == Pick(HOLD) else "Fires at what it can see"
+    return answer
+
+
+def _reason(world: World, target: Body, level: Level) -> str:
+    if level == "easy":
+        why = "it looks the easiest to hurt"
+    elif target.group == focus(world):
+        why = "the guns are all working on that section"
+    elif level == "baseline":
+        why = "the nearest target that it can hurt"
+    elif "breaching-drill" in target.model.rules and not is_breached(world):
+        why = "the drill must be stopped"
+    elif distance(target.at, relay(world)) < 10:
+        why = "it is close to the relay"
+    else:
+        why = "the best target for its guns"
+    return f"Fires at {name_of(world, target.group)}: {why}"
 
 
 def _offers(decision: Shoot, choice: str) -> bool:
@@ -157,9 +204,7 @@ def charge_worth(world: World, body: Body, target: Body) -> float:
     holding = distance(body.at, relay(world)) < 5 and distance(target.at, relay(world)) > 6
     if holding and world.get(body.group, Company).troops:
         return 0
-    if target.kind == "section" and (
-        is_within(world, body.at) or (0 in ways_in(world).values() and body.kind == "infantry")
-    ):
+    if target.kind == "section" and (is_within(world, body.at) or (has_way_in(world) and body.kind == "infantry")):
         return 0
     return 1.3 * gain - loss - 3
 
@@ -175,4 +220,9 @@ def charge(world: World, decision: Charge, shrewd: bool) -> Thinking:
         return decision.chance(target) * (charge_worth(world, body, bodies(world)[target]) if shrewd else 1)
 
     best = yield from ranked(decision.lines, worth)
-    return Pick(best[0] if best and worth(best[0]) > 0 and decision.chance(best[0]) > 0.15 else HOLD)
+    if not (best and worth(best[0]) > 0 and decision.chance(best[0]) > 0.15):
+        yield "No charge: none is both likely to reach and worth making"
+        return Pick(HOLD)
+    why = "it should have the better of the fight" if shrewd else "the easiest to reach"
+    yield f"Charges {name_of(world, best[0])}, with a {decision.chance(best[0]):.0%} chance to reach: {why}"
+    return Pick(best[0])

@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from game.engine.components import name_of
 from game.engine.world import World
 from game.geometry.plane import Point, bearing, distance, step, turn
 from game.rules.siege.components import ATTACKER, DEFENDER, Aboard, Company, Generator, Grinding, Moved, Post, Section
@@ -26,6 +27,7 @@ from game.rules.siege.tactics.plans import (
     turns_left,
     way_in,
 )
+from game.rules.siege.tactics.race import shortfall
 
 Pace = Literal["steady", "brisk", "hurry", "ram"]
 _STOUT = 13  # front armour that has little to fear from a ram
@@ -34,6 +36,7 @@ _STOUT = 13  # front armour that has little to fear from a ram
 class Order(Struct, frozen=True):
     """Go by these points, unless the decision offers the `button`. A steady vehicle keeps slow enough to shoot."""
 
+    why: str
     points: tuple[Point, ...]
     pace: Pace = "brisk"
     button: str = ""
@@ -41,12 +44,14 @@ class Order(Struct, frozen=True):
 
 def order_of(world: World, group: str, shrewd: bool) -> Order | None:
     if aboard := world.find(group, Aboard):
-        carrier = bodies(world)[aboard.transport]
-        if not _should_unload(world, carrier):
+        carrier = bodies(world).get(aboard.transport)
+        if carrier is None or not _should_unload(world, carrier):
             return None
         entry = world.get(way_in(world, carrier), Section)
         shut_out = carrier.side == ATTACKER and not (is_within(world, carrier.at) or entry.open or entry.fallen)
-        return Order((face(entry, True, 1) if shut_out else relay(world),))
+        if shut_out:
+            return Order("Gets out to go on afoot: its transport can get no further", (face(entry, True, 1),))
+        return Order("Gets out to fight for the relay", (relay(world),))
     body = bodies(world)[group]
     if body.kind == "flyer":
         return _fly(world, body)
@@ -75,11 +80,12 @@ def _should_unload(world: World, carrier: Body) -> bool:
 
 def _fly(world: World, body: Body) -> Order | None:
     if passengers(world, body.group):
-        return Order((relay(world),), "hurry")
+        return Order("Flies its passengers towards the relay", (relay(world),), "hurry")
     enemies = units(world, 1 - body.side)
     if not enemies or ("hover" in body.model.rules and is_within(world, body.at)):
         return None
-    return Order((min((it.at for it in enemies), key=lambda at: abs(distance(at, body.at) - 30)),))
+    quarry = min(enemies, key=lambda it: abs(distance(it.at, body.at) - 30))
+    return Order(f"Lines up a run on {name_of(world, quarry.group)}", (quarry.at,))
 
 
 def _is_gun_team(world: World, body: Body) -> bool:
@@ -103,7 +109,7 @@ def _attack(world: World, body: Body, shrewd: bool) -> Order | None:
         if any(it.near(body.at, reach - 3) for it in bodies(world).values() if it.side == DEFENDER):
             return None
     if shrewd and (sortie := _sortie_near(world, body)):
-        return Order((sortie.at,))
+        return Order(f"Closes with {name_of(world, sortie.group)}, which it should beat in combat", (sortie.at,))
     key = way_in(world, body)
     section, loaded = world.get(key, Section), bool(passengers(world, body.group))
     door, is_open = threshold(section, body), section.fallen or section.open
@@ -118,14 +124,18 @@ def _attack(world: World, body: Body, shrewd: bool) -> Order | None:
     if is_open:
         inside = step(door, section.facing + 180, section.thickness / 2 + body.radius / 2 + 1)
         aligned = abs(turn(section.facing + 180, bearing(body.at, inside))) < 35 or is_within(world, body.at)
-        return Order((*[outside] * (not aligned), inside, relay(world)), pace)
+        return Order(
+            f"Makes for the way in at {name_of(world, key)}", (*[outside] * (not aligned), inside, relay(world)), pace
+        )
     if body.kind == "vehicle" and section.kind != "gate":
-        return Order((step(outside, section.facing, 4),), pace) if not body.within(section.shape, 5) else None
+        why = f"Brings its troops up to {name_of(world, key)}, ready for its fall"
+        return Order(why, (step(outside, section.facing, 4),), pace) if not body.within(section.shape, 5) else None
     touching = len(body.within(section.shape, CONTACT))
     if touching and (len(body.bases) == 1 or touching >= 5):
         return None
     rams = "tank" in body.model.rules and body.model.armour[0] >= _STOUT and body.within(section.shape, 11)
-    return Order((door,), "ram" if rams else pace, f"close {key}")
+    why = f"Makes for {name_of(world, key)}, to {'force it' if section.kind == 'gate' else 'break in there'}"
+    return Order(why, (door,), "ram" if rams else pace, f"close {key}")
 
 
 def _sortie_near(world: World, body: Body) -> Body | None:
@@ -152,24 +162,32 @@ def _support(world: World, body: Body, entry: Section) -> Order | None:
     guns = [weapon for _, _, weapon in guns_of(world, body.group)]
     best = max(guns, key=lambda weapon: weapon.strength, default=None)
     if "skimmer" in body.model.rules and (intruders(world) or turns_left(world) <= 1):
-        return Order((relay(world),))
+        return Order("Skims the wall to contest the relay", (relay(world),))
     if entry.kind == "gate" and not (entry.open or entry.fallen) and "tank" in body.model.rules:
         # A hull counts as six models in a push.
         if body.within(entry.shape, CONTACT):
             return None
         if body.within(entry.shape, 11):
-            return Order((threshold(entry, body),), "ram" if body.model.armour[0] >= _STOUT else "brisk")
+            return Order(
+                "Puts its weight against the gate",
+                (threshold(entry, body),),
+                "ram" if body.model.armour[0] >= _STOUT else "brisk",
+            )
     if entry.open or entry.fallen:
         if body.within(entry.shape, 2):
-            return Order((face(entry, False, 5), relay(world)))
+            return Order("Drives on through, to clear the gap", (face(entry, False, 5), relay(world)))
         if best and best.strength >= 8 and not body.within(entry.shape, 14):
-            return Order((face(entry, True, 12),), "steady")
+            return Order("Moves up to fire through the gap", (face(entry, True, 12),), "steady")
     if best is None or best.strength < 8:
         return None
     gap = target.shape.distance_to(body.at)
     if gap <= min(best.range, 36) - 2:
         return None
-    return Order((face(target, True, 8),), "steady" if gap <= best.range + 7 else "brisk")
+    return Order(
+        "Brings its guns into range of the walls",
+        (face(target, True, 8),),
+        "steady" if gap <= best.range + 7 else "brisk",
+    )
 
 
 def _drill(world: World, body: Body) -> Order | None:
@@ -187,8 +205,13 @@ def _drill(world: World, body: Body) -> Order | None:
         )
 
     # Troops need the gateway, so a drill keeps out of it.
-    section = standing(world)[min(standing(world), key=lambda key: effort(key) + 15 * (key in gates(world)))]
-    return Order((threshold(section, body),), "ram" if body.within(section.shape, 11.7) else "brisk")
+    key = min(standing(world), key=lambda key: effort(key) + 15 * (key in gates(world)))
+    section = standing(world)[key]
+    return Order(
+        f"Makes for {name_of(world, key)}, to drill through it",
+        (threshold(section, body),),
+        "ram" if body.within(section.shape, 11.7) else "brisk",
+    )
 
 
 def _storm(world: World, body: Body, shrewd: bool) -> Order | None:
@@ -199,13 +222,17 @@ def _storm(world: World, body: Body, shrewd: bool) -> Order | None:
             return (
                 None
                 if body.within(generator.shape, CONTACT)
-                else Order((generator.shape.at,), button="close generator")
+                else Order("Goes to sabotage the generator", (generator.shape.at,), button="close generator")
             )
     if _holds_relay(world, body):
         return None
     enemies = [it for it in on_the_ground(world, DEFENDER) if it.near(body.at, body.radius + 15)]
     last_dash = not turns_left(world) and distance(body.at, relay(world)) > 9
-    return Order((relay(world),), "brisk" if (enemies and not last_dash) or body.kind == "titan" else "hurry")
+    return Order(
+        "Makes for the relay",
+        (relay(world),),
+        "brisk" if (enemies and not last_dash) or body.kind == "titan" else "hurry",
+    )
 
 
 def _keepers(world: World, wanted: int) -> list[str]:
@@ -230,22 +257,41 @@ def _defend(world: World, body: Body, shrewd: bool) -> Order | None:
                 return (
                     None
                     if body.within(generator.shape, CONTACT)
-                    else Order((generator.shape.at,), button="close generator")
+                    else Order("Goes to mend the generator", (generator.shape.at,), button="close generator")
                 )
+    if shrewd and world.has(group, Post) and _may_stay_up(world, body):
+        return None
+    closing = shrewd and turns_left(world) <= 1 and world.get(group, Company).troops
+    if closing and distance(body.at, relay(world)) > 3:
+        far = shortfall(world, body, body.at) > 5 * (1 + turns_left(world))
+        goal = _by_the_gate(world, body) or relay(world)
+        return Order("Falls back to hold the relay", (goal,), "hurry" if far else "brisk")
     if group in _keepers(world, 1 + pressed * (len(inside) + 1 if shrewd else 1)):
         far = distance(body.at, relay(world)) > 14 and not any(it.near(body.at, 18) for it in inside)
-        if distance(body.at, relay(world)) <= (2.5 if group in _keepers(world, 1) else 6):
+        # A crowd on the relay itself leaves the enemy no room to contest it.
+        first, second = (1, 4) if shrewd and pressed else (2.5, 6)
+        if distance(body.at, relay(world)) <= (first if group in _keepers(world, 1) else second):
             return None
-        return Order((_by_the_gate(world, body) or relay(world),), "hurry" if far else "brisk")
+        return Order(
+            "Falls back to hold the relay", (_by_the_gate(world, body) or relay(world),), "hurry" if far else "brisk"
+        )
     if world.has(group, Post) or not is_within(world, body.at) or body.kind == "titan":
         return None
     if body.kind == "vehicle":
         return _bar_gate(world, body) if shrewd else None
     if pressed:
         prey = [it for it in inside if melee_worth(world, body, it) > melee_worth(world, it, body)]
-        goal = min(prey, key=lambda it: distance(it.at, body.at)).at if prey else relay(world)
-        return Order((goal,)) if prey or (distance(body.at, goal) > 9 and not _is_gun_team(world, body)) else None
+        if quarry := min(prey, key=lambda it: distance(it.at, body.at), default=None):
+            return Order(f"Closes with {name_of(world, quarry.group)}, which it should beat in combat", (quarry.at,))
+        far = distance(body.at, relay(world)) > 9 and not _is_gun_team(world, body)
+        return Order("Moves to guard the relay", (relay(world),)) if far else None
     return _man_a_wall(world, body) if not is_breached(world) else None
+
+
+def _may_stay_up(world: World, body: Body) -> bool:
+    """A garrison is safer on a sound wall than in the yard, for as long as it could still reach the relay in time."""
+    sound = wounds_left(world, world.get(body.group, Post).section) > 2
+    return sound and len(_keepers(world, 2)) > 1 and distance(body.at, relay(world)) < 6 * turns_left(world) + 1
 
 
 def _by_the_gate(world: World, body: Body) -> Point | None:
@@ -257,7 +303,7 @@ def _bar_gate(world: World, body: Body) -> Order | None:
     for key, gate in gates(world).items():
         unheld = not gate.open and not pushing(world, key, DEFENDER)
         if unheld and body.within(gate.shape, 12) and "skimmer" not in body.model.rules:
-            return Order((gate.shape.at,), "steady")
+            return Order(f"Parks against {name_of(world, key)}, to hold it shut", (gate.shape.at,), "steady")
     return None
 
 
@@ -271,8 +317,7 @@ def _man_a_wall(world: World, body: Body) -> Order | None:
     posts = [Post(key, level) for key in near for level in LEVELS if not posted(world, key, level)]
     posts.sort(key=lambda post: distance(standing(world)[post.section].shape.at, body.at))
     post = next((it for it in posts if not cannot_hold(world, body.group, it.section, it.level)), None)
-    return (
-        Order((face(standing(world)[post.section], False, 2),), button=f"man {post.section} {post.level}")
-        if post
-        else None
-    )
+    if post is None:
+        return None
+    foot, why = face(standing(world)[post.section], False, 2), f"Goes to man {name_of(world, post.section)}"
+    return Order(why, (foot,), button=f"man {post.section} {post.level}")

@@ -1,14 +1,15 @@
 """The state of the siege as a commander reads it: where to break in, and who holds what."""
 
-from game.engine.components import Placement
+from game.engine.components import Clock, Placement
 from game.engine.world import World, derived
 from game.geometry.plane import Point, distance, middle, nearest_on_segment, offset
 from game.rules.siege.components import ATTACKER, DEFENDER, Damage, Figure, Grinding, Post, Section, Zooming
-from game.rules.siege.fortress.gates import pushing
+from game.rules.siege.fortress.gates import HELD_WITHIN, pushing
 from game.rules.siege.fortress.layout import GATE_POST, doorway, is_within, standing
 from game.rules.siege.models import Body, damage_of, everyone, round_now, units, wounds_left
 from game.rules.siege.scoring import relay_of
 
+VICTORY_POINT = 70  # in army points
 # What breaking in costs, as inches of march.
 _PER_HULL_POINT = 4
 _FORCING = 5
@@ -41,7 +42,19 @@ def is_breached(world: World) -> bool:
     return any(section.fallen for _, section in world.each(Section))
 
 
-@derived(Placement, Section, Damage, Grinding, Post, Zooming)
+def has_foot_in(world: World, gate: Section) -> bool:
+    """Whether attackers stand inside, near enough to keep a gate open once it is forced."""
+    near = [it.bases[piece] for it in on_the_ground(world, ATTACKER) for piece in it.within(gate.shape, HELD_WITHIN)]
+    return any(is_within(world, base.at) for base in near)
+
+
+def _will_be_shut(world: World, gate: Section) -> bool:
+    """A gate is forced after the attacker has moved, so the defender can shut it before anyone walks through."""
+    clock = world.the(Clock)
+    return gate.forced and (clock.side, clock.phase) != (ATTACKER, "movement") and not has_foot_in(world, gate)
+
+
+@derived(Placement, Section, Damage, Grinding, Post, Zooming, Clock)
 def ways_in(world: World) -> dict[str, float]:
     """The sections that are open or may soon be, each with the delay to expect there."""
     ground = {grinding.target for _, grinding in world.each(Grinding)}
@@ -49,19 +62,22 @@ def ways_in(world: World) -> dict[str, float]:
     for key, section in world.each(Section):
         if section.fallen:
             ways[key] = 0.0
-        elif section.open:
+        elif section.open and not _will_be_shut(world, section):
             arch = doorway(section)
             stuck = (it for it in everyone(world) if it.kind != "infantry" and it.within(arch, 1))
             plugged = any(it.side == DEFENDER or damage_of(world, it.first).immobile for it in stuck)
             ways[key] = _HELD_GATE * plugged
         elif section.kind == "gate":
-            ways[key] = min(
-                _HELD_GATE if is_breached(world) or pushing(world, key, DEFENDER) >= 6 else _FORCING,
-                6 * wounds_left(world, key),
-            )
+            held = is_breached(world) or pushing(world, key, DEFENDER) >= 6
+            delay = _HELD_GATE if held else _FORCING if has_foot_in(world, section) else 2 * _FORCING
+            ways[key] = min(delay, 6 * wounds_left(world, key))
         elif key in ground or key == focus(world):
             ways[key] = (3 if key in ground else 6) * wounds_left(world, key) + 2
     return ways
+
+
+def has_way_in(world: World) -> bool:
+    return 0 in ways_in(world).values()
 
 
 def threshold(section: Section, body: Body) -> Point:
