@@ -1,9 +1,10 @@
 """What the window remembers between runs."""
 
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 import tomli_w
+from msgspec import Meta
 from msgspec.structs import replace
 
 from game.content.documents import Document
@@ -20,6 +21,7 @@ SETTINGS_VERSION = 1
 class Settings(Record, frozen=True, kw_only=True):
     reasons: bool = False  # whether the log shows why a bot acted
     real_dice: bool = False
+    volume: Annotated[int, Meta(ge=0, le=100)] = 70
     completed: tuple[str, ...] = ()  # puzzles and guided battles
 
 
