@@ -1,7 +1,7 @@
 """What a whole volley is worth, shot by shot: `hard`'s measure of fire.
 
-A Titan's state is its shield points and the wear on its weakest vital location. A table holds the share of its worth
-that is left in each state, and each gun is applied to the table from the last to the first. So the result allows for
+A Titan's state is its shield points and the wear on its legs or its body. A table holds the share of its worth that
+is left in each state, and each gun is applied to the table from the last to the first. So the result allows for
 firing order, overflow and overkill, and for aiming only when the earlier dice have made that pay. What one hit does
 comes from trials of the referee's own code.
 """
@@ -9,6 +9,7 @@ comes from trials of the referee's own code.
 import math
 from collections.abc import Iterable
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
@@ -32,6 +33,7 @@ from game.rules.titans.tactics.firepower import per_shot, shield_points, volley_
 from game.rules.titans.tactics.trials import Trial, from_the_front, outcomes, remembered, shield_damage, stand_ins
 
 Table = NDArray[np.float64]
+VITALS = LEGS, BODY
 BEST_AIM = "?"  # aimed or not, whichever is better when its turn comes
 
 _STEP = 5  # shield points between rows
@@ -56,6 +58,11 @@ class Fire(Struct, frozen=True, order=True, cache_hash=True):
 Fires = tuple[Fire, ...]
 
 
+class Quarry(NamedTuple):
+    titan: str
+    place: str  # the vital location that the volley works on
+
+
 def in_order(fires: Iterable[Fire]) -> Fires:
     return tuple(sorted(fires))
 
@@ -67,7 +74,8 @@ def harm(world: World, target: str, fires: Fires) -> float:
         return 0
     if not world.has(target, Titan):
         return volley_worth(world, target, [_trial(world, target, fire) for fire in fires])
-    lost = _here(world, target, _left(world, target, ()) - _left(world, target, fires))
+    before, after = ([_worth_after(world, Quarry(target, place), each) for place in VITALS] for each in ((), fires))
+    lost = min(before) * max(1 - left / whole for whole, left in zip(before, after, strict=True))
     # Rounding keeps the last bits of a matrix product, which vary by machine, from breaking ties.
     return round(world.get(group_of(world, target), Worth).points * lost, 2)
 
@@ -82,19 +90,13 @@ def _chance(weapon: Weapon, need: int) -> float:
     return 1 if weapon.flame else hit_chance(max(2, need))
 
 
-@derived(Damage)
-def vital(world: World, titan: str) -> str:
-    """The location to aim at. Any Catastrophic hit on the legs kills, so they win unless the body is more worn."""
-    points, damage = location_points(world, titan), world.get(titan, Damage)
-    scarred = {fault.location for fault in damage.faults}
-    return min((LEGS, BODY), key=lambda place: points[place] - damage.taken(place) - 10 * (place in scarred))
-
-
-def _here(world: World, titan: str, table: Table) -> float:
-    """A table's value for the Titan as it is now."""
-    place = vital(world, titan)
+@derived(Damage, Shields, HasFired, Clock)
+def _worth_after(world: World, quarry: Quarry, fires: Fires) -> float:
+    """The share that is left, starting from the Titan as it is now."""
+    titan, place = quarry
+    table = _left(world, quarry, fires)
     wear = world.get(titan, Damage).taken(place) / location_points(world, titan)[place]
-    return float(_between(shield_points(world, titan) / _STEP, len(table)) @ table @ _column(wear))
+    return float(_between(shield_points(world, titan) / _STEP, len(table)) @ table @ _columns(wear))
 
 
 def _between(position: float | Table, size: int) -> Table:
@@ -103,26 +105,28 @@ def _between(position: float | Table, size: int) -> Table:
     return weights
 
 
-def _column(wear: float) -> Table:
-    return _between(wear * (len(_WEAR) - 1), len(_WEAR))
+def _columns(wear: float | Table) -> Table:
+    """The least scratch counts as a whole column, since it makes the next hit there a level worse."""
+    return _between(np.maximum(wear * (len(_WEAR) - 1), wear > 0), len(_WEAR))
 
 
 @derived(Damage, Shields, HasFired, Clock)
-def _left(world: World, titan: str, fires: Fires) -> Table:
+def _left(world: World, quarry: Quarry, fires: Fires) -> Table:
+    titan, place = quarry
     if not fires:
         return _standing_worth(world, titan)
-    fire, table = fires[0], _left(world, titan, fires[1:])
+    fire, table = fires[0], _left(world, quarry, fires[1:])
     weapon = codex(world).weapons[fire.weapon_id]
     if not _can_hurt(world, titan, weapon):
         return table
     # Aiming a light gun gains too little to be worth working out.
-    aims = [fire.aim] if fire.aim != BEST_AIM else ["", vital(world, titan)] if fire.from_titan else [""]
+    aims = [fire.aim] if fire.aim != BEST_AIM else ["", place] if fire.from_titan else [""]
     for _ in range(fire.count):
-        anywhere = _on_target(world, titan, fire.weapon_id, "", table)
+        anywhere = _on_target(world, quarry, fire.weapon_id, "", table)
         missed = table + _stray_chance(world, titan, weapon) * (anywhere - table)
         choices = []
         for aim in aims:
-            struck = _on_target(world, titan, fire.weapon_id, aim, table) if aim else anywhere
+            struck = _on_target(world, quarry, fire.weapon_id, aim, table) if aim else anywhere
             choices.append(missed + _chance(weapon, fire.need + bool(aim)) * (struck - missed))
         table = np.minimum(choices[0], choices[-1])
     return table
@@ -159,9 +163,9 @@ def _hit_counts(dice: int) -> Table:
     return chances if dice else np.array([0.0, 1.0])
 
 
-def _on_target(world: World, titan: str, weapon_id: str, aim: str, table: Table) -> Table:
+def _on_target(world: World, quarry: Quarry, weapon_id: str, aim: str, table: Table) -> Table:
     weapon = codex(world).weapons[weapon_id]
-    held, spilt, overflow, bare, flicker = _one_hit(world, titan, weapon_id, aim)
+    held, spilt, overflow, bare, flicker = _one_hit(world, quarry, weapon_id, aim)
     counts = _hit_counts(weapon.sustained)
     total: Table = counts[0] * table
     for chance in counts[1:]:
@@ -176,16 +180,16 @@ def _on_target(world: World, titan: str, weapon_id: str, aim: str, table: Table)
 
 
 @derived(Damage, Shields, HasFired)
-def _one_hit(world: World, titan: str, weapon_id: str, aim: str) -> tuple[Table, Table, Table, Table, float]:
+def _one_hit(world: World, quarry: Quarry, weapon_id: str, aim: str) -> tuple[Table, Table, Table, Table, float]:
     """Where the shields go if they hold, how much spills if not, what that does, a bare hit, and the flicker."""
-    weapon, place = codex(world).weapons[weapon_id], vital(world, titan)
+    weapon, (titan, place) = codex(world).weapons[weapon_id], quarry
     hit = replace(from_the_front(hit_by(weapon, (0, 0))), location=aim, low=aim == LEGS)
     bare = remembered(
-        world, titan, ("wear", hit, weapon.template, place), lambda: _wear(world, titan, hit, weapon.template)
+        world, titan, ("wear", hit, weapon.template, place), lambda: _wear(world, quarry, hit, weapon.template)
     )
     rows = math.ceil(shield_points(world, titan) / _STEP) + 1
     held, spilt = remembered(world, titan, ("shields", weapon_id, rows), lambda: _drain(world, titan, hit, rows))
-    overflow = remembered(world, titan, ("overflow", aim, place), lambda: _overflows(world, titan, aim))
+    overflow = remembered(world, titan, ("overflow", aim, place), lambda: _overflows(world, quarry, aim))
     flickers_on = codex(world).fields[world.get(titan, Shields).kind].flicker
     return held, spilt, overflow, bare.T, max(0, 7 - flickers_on) / 6 * world.has(titan, HasFired)
 
@@ -202,14 +206,15 @@ def _drain(world: World, titan: str, hit: Hit, rows: int) -> tuple[Table, Table]
     return held, np.einsum("sd,sde->se", through, _between(spill[..., None], len(_OVERFLOWS)))
 
 
-def _overflows(world: World, titan: str, aim: str) -> Table:
+def _overflows(world: World, quarry: Quarry, aim: str) -> Table:
     hits = (Hit(strength=1, damage=Expression(n), save=0, source=(0, 0), location=aim, sure=True) for n in _OVERFLOWS)
-    return np.array([_wear(world, titan, hit, None) for hit in hits])
+    return np.array([_wear(world, quarry, hit, None) for hit in hits])
 
 
-def _wear(world: World, titan: str, hit: Hit, template: Template | None) -> Table:
+def _wear(world: World, quarry: Quarry, hit: Hit, template: Template | None) -> Table:
     """From each degree of wear to each other. What a row lacks of 1 is the worth lost to death and lasting faults."""
-    place, points, book = vital(world, titan), location_points(world, titan), codex(world)
+    titan, place = quarry
+    points, book = location_points(world, titan), codex(world)
     moves, scar = np.zeros((len(_WEAR), len(_WEAR))), Fault(place, book.tables.titan_effects[LEGS][0])
     # A worn location is taken to be unrepaired, which makes the next hit on it a level worse.
     for rows, start in ((slice(0, 1), Damage()), (slice(1, None), Damage(faults=(scar,)))):
@@ -223,7 +228,7 @@ def _wear(world: World, titan: str, hit: Hit, template: Template | None) -> Tabl
                 kept *= 1 - (0 if other == place else 0.4 if other in (BODY, LEGS) else 0.1) * taken / points[other]
             worn = _WEAR[rows, None] + damage.taken(place) / points[place]
             stands = (worn < 1) | (not damage.taken(place))
-            moves[rows] += chance * kept * stands * _between(worn * (len(_WEAR) - 1), len(_WEAR))
+            moves[rows] += chance * kept * stands * _columns(worn)
     return moves
 
 

@@ -17,7 +17,7 @@ from game.rules.titans.models import codex, on_table, standing, words
 from game.rules.titans.shooting.barrels import Barrel, ready_barrels
 from game.rules.titans.shooting.phase import LATER, Shoot, can_shoot
 from game.rules.titans.shooting.targets import nearer_claim
-from game.rules.titans.tactics.attrition import Fire, Fires, harm, in_order, vital
+from game.rules.titans.tactics.attrition import VITALS, Fire, Fires, harm, in_order
 from game.rules.titans.tactics.firepower import shield_points
 from game.rules.titans.tactics.gunnery import endangers_friends, possible_shots
 from game.rules.titans.tactics.reasons import ALL_FIRED, NO_SHOT, Idea, first_allowed, points
@@ -107,7 +107,7 @@ class FirePlan:
             for gun in (gun for gun in plan if plan[gun] == enemy):
                 fire, rest = self.fires[gun][enemy], self._volley({g: e for g, e in plan.items() if g != gun}, enemy)
                 aims = self.world.has(enemy, Titan) and not codex(self.world).weapons[fire.weapon_id].flame
-                for aim in ("", vital(self.world, enemy)) if aims else ("",):
+                for aim in ("", *VITALS) if aims else ("",):
                     tried[gun, aim] = self._harm(enemy, (replace(fire, aim=aim), *rest))
                     yield
             most = max(tried.values())

@@ -12,7 +12,7 @@ from game.geometry.plane import Point, bearing, distance, turn
 from game.geometry.shapes import Shape
 from game.rules.titans.army.entries import mission_of
 from game.rules.titans.combat.blows import blades
-from game.rules.titans.components import Acted, Fighter, Titan
+from game.rules.titans.components import Acted, Band, Fighter, Titan
 from game.rules.titans.contact import pinners
 from game.rules.titans.models import any_within, is_broken, on_table, rank_of, standing
 from game.rules.titans.shooting.barrels import must_hold_fire
@@ -20,15 +20,26 @@ from game.rules.titans.shooting.modifiers import target_modifiers
 from game.rules.titans.tactics.attrition import Fires, harm, in_order
 from game.rules.titans.tactics.brawls import round_worth
 from game.rules.titans.tactics.positions import Foe, Survey, reach_of, surveyed, working_batteries
-from game.rules.titans.tactics.stances import Berth, Gunner, Mark, Stance, as_it_stands, berths, fire_of
+from game.rules.titans.tactics.stances import (
+    SPEED_STEP,
+    Berth,
+    Gunner,
+    Mark,
+    Stance,
+    as_it_stands,
+    berths,
+    fire_of,
+    hemmed_in,
+)
 from game.rules.titans.victory import FIRST_SCORING_TURN, POINTS_PER_VP
 from game.slices import Sliced
 
 Choices = Mapping[str, Fires]  # what one unit could fire at each of its targets
 
-_REPLY = 1.0  # beside its own fire
+_REPLY = 1.2  # beside its own fire: a harm avoided is also a gun kept for later turns
 _ALONE = 0.25  # the share of the reply that is reckoned as if this unit drew all of it
-_FACING = 0.06  # of the unit's points, for ending with its back to its goal
+_FACING = 0.12  # of the unit's points, for ending with its back to its goal
+_SLOWED = 0.05  # of a Titan's points, for losing its speed next turn
 _EAGER = 0.6  # how much of the usual pull towards the enemy is left, now that the reply is known
 _AMBUSH = 0.8  # of overwatch fire, since the enemy can see it coming
 _LINES = 6000  # of enemy fire that are traced for one Titan's move
@@ -93,7 +104,7 @@ class Foresight:
             others = {}
             for titan in comrades if foe.guns and world.has(foe.piece, Titan) else ():
                 # One that has yet to move is taken to move fast enough to be harder to hit.
-                mark = self._mark(titan, base_of(world, titan), None if world.has(titan, Acted) else 10)
+                mark = self._mark(titan, base_of(world, titan), None if world.has(titan, Acted) else SPEED_STEP)
                 others[titan] = self._volleys(gunner, ends, mark)[0]
                 yield
             for battery in foe.guns:
@@ -126,15 +137,18 @@ class Foresight:
         lines = sum(len(foe.guns) * len(ends) for foe, _, ends, _ in self._replies)
         return max(8, (_LINES if self.is_titan else _LINES // 8) // max(1, lines))
 
-    def standing_worth(self, at: Point, legs: float | None) -> float:
+    def standing_worth(self, at: Point, legs: float | None, band: Band) -> float:
         """For the ground that it holds, and for how it is placed for the turns to come."""
         if not self.turns_left:
             return self._final_ground(at)
-        away = 0 if legs is None else abs(turn(legs, bearing(at, self.survey.goal()))) / 180
-        return (
-            self.survey.progress(at) * (1 if self.survey.objective else self._eagerness)
-            - _FACING * self.survey.points * away**1.5
-        )
+        worth = self.survey.progress(at) * (1 if self.survey.objective else self._eagerness)
+        if legs is None:
+            return worth
+        awkward = _FACING * (turn(legs, bearing(at, self.survey.goal())) / 180) ** 2
+        if self.is_titan:
+            # Halted or hemmed in, it cannot go far enough next turn to be harder to hit.
+            awkward += _SLOWED * (1 if band == Band.HALTED else hemmed_in(self.world, self.piece, at, legs) / 2)
+        return worth - awkward * self.survey.points
 
     def danger(self, at: Point, moved: float, pinned: str = "") -> tuple[float, float]:
         """What the enemy's reply costs the side with this unit there, and the worst that it could do to this unit."""
@@ -143,7 +157,7 @@ class Foresight:
         for foe, gunner, ends, others in self._replies:
             if foe.group != pinned:
                 volleys = self._volleys(gunner, ends, mark)
-                for replies, fires in ((best, volleys[0]), (likely, volleys[len(volleys) // 2])):
+                for replies, fires in ((best, volleys[0]), (likely, volleys[len(volleys) // 3])):
                     replies.append({**others, self.piece: fires} if fires else others)
                 blows += max(0, self._charge_threat(foe, mark) - harm(world, self.piece, volleys[0]))
         worst, usual = (

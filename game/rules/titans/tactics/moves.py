@@ -22,22 +22,14 @@ from game.rules.titans.tactics.footwork import is_stuck, marches, rides, when_st
 from game.rules.titans.tactics.foresight import Foresight, foreseen
 from game.rules.titans.tactics.manoeuvres import backwards, courses
 from game.rules.titans.tactics.positions import objective_name
-from game.rules.titans.tactics.prospects import (
-    Move,
-    Prospect,
-    along,
-    move_of,
-    offence,
-    twist_prospects,
-    with_reply,
-)
+from game.rules.titans.tactics.prospects import Move, Prospect, along, move_of, offence, twist_prospects, with_reply
 from game.rules.titans.tactics.reasons import NO_WAY, first_allowed, going, points
+from game.rules.titans.tactics.stances import SPEED_STEP
 from game.slices import Sliced
 
 _ANGLES = (0, 20, -20, 45, -45, 68, -68, 90, -90)
 _FEWER_ANGLES = (0, 45, -45, 90, -90)
 _WEAVES = ((0, 45), (0, 90), (45, 45), (45, -45))  # the turns at the start and half way
-_SPEED_STEP = 10  # a target is harder to hit for each so many inches that it has moved
 _TRIES = 6
 
 
@@ -57,14 +49,16 @@ def _drives(ahead: Foresight, decision: Drive) -> Iterator[tuple[Move, Answer]]:
             legs = turn(0, course.facing + bend)
             yield along(course, legs), Route(course.path[1:], legs if bend else None)
     slow = helm.listed[Band.SLOW].cap
-    for answer in (Pick(STAY), Pick(OVERWATCH), backwards(helm, slow), backwards(helm, slow / 2), *decision.charges()):
+    others: list[Answer] = [Pick(STAY), Pick(OVERWATCH), backwards(helm, slow), backwards(helm, slow / 2)]
+    others += decision.charges()
+    for answer in others:
         if decision.check(answer) is None and (move := move_of(decision, answer)):
             yield move, answer
 
 
 def _weaves(helm: Helm) -> Iterator[Walk]:
     """A Titan's paths of just the lengths that make it harder to hit. A bend half way keeps the end near the start."""
-    start, lengths = helm.start.at, range(_SPEED_STEP, int(helm.open[-1].cap) + 1, _SPEED_STEP)
+    start, lengths = helm.start.at, range(SPEED_STEP, int(helm.open[-1].cap) + 1, SPEED_STEP)
     for length in (length for length in lengths if helm.is_titan and length > helm.open[0].above):
         for angle in range(-84, 85, 12):
             yield start, step(start, helm.heading + angle, length)
@@ -154,8 +148,10 @@ def _why(ahead: Foresight, prospect: Prospect, worst: float) -> str:
         text = f"{deed}: it {' and '.join(gains)}" + ", out of the enemy's reach" * safe
     elif safe:
         text = f"{deed}: the enemy has no good shot at it there, and elsewhere it would risk {points(worst)}"
+    elif move.length and ahead.turns_left:
+        text = f"{deed} {ahead.survey.heading()}"
     else:
-        text = f"{deed} {ahead.survey.heading()}" if ahead.turns_left else f"{deed}: it has no shot left to look for"
+        text = f"{deed}: no move gives it a shot that is worth the risk"
     if prospect.reply < 1:
         return text
     blur = ahead.mark(move.at, move.length).easier - ahead.mark(move.at, 0).easier

@@ -155,7 +155,9 @@ class Survey:
         """What being at a place does for it, in words."""
         if self.objective and self.objective.distance_to(at) <= self.footprint.width / 2:
             return f"to hold {objective_name(self.world, self.objective)}"
-        return f"for a volley worth {points(worth)}" if (worth := self.shots(at, None)) else self.heading()
+        if worth := self.shots(at, None):
+            return f"for a volley worth {points(worth)}"
+        return self.heading() if distance(at, self.here) > 0.05 else "for want of a better place"
 
     def heading(self) -> str:
         if self.objective and self.goal() == self.objective.at:

@@ -75,7 +75,7 @@ def along(course: Course, legs: float, stomps: bool = True) -> Move:
 
 def offence(ahead: Foresight, move: Move) -> Prospect:
     """A move's prospect, before the enemy's reply."""
-    world, piece, ground = ahead.world, ahead.piece, ahead.standing_worth(move.at, move.legs)
+    world, piece, ground = ahead.world, ahead.piece, ahead.standing_worth(move.at, move.legs, move.band)
     if move.how == CHARGE:
         (foe,) = move.victims
         blows = round_worth(world, piece, foe, True) - round_worth(world, foe, piece, False)

@@ -22,6 +22,7 @@ from game.rules.titans.tactics.attrition import Fire, Fires, in_order
 from game.rules.titans.tactics.firepower import Battery
 from game.rules.titans.terrain import terrain_for
 
+SPEED_STEP = 10  # a target is harder to hit for each so many inches that it has moved
 _BENDS = (0, 45, -45, 90, -90)
 
 
@@ -121,6 +122,12 @@ def fire_of(battery: Battery, from_titan: bool, need: int) -> Fire:
 def _ground(world: World, piece: str) -> Ground:
     barriers = terrain_for(world, piece, "impassable")
     return Ground(table_size(world), barriers, world.get(piece, Footprint).width / 2)
+
+
+def hemmed_in(world: World, piece: str, at: Point, facing: float) -> float:
+    """The share of the ways ahead that are too short for a good stride."""
+    ways = [(at, step(at, facing + bend, SPEED_STEP)) for bend in (0, TURN, -TURN)]
+    return sum(not _ground(world, piece).is_clear(way) for way in ways) / len(ways)
 
 
 def berths(world: World, piece: str, towards: Point) -> list[Berth]:
