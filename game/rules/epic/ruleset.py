@@ -20,6 +20,7 @@ from game.rules.epic.end_phase import Criticals, Disengaging, Rallying, Shields
 from game.rules.epic.movement.moving import Withdrawals
 from game.rules.epic.muster import army_problems, muster, position_problems
 from game.rules.epic.profiles import Codex, Entry, Mission
+from game.rules.epic.puzzles import PUZZLES
 from game.rules.epic.recruiting import EpicRecruiting
 from game.rules.epic.strategy import Arming, Declarations, StrategyRoll
 from game.rules.epic.tactics import TACTICS
@@ -54,6 +55,7 @@ class Epic(RuleSet):
     drafting = EpicDrafting()
     recruiting = EpicRecruiting()
     tactics = TACTICS
+    puzzles = PUZZLES
 
     def muster(self, world: World, side: int, units: Sequence[Any]) -> None:
         muster(world, side, units)

@@ -1,5 +1,6 @@
 """The reasons of `hard`, which are also the player's hints: what its look ahead showed, and by how much."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from game.engine.answers import Answer, Pick, Route, Spot
@@ -7,8 +8,10 @@ from game.engine.components import name_of
 from game.engine.decisions import Choose
 from game.engine.world import World
 from game.geometry.plane import distance
+from game.geometry.shapes import Shape
+from game.rules.common.wording import counted
 from game.rules.epic.activation import HAND_OVER, ChooseFormation
-from game.rules.epic.morale import Regroup
+from game.rules.epic.morale import NEAR_ENEMY, Regroup
 from game.rules.epic.movement.moves import STAY, Move, Plan, Withdrawal
 from game.rules.epic.shooting.targeting import BONUS, NONE, Shoot
 from game.rules.epic.strategy import FIRST
@@ -19,7 +22,7 @@ from game.rules.epic.tactics.foresight.sketch import Sketch
 from game.rules.epic.tactics.normal import bonus_after
 from game.rules.epic.tactics.positions import centre_after, danger
 from game.rules.epic.tactics.worth import sizing
-from game.rules.epic.units import formation_of, title
+from game.rules.epic.units import codex, enemy_units, formation_of, nearest, sections_of, title
 
 Ranking = Sequence[tuple[float, Answer]]  # best first
 
@@ -28,7 +31,9 @@ def _effects(before: Sketch, after: Sketch, target: int) -> list[str]:
     figure = before.survey.figures[target]
     lead, shields = figure.actors[0], before.shields[target] - after.shields[target]
     damage, breaks = sum(map(after.lost, figure.actors)), before.steady[lead] - after.steady[lead]
-    effects = [f"strip about {shields:.1f} of its {before.shields[target]:.0f} shields"] * (shields >= 0.1)
+    effects = [f"strip about {shields:.1f} of its {counted(round(before.shields[target]), 'shield')}"] * (
+        shields >= 0.1
+    )
     effects += [f"do about {damage:.1f} damage" if figure.engine else f"kill about {damage:.1f}"] * (damage >= 0.1)
     if breaks >= 0.5 and not figure.emperor:
         effects.append(f"{'probably ' * (breaks < 0.97)}break it{' before it acts' * before.ready[lead]}")
@@ -52,6 +57,9 @@ def on_shot(world: World, decision: Shoot, ranking: Ranking) -> str:
         return ("Keep watching: a better shot should come" if waiting else reasons.NOTHING_TO_HIT) + lead
     effects = _effects(before, plays.fired(world, decision, best), before.survey.figure_of(target_of(best)))
     how = ", and save the +1 for a heavier gun" * (best.settings.get(BONUS) == NONE)
+    if isinstance(missiles := decision.missiles(best.settings), tuple) and missiles:
+        loads = (counted(count, codex(world).weapons[kind].name) for kind, count in Counter(missiles).items())
+        how = f" with {' and '.join(loads)}{how}"
     gain = f"it should {_listed(effects)}" if effects else "coming under fire gives it a blast marker"
     return f"Fire at {name_of(world, target_of(best))}{how}: {gain}{lead}"
 
@@ -64,9 +72,16 @@ def on_move(world: World, decision: Move, ranking: Ranking) -> str:
     lead = reasons.lead_over(worth, staying, "staying as it is")
     if isinstance(decision, Withdrawal):
         deed = f"Withdraw {decision.name} {distance(own.at, at):.0f}cm" if plan else f"Stand with {decision.name}"
-        return f"{deed}: that is its best place to rally and fight on from{lead}"
+        away = nearest(Shape(at, own.radius), enemy_units(world, own.id).values())
+        if away > NEAR_ENEMY:
+            return f"{deed}: more than {NEAR_ENEMY}cm from the enemy, it rallies more easily{lead}"
+        return f"{deed}: it loses least there, and can fight on if it rallies{lead}"
     safer = danger(world, own, at) < danger(world, own, own.at) - 0.02 * own.worth
-    return reasons.for_place(world, own.id, at, bonus_after(world, decision) is not None, safer) + lead
+    shoots, more = bonus_after(world, decision) is not None, ["out of some of the enemy's reach"] * safer
+    if shoots and not sections_of(world, own.id) and isinstance(best, Route) and isinstance(plan, Plan):
+        volley = plays.volley_after(world, decision, plan, best.facing)
+        more += ["in a crossfire"] * bool(volley and volley.fire.crossfire)
+    return reasons.for_place(world, own.id, at, shoots, more) + lead
 
 
 def on_choice(world: World, decision: Choose, ranking: Sequence[tuple[float, Pick]]) -> str:

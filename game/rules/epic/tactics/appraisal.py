@@ -15,7 +15,7 @@ from game.rules.epic.movement.moves import STAY, Move, Plan, Withdrawal
 from game.rules.epic.orders import FOLLOWING, ORDERS, is_immobile, steps_of
 from game.rules.epic.shooting.targeting import Shoot
 from game.rules.epic.strategy import FIRST, ChooseFirst
-from game.rules.epic.tactics.assaults import Fight, fight_after, fights_for
+from game.rules.epic.tactics.assaults import Fight, fight_after, fights_for, likeliest
 from game.rules.epic.tactics.foresight import plays
 from game.rules.epic.tactics.foresight.outlook import outlook
 from game.rules.epic.tactics.foresight.playout import act, declare_all, hand_over, pass_on
@@ -114,12 +114,12 @@ def _made_of(world: World, decision: ChooseOrder, order: str) -> Sliced[Intent]:
 
 
 def _engaging(world: World, decision: ChooseOrder) -> Sliced[Intent]:
-    fights = yield from fights_for(world, decision.formation, samples=SAMPLES)
+    fights = yield from fights_for(world, decision.formation, not sections_of(world, decision.formation), SAMPLES)
     declaring, intents = world.the(Clock).phase == "strategy", []
     wasted = 0.0
     if declaring or not fights:
         wasted = (yield from outlook(plays.ordered(world, decision, "hold-move", None), decision.player)) - _FAILURE
-    for fight in fights:
+    for fight in likeliest(fights):
         worth = yield from fight_worth(world, fight)
         intents.append(Intent(wasted + _STILL_THERE * (worth - wasted) if declaring else worth, fight))
     return max(intents, key=lambda each: each.worth, default=Intent(wasted))

@@ -1,7 +1,7 @@
 """Whether to charge, whom and how: a few sampled assaults for each idea."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
@@ -20,8 +20,8 @@ from game.rules.epic.tactics.worth import point_worth, sizing
 from game.rules.epic.units import apart, enemies, having, morale_of, parts_of
 from game.slices import Sliced
 
-SAMPLES = 14
-_TARGETS = 2
+_SAMPLES = 14
+_TARGETS, _SHORT_LIST = 2, 3
 _ROUT = 0.55  # of a formation's worth: the margin's hits, breaking, and its lost action
 _FEARLESS_ROUT = 0.35
 
@@ -54,7 +54,7 @@ def rout_worth(world: World, formation: str) -> float:
     return sized.worth * ((0.1 if fearless else 0.8) if sized.broken else _FEARLESS_ROUT if fearless else _ROUT)
 
 
-def fight_after(world: World, decision: Charge, answer: Route, samples: int = SAMPLES) -> Sliced[Fight | None]:
+def fight_after(world: World, decision: Charge, answer: Route, samples: int = _SAMPLES) -> Sliced[Fight | None]:
     """None if the charge is refused, or brings on no assault."""
     plan = decision.plan(answer)
     yield
@@ -108,7 +108,7 @@ def _ways_in(world: World, decision: Charge, thorough: bool) -> Iterator[Route]:
                 yield from [Route(route.points)] * isinstance(decision.plan(Route(route.points)), Plan)
 
 
-def charges(world: World, decision: Charge, thorough: bool, samples: int = SAMPLES) -> Sliced[list[Fight]]:
+def charges(world: World, decision: Charge, thorough: bool, samples: int = _SAMPLES) -> Sliced[list[Fight]]:
     found = []
     for answer in _ways_in(world, decision, thorough):
         if fight := (yield from fight_after(world, decision, answer, samples)):
@@ -116,7 +116,7 @@ def charges(world: World, decision: Charge, thorough: bool, samples: int = SAMPL
     return found
 
 
-def fights_for(world: World, formation: str, thorough: bool = False, samples: int = SAMPLES) -> Sliced[list[Fight]]:
+def fights_for(world: World, formation: str, thorough: bool = False, samples: int = _SAMPLES) -> Sliced[list[Fight]]:
     """What an Engage order could bring on. An Emperor goes in whole, or with its Chassis alone."""
     reach = sizing(world, formation).speed * (1 + bool(having(world, formation, "infiltrator"))) + 14
     if not any(apart(world, formation, foe) <= reach for foe in enemies(world, formation)):
@@ -126,3 +126,8 @@ def fights_for(world: World, formation: str, thorough: bool = False, samples: in
     for party in dict.fromkeys((parts, parts[:1])):
         found += yield from charges(world, decision.joined_by(party), thorough, samples)
     return found
+
+
+def likeliest(found: Iterable[Fight]) -> list[Fight]:
+    """The few that are worth a closer look."""
+    return sorted(found, key=lambda fight: -fight.worth)[:_SHORT_LIST]

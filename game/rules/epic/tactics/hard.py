@@ -19,7 +19,7 @@ from game.rules.epic.shooting.targeting import HOLD_FIRE, Shoot
 from game.rules.epic.strategy import ChooseFirst, StayOut
 from game.rules.epic.tactics import advice, reasons
 from game.rules.epic.tactics.appraisal import SAMPLES, appraise, fight_worth, intent
-from game.rules.epic.tactics.assaults import Fight, charges, fight_after, fights_for
+from game.rules.epic.tactics.assaults import Fight, charges, fight_after, fights_for, likeliest
 from game.rules.epic.tactics.foresight import plays
 from game.rules.epic.tactics.foresight.outlook import outlook
 from game.rules.epic.tactics.foresight.playout import main_facing
@@ -30,7 +30,7 @@ from game.rules.epic.units import standing
 from game.slices import Sliced
 
 A = TypeVar("A", bound=Answer)
-_PLACES, _ROUTES, _FIGHTS = 6, 3, 3
+_PLACES, _ROUTES = 6, 3
 _DETOUR, _NEGLIGIBLE = 16, 8  # centimetres, and points
 
 
@@ -82,7 +82,7 @@ def _order(world: World, decision: ChooseOrder) -> Wishes:
 
 def _best_fight(world: World, fights: list[Fight]) -> Sliced[Fight | None]:
     worths = []
-    for fight in sorted(fights, key=lambda each: -each.worth)[:_FIGHTS]:
+    for fight in likeliest(fights):
         worths.append(((yield from fight_worth(world, fight)), fight))
     return max(worths, key=lambda pair: pair[0])[1] if worths else None
 

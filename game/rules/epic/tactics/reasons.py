@@ -1,6 +1,6 @@
 """Why a bot does what it does, in words that serve as advice too."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from math import isfinite
 from typing import Any
 
@@ -14,7 +14,7 @@ from game.rules.epic.components import Declared
 from game.rules.epic.morale import shields_down
 from game.rules.epic.orders import ORDERS, label_of, to_hit
 from game.rules.epic.tactics.assaults import Fight
-from game.rules.epic.tactics.positions import errands, firepower
+from game.rules.epic.tactics.positions import errands, firepower, is_artillery
 from game.rules.epic.tactics.worth import fire_from_here, sizing
 from game.rules.epic.terrain import shelter_at
 from game.rules.epic.units import flies, is_limb, morale_of, sections_of, standing, title
@@ -35,6 +35,7 @@ _USUAL = {
     "epic.markers": "that section can best bear it",
     "epic.reroll": "a failed test costs more than the re-roll is likely to save later",
     "epic.commander.leader": "it is lost if it is not used this turn",
+    "epic.counter": "each unit fights where its values are best",
     "epic.jink": "jinking would give up the attack",
 }
 
@@ -53,10 +54,15 @@ def _purpose(world: World, formation: str, order: str) -> str:
         markers, shields = morale_of(world, formation).markers, sum(shields_down(world, formation).values())
         needs = [f"{counted(shields, 'shield')} to raise"] * bool(shields)
         needs += [f"{counted(markers, 'blast marker')} to shed"] * bool(markers)
-        return f"it has {' and '.join(needs)}" if needs else "it can regroup from the fire that is to come"
+        if needs:
+            return f"it has {' and '.join(needs)}"
+        later = sections_of(world, formation) and not is_limb(world, formation)
+        return "it can regroup after the fire that is to come" if later else "no other order would do more"
     if is_limb(world, formation) and order != "overwatch":
         modifier = to_hit(world, formation, order)
         return f"it shoots at {modifier.value:+}" if modifier else "it keeps pace with its Chassis"
+    if order == "sustained" and is_artillery(world, formation) and not sections_of(world, formation):
+        return "it may then fire indirectly, and at +1"
     if order == "sustained":
         return "standing still gives +1 to hit" + " to every section" * bool(sections_of(world, formation))
     return _PURPOSES[order]
@@ -91,16 +97,17 @@ def _errand(world: World, formation: str) -> str:
     return "it has no target from where it stands, so it is free to move"
 
 
-def for_place(world: World, formation: str, at: Point, shoots: bool, safer: bool = False) -> str:
+def for_place(world: World, formation: str, at: Point, shoots: bool, more: Sequence[str] = ()) -> str:
     own, errand = sizing(world, formation), errands(world, side_of(world, formation)).get(formation)
-    gains = [f"within reach of {each.name}" for _, each in world.each(Objective) if each.area.distance_to(at) <= 0][:1]
+    near = (each for _, each in world.each(Objective) if each.area.distance_to(at) < own.radius)
+    gains = [f"within reach of {each.name}" for each in near][:1]
     if errand and not gains and errand.area.distance_to(at) < errand.area.distance_to(own.at) - 1:
         gains.append(f"nearer to {errand.name}")
     worth, target = firepower(world, formation, at, 0, everyone=True)
     if worth > 0:
         gains.append(f"with {'a shot at' if shoots else 'its guns on'} {name_of(world, target)}")
     gains += ["in cover"] * shelter_at(world, own.sample.body.profile, at)[0]
-    gains += ["out of some of the enemy's reach"] * safer
+    gains += more
     length, name = distance(own.at, at), name_of(world, formation)
     deed = f"Move {name} {length:.0f}cm" if length >= 1 else f"Keep {name} where it is"
     return f"{deed}: {', '.join(gains) or 'no other place in reach looks better'}"

@@ -14,8 +14,9 @@ from game.rules.epic.units import from_home, is_limb, listing_of, living
 from game.rules.epic.victory import FIRST_DECISIVE, FIRST_LAST, costliest, objectives_in
 from game.slices import Sliced
 
-_STAKE = 1000  # a won battle, against an even one
-_GOAL = 70  # one that does not yet win
+_STAKE = 1200  # a won battle, against an even one
+_GOAL = 0.05  # of the stake, for one that does not yet win
+_UNFINISHED = 0.85  # no lead is as good as a win
 _DECISIVE_LEAD, _DECISIVE_POINTS = 2000, 500  # in forces, and in victory points
 _NEXT_TURN = 0.6  # how far the second turn of a playout is trusted
 _GROUND = 0.4  # of the pull of its objectives
@@ -119,16 +120,16 @@ def _victory_points(sketch: Sketch, side: int) -> float:
     return lead_by
 
 
-def _turn_worth(sketch: Sketch, side: int, later: float | None) -> float:
-    """In a turn that may be the last, or with no `later` turn played, the battle is judged as it stands."""
+def _prospects(sketch: Sketch, side: int, forces: float, later: float | None) -> float:
+    """From -1 for a lost battle to 1 for a won one. With no `later` turn played, it is judged as it stands."""
     decisive = sketch.turn >= min(FIRST_DECISIVE, sketch.survey.world.setup.scenario.rounds)
     goals = _goal_chances(sketch, side) if decisive else [[], []]
-    wins, forces = _wins(goals), _forces(sketch, side)
+    wins = _wins(goals)
     undecided = _victory_points(sketch, side) / _DECISIVE_POINTS if _is_last(sketch) else forces / _DECISIVE_LEAD
-    worth = forces / 2 + _STAKE * tanh(undecided) + _GOAL * (sum(goals[side]) - sum(goals[1 - side]))
+    worth = _UNFINISHED * tanh(undecided) + _GOAL * (sum(goals[side]) - sum(goals[1 - side]))
     if later is not None:
         worth += _NEXT_TURN * (later - worth)
-    return (1 - sum(wins)) * worth + sum(wins) * forces / 2 + _STAKE * (wins[side] - wins[1 - side])
+    return (1 - sum(wins)) * worth + wins[side] - wins[1 - side]
 
 
 def _is_last(sketch: Sketch) -> bool:
@@ -139,13 +140,16 @@ def outlook(sketch: Sketch, side: int) -> Sliced[float]:
     """In army points. The sketch is played on to the end of its turn."""
     finish_turn(sketch)
     yield
+    forces = last_forces = _forces(sketch, side)
     later = None
     if not _is_last(sketch):
         following = sketch.copy()
         following.end_turn()
         play_at_once(following)
-        later = _turn_worth(following, side, None)
+        last_forces = _forces(following, side)
+        later = _prospects(following, side, last_forces, None)
         yield
     own = (number for number, figure in enumerate(sketch.survey.figures) if figure.side == side)
     ground = sum(sketch.survey.pull(number, sketch.at[number], sketch.turn) for number in own)
-    return _turn_worth(sketch, side, later) + _GROUND * ground
+    material = forces + _NEXT_TURN * (last_forces - forces)
+    return material / 2 + _STAKE * _prospects(sketch, side, forces, later) + _GROUND * ground

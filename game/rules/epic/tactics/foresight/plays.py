@@ -83,14 +83,14 @@ def moved(world: World, decision: Move, plan: Plan | None, facing: float | None)
     steps = _steps_left(world, formation) if decision.verb == "move" else ()
     if sections_of(world, formation) and steps:
         carry_out(sketch, actor, order_of(world, formation))
-    elif "shoot" in steps and (volley := _volley_after(world, decision, plan, facing)):
+    elif "shoot" in steps and (volley := volley_after(world, decision, plan, facing)):
         _land(sketch, volley, sketch.steady[actor] * sketch.alive[actor])
     elif "regroup" in steps:
         sketch.regroup(actor)
     return sketch
 
 
-def _volley_after(world: World, decision: Move, plan: Plan | None, facing: float | None) -> Volley | None:
+def volley_after(world: World, decision: Move, plan: Plan | None, facing: float | None) -> Volley | None:
     after = world
     if plan:
         after = world.copy()
