@@ -8,6 +8,9 @@ LARGEST_UNZIPPED = 64 * MEGABYTE
 LONGEST_PICTURE_SIDE = 16_384
 MOST_PIXELS = 150_000_000
 DEEPEST_NESTING = 64
+MOST_ELEMENTS = 500_000  # of XML, in a list to import
+MOST_SELECTIONS = 10_000
+MOST_WALL_POINTS = 100_000  # in a map to import
 MOST_FILES = 1000  # in one of the player's folders
 
 MOST_UNITS = 200  # in an army

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from game.content.documents import Document
 from game.content.errors import ContentError, unknown
 from game.content.names import word
+from game.content.pictures import picture_fault
 from game.content.profiles import load_profiles, respelt_own, with_own
 from game.content.schemas import Blame, convert
 from game.content.spelling import respelt
@@ -120,6 +121,8 @@ def _general_problems(ruleset: RuleSet, scenario: Scenario[Any, Any]) -> Iterato
     for option in scenario.options:
         if option not in switches:
             yield Problem(("options", option), unknown("option", option, switches))
+    if scenario.table.picture and (fault := picture_fault(scenario.table.picture.data)):
+        yield Problem(("table", "picture", "data"), fault)
     for index, feature in enumerate(scenario.terrain):
         if feature.kind not in ruleset.terrain_heights:
             yield Problem(("terrain", index, "kind"), unknown("terrain", feature.kind, ruleset.terrain_heights))

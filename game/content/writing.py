@@ -11,20 +11,28 @@ from game.content.fields import plain
 
 _LIST_OF_NUMBERS = re.compile(r"\[\n((?: *[-+.\de]+,\n)+) *\]")
 _WHOLE_FLOATS = 2**53
+_BASE64 = re.compile(r"[A-Za-z0-9+/=]{1000,}")
+_SET_ASIDE = re.compile(r'"\\u0000(\d+)"')
 
 
 def as_toml(path: Path, record: Any) -> str:
+    """A picture is put in afterwards, as a literal string: both writing and reading any other kind are slow."""
+    pictures: list[str] = []
     try:
-        text = tomli_w.dumps(_as_typed(plain(record)))
+        text = tomli_w.dumps(_as_typed(plain(record), pictures))
     except (TypeError, ValueError) as error:
         raise ContentError(f"cannot be written: it holds a value that TOML cannot ({error})", path) from None
-    return _LIST_OF_NUMBERS.sub(lambda found: f"[{' '.join(found[1].split()).removesuffix(',')}]", text)
+    text = _LIST_OF_NUMBERS.sub(lambda found: f"[{' '.join(found[1].split()).removesuffix(',')}]", text)
+    return _SET_ASIDE.sub(lambda found: f"'{pictures[int(found[1])]}'", text) if pictures else text
 
 
-def _as_typed(value: Any) -> Any:
+def _as_typed(value: Any, pictures: list[str]) -> Any:
     """24 for 24.0, and no key for what is not set."""
     if isinstance(value, dict):
-        return {key: _as_typed(item) for key, item in value.items() if item is not None}
+        return {key: _as_typed(item, pictures) for key, item in value.items() if item is not None}
     if isinstance(value, list):
-        return [_as_typed(item) for item in value]
+        return [_as_typed(item, pictures) for item in value]
+    if isinstance(value, str) and _BASE64.fullmatch(value):
+        pictures.append(value)
+        return f"\0{len(pictures) - 1}"
     return int(value) if isinstance(value, float) and value.is_integer() and abs(value) < _WHOLE_FLOATS else value

@@ -16,6 +16,7 @@ from game.geometry.plane import Point, offset, turn
 _THINNEST, _LARGEST, _NARROWEST_ZONE = 0.2, 1000, 2
 _ROUND = ("woods", "jungle", "hill", "crater", "marsh", "rubble", "scrub", "broken-ground")
 _SIZES = {"wall": (10, 0.8), "road": (24, 4), "river": (24, 4), "bunker": (4, 4), "cliff": (10, 3.5)}
+_SIZES |= {"partition": (6, 0.25), "door": (2, 0.3), "doorway": (2, 0.3)}
 
 
 def value_at(record: Any, place: KeyPath) -> Any:
@@ -60,7 +61,7 @@ def _rides(item: Any, carrier: Any) -> bool:
 
 def sentence(cause: str) -> str:
     words = cause.replace("`", "").removesuffix(".")
-    return f"{words[:1].upper()}{words[1:]}."
+    return words[:1].upper() + words[1:] + "." * (not words.endswith("?"))
 
 
 def tidy(point: Point) -> Point:
@@ -165,7 +166,7 @@ def on_another_table(drafting: Drafting, setup: Setup, size: Point) -> Plan:
     scenario = replace(
         old,
         table=replace(old.table, width=size[0], depth=size[1]),
-        terrain=tuple(map(carried, old.terrain)),
+        terrain=old.terrain if old.table.picture else tuple(map(carried, old.terrain)),  # walls stay on their map
         objectives=tuple(replace(goal, at=carry(goal.at)) for goal in old.objectives),
         armies=tuple(
             replace(army, units=tuple(replace(unit, at=unit.at and carry(unit.at)) for unit in army.units))

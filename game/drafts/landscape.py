@@ -28,7 +28,7 @@ _RIVER_CHANCE = {"ash": 0.15, "desert": 0.1, "tundra": 0.45, "verdant": 0.5}
 def generated(ruleset: RuleSet, setup: Setup, seed: int) -> Plan:
     """The scenario on a new table of the same size. Its units are not moved. A seed always gives the same table."""
     chance, drafting = side_stream("table", seed), ruleset.drafting
-    table = replace(setup.scenario.table, theme=chance.choice(drafting.themes))
+    table = replace(setup.scenario.table, theme=chance.choice(drafting.themes), picture=None)
     setup = replace(setup, scenario=replace(setup.scenario, table=table, terrain=()))
     setup = replace(setup, scenario=drafting.ground_plan(setup, chance))
     if not ruleset.terrain_heights or table.theme not in clumps.COVER:

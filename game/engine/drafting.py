@@ -18,6 +18,7 @@ from game.geometry.shapes import Shape
 Plan = Scenario[Any, Any]
 Zone = tuple[float, float, float, float]  # left, top, right, bottom
 LANDSCAPES = ("ash", "desert", "tundra", "verdant")
+PARTITION, DOOR, DOORWAY = "partition", "door", "doorway"  # the kinds of terrain that an imported map is made of
 
 
 class DraftError(Exception):
@@ -82,6 +83,8 @@ class Drafting:
 
     scale = 1.0  # of generated terrain: at 1, a house is about 6 long
     lane = 8.0  # the gap that the widest model needs
+    doorway = 1.4  # the gap that a model on foot needs
+    skirmish = 400  # the points of the small forces on an imported map
     harmless: frozenset[str] = frozenset({"road", "hill"})  # the kinds of terrain that stop no model and block no sight
     most: Mapping[str, int] = MappingProxyType({})  # of a kind of terrain
 

@@ -52,10 +52,23 @@ class Record(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit
     """Anything that is read from a file which players may edit."""
 
 
+class Picture(Record, frozen=True, kw_only=True):
+    """Drawn as the ground. `data` is a PNG, JPEG or WebP in base64."""
+
+    box: tuple[Coordinate, Coordinate, Coordinate, Coordinate]  # left, top, right, bottom
+    data: str
+
+    def __post_init__(self) -> None:
+        left, top, right, bottom = self.box
+        if left >= right or top >= bottom:
+            raise ValueError("a picture's `box` is [left, top, right, bottom]")
+
+
 class Table(Record, frozen=True, kw_only=True):
     width: Annotated[float, Meta(ge=12, le=1000), LENGTH]
     depth: Annotated[float, Meta(ge=12, le=1000), LENGTH]
     theme: Literal["ash", "desert", "tundra", "verdant", "space"] = "ash"
+    picture: Picture | None = None
 
     @property
     def size(self) -> Point:

@@ -24,6 +24,8 @@ class EpicDrafting(Drafting):
     objective_radius = CONTROL
     scale = 1.75
     lane = 15.0
+    doorway = 4.2
+    skirmish = 800
     harmless = frozenset({"road", "hill", "crater", "scrub"})
 
     def table_for(self, points: int) -> Point:

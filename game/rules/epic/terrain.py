@@ -44,6 +44,9 @@ KINDS = {
     "road": Going(0),
     "hill": Going(0),
     "crater": Going(0),
+    "partition": Going(6, NO_SAVE, "impassable", "impassable", "impassable"),
+    "door": Going(6, NO_SAVE, "impassable", "impassable", "impassable"),
+    "doorway": Going(0),
 }
 HEIGHTS = {kind: going.height for kind, going in KINDS.items()}
 

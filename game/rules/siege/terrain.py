@@ -33,6 +33,9 @@ KINDS = {
     "marsh": Ground(0, difficult=True, dangerous=True),
     "river": Ground(0, difficult=True),
     "road": Ground(0),
+    "partition": Ground(4, solid=True),
+    "door": Ground(4, solid=True),
+    "doorway": Ground(0),
     "wreck": Ground(2, 5, difficult=True),  # left by a vehicle, and never part of a map
 }
 HEIGHTS = {kind: ground.height for kind, ground in KINDS.items() if kind != "wreck"}

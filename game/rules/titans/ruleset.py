@@ -10,6 +10,7 @@ from game.engine.setup import Problem, Setup
 from game.engine.turns import Phase, Turns
 from game.engine.views import Card, PieceView, RosterEntry
 from game.engine.world import World
+from game.rules.common.doors import Doors
 from game.rules.common.initiative import FirstTurn
 from game.rules.titans import odds, sheets, terrain, views
 from game.rules.titans.army.entries import Entry, Mission
@@ -52,7 +53,7 @@ TURNS = Turns(
         Phase("rally", "Rally", (Repairs(), Rallying(), *_AFTERMATH)),
     ),
     closing=(Phase("end", "End of turn", (EndOfTurn(),)),),
-    interrupts=(Casualties(), Kills()),
+    interrupts=(Casualties(), Kills(), Doors(reach=1)),
 )
 
 

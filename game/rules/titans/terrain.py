@@ -24,11 +24,15 @@ HEIGHTS = {
     "crater": 0.0,
     "broken-ground": 0.0,
     "road": 0.0,
+    "partition": 4.0,
+    "door": 4.0,
+    "doorway": 0.0,
 }
 STOREY = 3.0
 LOW_WALL = 1.5  # infantry climb, and tanks crush, walls up to this high
 SOFT_COVER = ("woods", "marsh")
 HARD_COVER = ("building", "bunker", "ruin", "rubble", "crater")
+WALLS = ("wall", "partition", "door")
 _BUILT = ("building", "bunker", "ruin")
 _DRAG = {"marsh": 4, "river": 4} | dict.fromkeys((*_BUILT, "woods", "rubble", "crater", "broken-ground"), 2)
 
@@ -40,7 +44,7 @@ def passage(profile: Profile, terrain: Terrain) -> tuple[Passage, str]:
     kind = terrain.kind
     if isinstance(profile, TitanProfile):
         return _titan_passage(profile, terrain)
-    tall_wall = kind == "wall" and terrain.height > LOW_WALL
+    tall_wall = kind in WALLS and terrain.height > LOW_WALL
     if profile.speeds is None:
         shut_out = kind in _BUILT and not isinstance(profile, SquadProfile)
         return "impassable" if tall_wall or shut_out else "open", "titans.base.terrain"
@@ -54,7 +58,7 @@ def passage(profile: Profile, terrain: Terrain) -> tuple[Passage, str]:
 
 def _titan_passage(profile: TitanProfile, terrain: Terrain) -> tuple[Passage, str]:
     kind = terrain.kind
-    if kind == "wall":
+    if kind in WALLS:
         return "open" if terrain.height <= profile.knee else "impassable", "titans.terrain.obstacles"
     if kind == "river":
         return "slow", "titans.terrain.river"
@@ -78,7 +82,7 @@ def why_closed(profile: Profile, terrain: Terrain) -> str:
     (way, rule), name, height = passage(profile, terrain), called(terrain), inches(terrain.height)
     if way == "overfly":
         return f"may fly over {name}, but not stop there"
-    if terrain.kind == "wall":
+    if terrain.kind in WALLS:
         limit = f"its knee is at {inches(profile.knee)}" if isinstance(profile, TitanProfile) else ""
         return f"cannot cross {name}: it is {height} high, and {limit or f'the limit is {inches(LOW_WALL)}'}"
     if rule == "titans.terrain.gargant-buildings":

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from pygame import Rect, Surface
 
 from game.engine.components import Terrain
-from game.engine.setup import Table
+from game.engine.setup import Picture, Table
 from game.geometry.shapes import Shape
 from game.ui import theme
 from game.ui.board.cache import Pictures
@@ -33,6 +33,7 @@ class TablePainter:
     def __init__(self, table: Table) -> None:
         self.sharp = True
         self._size = table.size
+        self._picture = table.picture
         self._land = LANDS[table.theme]
         self._litter = litter(self._land, table.size)
         self._terrain: tuple[Terrain, ...] = ()
@@ -143,11 +144,27 @@ class TablePainter:
 
     def _painted(self, scale: float, pixels: Rect) -> Surface:
         window = window_of(scale, pixels)
-        picture = bare_ground(self._land, scale, pixels)
         sketches = [sketch for bounds, sketch in self._features.values() if overlap(bounds, window)]
+        if self._picture:
+            return self._mapped(self._picture, scale, pixels, sketches)
+        picture = bare_ground(self._land, scale, pixels)
         picture.blit(paint([self._litter, *sketches], scale, pixels), (0, 0))
         weather(picture, scale, pixels)
         return picture
+
+    def _mapped(self, picture: Picture, scale: float, pixels: Rect, sketches: list[Sketch]) -> Surface:
+        from game.ui.board.picture import draw_picture, pixels_of
+
+        if pixels_of(picture, scale).contains(pixels):
+            tile = Surface(pixels.size, depth=32)
+        else:
+            tile = bare_ground(self._land, scale, pixels)
+            tile.blit(paint([self._litter], scale, pixels), (0, 0))
+            weather(tile, scale, pixels)
+        draw_picture(tile, picture, scale, pixels)
+        if sketches:
+            tile.blit(paint(sketches, scale, pixels), (0, 0))
+        return tile
 
     def _extent(self, scale: float) -> Rect:
         return Rect(0, 0, round(self._size[0] * scale), round(self._size[1] * scale))

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from game.engine.components import Terrain
 from game.geometry.plane import Point
-from game.ui.board import nature, structures
+from game.ui.board import interiors, nature, structures
 from game.ui.board.ground import Land
 from game.ui.board.site import Site
 from game.ui.board.sketch import Sketch
@@ -27,6 +27,9 @@ PAINTERS: dict[str, Callable[[Sketch, Site], None]] = {
     "woods": nature.woods,
     "jungle": nature.jungle,
     "building": structures.building,
+    "doorway": interiors.doorway,
+    "partition": interiors.partition,
+    "door": interiors.door,
 }
 
 

@@ -80,7 +80,7 @@ def lay_out(
     """The unit in a huddle round a point, with every centre in `area`. Empty if it does not fit."""
     pieces = living(world, group)
     size = max((world.get(piece, Footprint) for piece in pieces), key=lambda footprint: footprint.width)
-    near = [wall.shape for wall in walls(world) if wall.shape.distance_to(at) <= 8]
+    near = [wall.shape for wall in (*walls(world), *solids(world)) if wall.shape.distance_to(at) <= 8]
 
     def has_room(spot: Point) -> bool:
         if area is not None and not shapely.intersects_xy(area, *spot):

@@ -26,7 +26,7 @@ from game.rules.titans.damage.scenes import Scene, strike, strike_squad, victim_
 from game.rules.titans.impairments import initiative
 from game.rules.titans.models import has_charged, squad_profile
 from game.rules.titans.shooting.barrels import barrels
-from game.rules.titans.terrain import of_kind
+from game.rules.titans.terrain import WALLS, of_kind
 
 PARRY, ACCEPT = "parry", "accept"
 _PARRY = "titans.melee.parry"
@@ -50,7 +50,7 @@ def stance(world: World, piece: str, foe: str, special: bool = False) -> Stance:
         found.append(Modifier(f"Attacker number {ganging + 1}", ganging, RULE))
     if has_charged(world, piece):
         found.append(Modifier("Charging", 1, "titans.melee.charge-bonus" if world.has(piece, Titan) else RULE))
-        walls = of_kind(world, "wall", "building", "bunker", "ruin")
+        walls = of_kind(world, *WALLS, "building", "bunker", "ruin")
         if world.has(piece, Trooper) and any(
             t.shape.obstructs(here, there, 0) and not t.shape.contains(here) for t in walls
         ):

@@ -1,0 +1,1 @@
+"""Army lists and maps from other programs, made into army and scenario files."""
