@@ -146,7 +146,7 @@ def _withdraw(world: World, decision: Withdrawal) -> Wishes:
 
     def room(at: Point) -> float:
         # Beyond 30cm it rallies more easily, and further still only takes it out of the battle.
-        return min(45, *(distance(at, foe.at) for foe in foes), 45) - distance(at, decision.centre) / 10
+        return min([45, *(distance(at, foe.at) for foe in foes)]) - distance(at, decision.centre) / 10
 
     def safety(route: Route) -> float:
         plan = decision.plan(route)
