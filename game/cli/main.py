@@ -15,6 +15,7 @@ from game import catalog
 from game.bots.players import HUMAN
 from game.cli import arguments, checking, printing, reports
 from game.cli.common import USUAL_BOT, Army, Json, Source, mention_house_rules, mention_resuming, warn, with_armies
+from game.cli.importing import import_file
 from game.cli.simulate import simulate
 from game.content.errors import ContentError, unknown
 from game.content.names import plain_text
@@ -170,6 +171,7 @@ def svg(
 
 
 app.command()(simulate)
+app.command("import")(import_file)
 
 
 @app.command()

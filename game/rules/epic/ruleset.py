@@ -10,6 +10,7 @@ from game.engine.setup import Problem, Setup
 from game.engine.turns import Phase, Turns
 from game.engine.views import Card, PieceView, RosterEntry
 from game.engine.world import World
+from game.rules.common.doors import Doors
 from game.rules.epic import odds, sheets, terrain, views
 from game.rules.epic.actions import Actions
 from game.rules.epic.activation import Activations
@@ -36,7 +37,7 @@ TURNS = Turns(
         Phase("action", "Action", (Actions(), Activations())),
         Phase("end", "End", (Disengaging(), Criticals(), Shields(), Rallying(), Victory())),
     ),
-    interrupts=(Annihilation(), Withdrawals()),
+    interrupts=(Annihilation(), Withdrawals(), Doors(reach=2.5)),
     each_side=False,
 )
 

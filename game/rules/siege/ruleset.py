@@ -11,6 +11,7 @@ from game.engine.setup import Problem, Setup
 from game.engine.turns import Phase, Turns
 from game.engine.views import Card, PieceView, RosterEntry
 from game.engine.world import BATTLE, World
+from game.rules.common.doors import Doors
 from game.rules.siege import odds, sheets, terrain, views
 from game.rules.siege.army.entries import Entry, Mission, Work
 from game.rules.siege.army.limits import army_problems
@@ -25,6 +26,7 @@ from game.rules.siege.damage.casualties import Casualties
 from game.rules.siege.deployment import AttackerDeploys, DefenderDeploys, FirstTurn
 from game.rules.siege.drafting import SiegeDrafting
 from game.rules.siege.fortress.gates import ForceGates, GateDefence
+from game.rules.siege.lists.reader import SiegeRosterReader
 from game.rules.siege.morale import MoraleTests, Regroup
 from game.rules.siege.movement.phase import HoldCourse, Movement
 from game.rules.siege.movement.ramming import Grind
@@ -53,7 +55,7 @@ TURNS = Turns(
         Phase("assault", "Assault", (Charges(), Fights(), Consolidation(), RestoreShields())),
     ),
     closing=(Phase("end", "End of turn", (EndOfRound(),)),),
-    interrupts=(Warlords(), Casualties()),
+    interrupts=(Warlords(), Casualties(), Doors(reach=1)),
 )
 
 
@@ -70,6 +72,7 @@ class Siege(RuleSet):
     coverage = SiegeCoverage()
     drafting = SiegeDrafting()
     recruiting = SiegeRecruiting()
+    roster_reader = SiegeRosterReader()
     tactics = TACTICS
     puzzles = PUZZLES
 
