@@ -8,7 +8,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from game.content.errors import KeyPath
+from game.content.errors import KeyPath, unknown
 from game.content.scenarios import problems_of
 from game.drafts.edits import sentence, value_at
 from game.engine.components import base_of, pieces_of
@@ -55,6 +55,9 @@ class Layout:
 
     @cached_property
     def world(self) -> World:
+        known = self.ruleset.terrain_heights
+        if strange := next((it.kind for it in self.scenario.terrain if it.kind not in known), None):
+            raise DraftError(sentence(unknown("terrain", strange, known)))
         try:
             return self.ruleset.opening(self.setup)
         except Exception:
@@ -128,7 +131,7 @@ class Layout:
     def faults(self) -> list[Fault]:
         """Every problem. A file's reader stops at the first kind that it meets, so the later kinds are asked too."""
         problems = problems_of(self.ruleset, self.setup)
-        if problems:
+        if problems and problems != self._position_problems:
             problems += [*self.ruleset.problems(self.setup), *self._position_problems]
         return list(dict.fromkeys(map(self._fault, problems)))
 
@@ -139,7 +142,12 @@ class Layout:
 
     @cached_property
     def _position_problems(self) -> list[Problem]:
-        return list(self.ruleset.drafting.position_problems(self.world))
+        try:
+            return list(self.ruleset.drafting.position_problems(self.world))
+        except LookupError:
+            if problems_of(self.ruleset, self.setup):  # they wait until what the scenario names exists
+                return []
+            raise
 
     def _fault(self, problem: Problem) -> Fault:
         place, cause = problem.place, problem.cause

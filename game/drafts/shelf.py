@@ -33,7 +33,7 @@ class Work:
     def __init__(self, draft: Draft, file: Path | None = None, backup: Path | None = None) -> None:
         self.draft, self.file, self.backup = draft, file, backup
         self._saved = None if backup else draft.scenario
-        self._kept = draft.scenario
+        self._kept, self._id = draft.scenario, draft.scenario.id
 
     @property
     def is_changed(self) -> bool:
@@ -45,7 +45,7 @@ class Work:
         if scenario is self._kept:
             return
         if self.is_changed:
-            self.backup = catalog.store_scenario(scenario, self.backup or self._unused_backup())
+            self.backup = catalog.store_scenario(replace(scenario, id=self._id), self.backup or self._unused_backup())
         else:
             self.discard_backup()
         self._kept = scenario
@@ -53,8 +53,11 @@ class Work:
     def save(self, as_copy: bool = False) -> Path:
         """A new file is named after the title, and never replaces another."""
         scenario, file = self.draft.scenario, None if as_copy else self.file
-        file = file or unused_file(scenarios_dir(), scenario.title)
-        self.file = catalog.store_scenario(replace(scenario, id=file.stem[:80]), file)
+        name = self._id
+        if file is None:
+            file = unused_file(scenarios_dir(), scenario.title)
+            name = file.stem
+        self.file, self._id = catalog.store_scenario(replace(scenario, id=name), file), name
         self._saved = self._kept = scenario
         self.discard_backup()
         return file
@@ -106,9 +109,9 @@ def new_work(ruleset: RuleSet) -> Work:
     return Work(Draft(setup, loose=True))
 
 
-def copy_of(setup: Setup) -> Work:
+def copy_of(setup: Setup, loose: bool = False) -> Work:
     """To change a shipped scenario, or a quick battle."""
-    return Work(Draft(setup))
+    return Work(Draft(setup, loose))
 
 
 def open_work(path: Path) -> Work:

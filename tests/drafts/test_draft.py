@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from game import catalog
 from game.content.errors import ContentError
+from game.content.rulebook import rulebook
 from game.drafts import edits, shelf
 from game.drafts.draft import Draft
 from game.drafts.layout import kind_of
@@ -142,8 +143,6 @@ def test_a_transport_takes_its_passengers_with_it():
 
 @pytest.mark.parametrize("name", RULESETS)
 def test_every_mission_setting_can_be_set_and_cites_a_rule_that_exists(name):
-    from game.content.rulebook import rulebook
-
     draft = shelf.new_work(catalog.rulesets()[name]).draft
     assert draft.layout.faults == []
     for term in draft.drafting.settings:
@@ -166,8 +165,27 @@ def test_unsaved_work_is_kept_apart_from_the_file_until_it_is_saved(home):
     assert later.save(as_copy=True).name == "ambush-2.toml"
 
 
-def test_a_file_that_names_an_unknown_profile_is_refused_with_the_nearest(home):
-    path = shelf.copy_of(catalog.load_setup("titans-duel")).save()
-    path.write_text(path.read_text().replace('"reaver"', '"raever"'))
-    with pytest.raises((DraftError, ContentError), match="did you mean 'reaver'"):
-        shelf.open_work(path)
+def mistyped(name, right, wrong):
+    path = shelf.copy_of(catalog.load_setup(name)).save()
+    path.write_text(path.read_text().replace(right, wrong, 1))
+    return path
+
+
+@pytest.mark.parametrize(("right", "wrong"), [("reaver", "raever"), ("building", "biulding")])
+def test_a_file_that_cannot_be_laid_out_is_refused_with_the_nearest_id(right, wrong):
+    with pytest.raises((DraftError, ContentError), match=f"did you mean '{right}'"):
+        shelf.open_work(mistyped("titans-river", f'"{right}"', f'"{wrong}"'))
+
+
+def test_a_file_with_a_garrison_in_no_section_opens_so_that_it_can_be_mended():
+    draft = shelf.open_work(mistyped("siege-outpost", 'section = "North Wall"', 'section = "Nowhere"')).draft
+    assert [fault.thing for fault in draft.layout.faults] == [("armies", 1, "units", 0)]
+    draft.set_loose(1, True)
+    draft.settle()
+    assert draft.layout.faults == []
+
+
+def test_a_file_keeps_its_own_id():
+    work = shelf.open_work(mistyped("fleet-patrol", 'id = "', 'id = "my-'))
+    work.draft.set(("rounds",), 3)
+    assert catalog.load_setup(work.save()).scenario.id == "my-picket-at-carrow-s-star"

@@ -15,10 +15,10 @@ def quick(name, points, seed):
 
 
 @pytest.mark.parametrize("name", SMALL)
-def test_every_seed_gives_a_legal_battle_of_about_its_points(name):
+def test_a_seed_gives_a_legal_battle_of_about_its_points(name):
     ruleset = catalog.rulesets()[name]
     points = ruleset.drafting.totals[0]
-    for seed in range(2):
+    for seed in range(4 if name == "fleet" else 1):  # tools/quick_battles.py tries many more
         setup = quick(name, points, seed)
         assert catalog.load_setup(catalog.store_scenario(setup.scenario)).scenario == setup.scenario
         allowed = (points, points * 0.75 if name == "siege" else points)

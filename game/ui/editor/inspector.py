@@ -134,6 +134,8 @@ class Inspector:
     def _terrain(self, column: Column, thing: Thing, feature: Feature) -> None:
         draft, heights, (length, width) = self.draft, self.draft.ruleset.terrain_heights, edits.size_of(feature)
 
+        most = max(*draft.scenario.table.size, length, width)
+
         def resize(length: float, width: float) -> None:
             draft.set(thing, edits.resized(feature, (length, width)))
 
@@ -145,9 +147,9 @@ class Inspector:
         )
         height = heights.get(feature.kind, 0) if feature.height is None else feature.height
         self._length(column, "Height", height, partial(draft.set, (*thing, "height")))
-        self._length(column, "Across" if feature.radius else "Length", length, lambda it: resize(it, width), 0.2)
+        self._length(column, "Across" if feature.radius else "Length", length, lambda it: resize(it, width), 0.2, most)
         if not feature.radius:
-            self._length(column, "Width", width, partial(resize, length), 0.2)
+            self._length(column, "Width", width, partial(resize, length), 0.2, most)
         if feature.size:
             self._facing(column, thing, feature.facing)
         self._position(column, thing)

@@ -82,7 +82,7 @@ class QuickBattle(Layer):
 
     def _edit(self) -> None:
         assert self.setup is not None
-        edit(self.app, shelf.copy_of(self.setup))
+        edit(self.app, shelf.copy_of(self.setup, loose=True))
 
     def key(self, event: pygame.Event) -> None:
         if event.key == pygame.K_ESCAPE:
