@@ -20,7 +20,7 @@ ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 OLDEST_PYTHON = (3, 11)
-COMMANDS = ("play", "list", "rules", "check", "render", "table", "svg", "simulate", "odds", "--help", "--version")
+COMMANDS = ("play", "table", "replay", "list", "rules", "check", "render", "svg", "simulate", "odds", "import")
 
 
 def main(arguments: "list[str]") -> int:
@@ -42,7 +42,7 @@ def main(arguments: "list[str]") -> int:
 
 
 def game_arguments(given: "list[str]") -> "list[str]":
-    return given if not given or given[0] in COMMANDS else ["play", *given]
+    return given if not given or given[0] in (*COMMANDS, "--help", "--version") else ["play", *given]
 
 
 def pytest_arguments(given: "list[str]") -> "list[str]":
