@@ -200,6 +200,10 @@ class App:
                 wheel(event.precise_y)
             elif ui.under_pointer() is None:
                 top.mouse(event)
+        elif event.type == pygame.DROPFILE:
+            from game.ui.importing.arrivals import receive
+
+            receive(self, Path(event.file))
         elif event.type == pygame.WINDOWFOCUSLOST:
             self.modifiers = 0
         elif event.type in (pygame.KEYDOWN, pygame.KEYUP):

@@ -52,6 +52,7 @@ class Menu(Layer):
             "Make your own": [
                 Door("Armies", self._armies, "Build an army, or design a Titan"),
                 Door("Scenario editor", self._editor, "Tables, terrain, fortresses and missions"),
+                Door("Import", self._import, "An army list from BattleScribe or New Recruit, or a Universal VTT map"),
                 Door("House rules", self._house_rules, "Change or add units, weapons and tables"),
             ],
             "Game": [
@@ -81,6 +82,11 @@ class Menu(Layer):
         from game.ui.editor.screen import open_editor
 
         open_editor(self.app)
+
+    def _import(self) -> None:
+        from game.ui.importing.browser import Browser
+
+        self.app.open(Browser(self.app))
 
     def _lab(self) -> None:
         from game.ui.lab.screen import LabScreen
