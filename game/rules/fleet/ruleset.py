@@ -22,8 +22,8 @@ from game.rules.fleet.movement.krakens import Jaws
 from game.rules.fleet.movement.phase import Drift, Momentum, Movement
 from game.rules.fleet.orders import Captains, OrdersLapse
 from game.rules.fleet.profiles import Entry, Mission, Register
-from game.rules.fleet.recruiting import FleetRecruiting
 from game.rules.fleet.puzzles import PUZZLES
+from game.rules.fleet.recruiting import FleetRecruiting
 from game.rules.fleet.repairs import DamageControl, MarkersFade
 from game.rules.fleet.shooting.phase import Shooting
 from game.rules.fleet.tactics import TACTICS
