@@ -21,9 +21,11 @@ from game.rules.siege.movement.placing import SetDown
 from game.rules.siege.shooting.phase import Shoot
 from game.rules.siege.tactics import footwork, gunnery, lineup
 from game.rules.siege.tactics.gunnery import Level
+from game.rules.siege.tactics.manoeuvres import IN_THE_RACE, Manoeuvre, can_judge
 from game.rules.siege.tactics.orders import order_of
-from game.rules.siege.tactics.plans import relay
+from game.rules.siege.tactics.plans import relay, turns_left
 
+_ENDGAME = 3  # turns left
 _HABITS = {
     "death-or-glory": "Lets the tank pass, rather than risk a model",
     "survivors": "Comes out on the inside, where the relay is",
@@ -49,6 +51,14 @@ def _answer(world: World, decision: Decision[Any], level: Level, stream: Random)
         if decision.activity == "deployment":
             return (yield from lineup.next_unit(world, decision))
         return (yield from _next_unit(world, decision, level))
+    if (
+        isinstance(decision, Move | SetDown)
+        and _is_endgame(world, decision.subject, level)
+        and can_judge(world, decision)
+    ):
+        choice = yield from Manoeuvre(world, decision).best(searching=False)
+        yield choice.reason
+        return choice.answer
     if isinstance(decision, Move):
         return (yield from footwork.move(world, decision, order_of(world, decision.subject, shrewd)))
     if isinstance(decision, Shoot):
@@ -60,6 +70,12 @@ def _answer(world: World, decision: Decision[Any], level: Level, stream: Random)
     if isinstance(decision, SetDown):
         return (yield from _set_down(world, decision, shrewd))
     return (yield from _by_habit(decision))
+
+
+def _is_endgame(world: World, group: str, level: Level) -> bool:
+    """When the last turns come, `normal` weighs the obvious moves of those near the relay before it makes one."""
+    body = bodies(world).get(group) if level == "normal" and turns_left(world) <= _ENDGAME else None
+    return body is not None and body.kind != "flyer" and distance(body.at, relay(world)) < IN_THE_RACE
 
 
 def _set_down(world: World, decision: SetDown, shrewd: bool) -> Thinking:
@@ -105,7 +121,7 @@ def _should_act(world: World, activity: str, group: str, level: Level) -> bool:
     if gate := world.find(group, Section):
         return gate.open
     if activity == "movement":
-        return order_of(world, group, level == "normal") is not None
+        return _is_endgame(world, group, level) or order_of(world, group, level == "normal") is not None
     if activity == "charges":
         return level == "baseline" or bool(gunnery.prey(world, bodies(world)[group]))
     return activity == "shooting"

@@ -34,6 +34,7 @@ _HEADINGS = range(0, 360, 45)
 _SPOTS = 24
 _WORTH_MOVING = 1  # points
 _SHELTERED = 0.15  # of the danger outside, for those aboard
+IN_THE_RACE = 28  # inches from the relay
 _RIDE = 10  # inches
 
 
@@ -96,12 +97,13 @@ class Manoeuvre:
             judge.haste * _RIDE * (rolls and self.order is None and self.hull is not None),
         )
 
-    def best(self) -> Sliced[Choice]:
+    def best(self, searching: bool = True) -> Sliced[Choice]:
+        """Without `searching`, of the obvious moves alone."""
         yield from self.judge.outlook.survey()
         stay = self.verdict(Pick(STAY))
         assert stay is not None
         best: tuple[float, Answer, Verdict] = (stay.worth + _WORTH_MOVING, Pick(STAY), stay)
-        ideas = yield from self._ideas(stay)
+        ideas = yield from self._ideas(stay, searching)
         for answer in ideas:
             if self.decision.check(answer) is None and (verdict := self.verdict(answer)) and verdict.worth > best[0]:
                 best = verdict.worth, answer, verdict
@@ -114,14 +116,15 @@ class Manoeuvre:
             yield
         return Choice(verdict.worth - stay.worth, answer, self._reason(answer, verdict, stay))
 
-    def _ideas(self, stay: Verdict) -> Sliced[list[Answer]]:
+    def _ideas(self, stay: Verdict, searching: bool) -> Sliced[list[Answer]]:
         decision = self.decision
         ideas: list[Answer] = [Pick(it.id) for it in decision.exits if it.id.split()[0] in ("man", "close", "board")]
         if isinstance(decision, Move):
             ideas += [finished(footwork.move(self.real, decision, self.order))] if self.order else []
             yield
         sifted = []
-        for at, mode in _places(self.world, decision, self.body, self.order.points[0] if self.order else None):
+        places = _places(self.world, decision, self.body, self.order.points[0] if self.order else None)
+        for at, mode in places if searching else ():
             length = distance(self.body.at, at) if isinstance(decision, Move) else PACE
             ending = endings.guessed(self.world, self.body, at, endings.footing_after(self.body, mode, length))
             sifted.append((self.judge(ending).worth, at, mode))
@@ -134,9 +137,12 @@ class Manoeuvre:
             if decision.check(answer := self._towards(at, mode)) is None:
                 ideas.append(answer)
             yield
-        if not self.judge.moves and isinstance(decision, Move) and distance(self.body.at, relay(self.world)) < 24:
-            # Every inch counts on the last turn, so the direct routes are always plotted.
-            ideas += [self._towards(relay(self.world), mode) for mode in _modes(decision)]
+        if not (searching and self.judge.moves) and distance(self.body.at, relay(self.world)) < IN_THE_RACE:
+            # Every inch counts at the end, so the direct routes are always plotted.
+            if isinstance(decision, Move):
+                ideas += [self._towards(relay(self.world), mode) for mode in _modes(decision)]
+            else:
+                ideas.append(finished(footwork.set_down(self.real, decision, relay(self.world))))
         return [_settled(decision, answer) for answer in ideas]
 
     def _towards(self, at: Point, mode: str) -> Answer:

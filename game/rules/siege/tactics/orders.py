@@ -18,6 +18,8 @@ from game.rules.siege.shooting.barrels import guns_of
 from game.rules.siege.tactics.firepower import melee_worth
 from game.rules.siege.tactics.plans import (
     focus,
+    has_foot_in,
+    has_way_in,
     intruders,
     is_breached,
     is_through,
@@ -45,7 +47,7 @@ class Order(Struct, frozen=True):
 def order_of(world: World, group: str, shrewd: bool) -> Order | None:
     if aboard := world.find(group, Aboard):
         carrier = bodies(world).get(aboard.transport)
-        if carrier is None or not _should_unload(world, carrier):
+        if carrier is None or not _should_unload(world, carrier, shrewd):
             return None
         entry = world.get(way_in(world, carrier), Section)
         shut_out = carrier.side == ATTACKER and not (is_within(world, carrier.at) or entry.open or entry.fallen)
@@ -58,7 +60,7 @@ def order_of(world: World, group: str, shrewd: bool) -> Order | None:
     return _attack(world, body, shrewd) if body.side == ATTACKER else _defend(world, body, shrewd)
 
 
-def _should_unload(world: World, carrier: Body) -> bool:
+def _should_unload(world: World, carrier: Body, shrewd: bool) -> bool:
     if carrier.kind == "building":
         return False
     if carrier.model.is_fixed or damage_of(world, carrier.group).immobile or carrier.side == DEFENDER:
@@ -70,6 +72,8 @@ def _should_unload(world: World, carrier: Body) -> bool:
     key = way_in(world, carrier)
     section = world.get(key, Section)
     if not carrier.within(section.shape, 5):
+        return False
+    if shrewd and not (section.fallen or section.open or has_foot_in(world, section)):
         return False
     # At a closed gate the tank pushes alone, unless it needs more hands.
     outnumbered = section.kind == "gate" and pushing(world, key, DEFENDER) >= 6
@@ -115,7 +119,7 @@ def _attack(world: World, body: Body, shrewd: bool) -> Order | None:
     door, is_open = threshold(section, body), section.fallen or section.open
     outside = step(door, section.facing, section.thickness / 2 + max(1.5, body.model.width / 2 + 0.3))
     if body.kind == "vehicle" and not loaded:
-        return _support(world, body, section)
+        return _support(world, body, section, shrewd)
     close = any(
         it.near(body.at, body.radius + 13) and _is_exposed(world, it, is_open) for it in on_the_ground(world, DEFENDER)
     )
@@ -127,9 +131,11 @@ def _attack(world: World, body: Body, shrewd: bool) -> Order | None:
         return Order(
             f"Makes for the way in at {name_of(world, key)}", (*[outside] * (not aligned), inside, relay(world)), pace
         )
-    if body.kind == "vehicle" and section.kind != "gate":
+    # A gate is worth forcing only if it can be kept open, and a hull that touches it suffers when it falls.
+    if body.kind == "vehicle" and (section.kind != "gate" or (shrewd and not has_foot_in(world, section))):
         why = f"Brings its troops up to {name_of(world, key)}, ready for its fall"
-        return Order(why, (step(outside, section.facing, 4),), pace) if not body.within(section.shape, 5) else None
+        spot = step(outside, section.facing, 4)
+        return Order(why, (spot,), pace) if not body.within(section.shape, 5) else None
     touching = len(body.within(section.shape, CONTACT))
     if touching and (len(body.bases) == 1 or touching >= 5):
         return None
@@ -150,20 +156,20 @@ def _is_exposed(world: World, enemy: Body, breached: bool) -> bool:
 
 
 def _may_leap(world: World) -> bool:
-    """Jump troops that go over the wall alone die alone, so they hang back until the rest are at it."""
+    """Jump troops that go over the wall alone die alone, so they hang back until the rest have a way in."""
     others = [it for it in on_the_ground(world, ATTACKER) if not (it.model.is_fixed or leaps(world, it.group))]
-    arrived = any(it.within(section.shape, 6) for it in others for section in standing(world).values())
-    return arrived or not others or bool(intruders(world)) or turns_left(world) <= 4
+    return has_way_in(world) or not others or bool(intruders(world)) or turns_left(world) <= 3
 
 
-def _support(world: World, body: Body, entry: Section) -> Order | None:
+def _support(world: World, body: Body, entry: Section, shrewd: bool) -> Order | None:
     """A tank with no passengers brings its guns into range, and keeps out of the troops' way."""
     target = standing(world).get(focus(world), entry)
     guns = [weapon for _, _, weapon in guns_of(world, body.group)]
     best = max(guns, key=lambda weapon: weapon.strength, default=None)
     if "skimmer" in body.model.rules and (intruders(world) or turns_left(world) <= 1):
         return Order("Skims the wall to contest the relay", (relay(world),))
-    if entry.kind == "gate" and not (entry.open or entry.fallen) and "tank" in body.model.rules:
+    shut = entry.kind == "gate" and not (entry.open or entry.fallen)
+    if shut and "tank" in body.model.rules and (not shrewd or has_foot_in(world, entry)):
         # A hull counts as six models in a push.
         if body.within(entry.shape, CONTACT):
             return None
