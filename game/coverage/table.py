@@ -201,6 +201,15 @@ class FreeTable:
     def redo(self) -> None:
         self._step(self._redo, self._undo, "redo")
 
+    def restore(self, wanted: Snapshot) -> None:
+        now = self.world.snapshot()
+        for key in now.keys() - wanted.keys():
+            self.world.drop(key[0], type(now[key]))
+        for key, component in wanted.items():
+            if now.get(key) != component:
+                self.world.set(key[0], component)
+        self.world.take_changes()
+
     def problems(self) -> list[tuple[str, tuple[str, ...]]]:
         """Why no battle can start from here: each a sentence, with the pieces at fault."""
         world, coverage = self.world, self.ruleset.coverage
@@ -262,14 +271,8 @@ class FreeTable:
     def _step(self, source: list[Snapshot], sink: list[Snapshot], verb: str) -> None:
         if not source:
             raise TableError(f"There is nothing to {verb}.")
-        now, wanted = self.world.snapshot(), source.pop()
-        sink.append(now)
-        for key in now.keys() - wanted.keys():
-            self.world.drop(key[0], type(now[key]))
-        for key, component in wanted.items():
-            if now.get(key) != component:
-                self.world.set(key[0], component)
-        self.world.take_changes()
+        sink.append(self.world.snapshot())
+        self.restore(source.pop())
         self._before = None
 
     def _is_model(self, entity: str) -> bool:

@@ -79,10 +79,10 @@ class LuckMeter:
 
 
 def _actions(battle: Battle) -> Iterator[tuple[Checkpoint, Checkpoint]]:
-    """Each runs from a player's choice until all that came of it is settled."""
+    """Each runs from a player's choice until all that came of it is settled, or the referee steps in."""
     start = None
     for point in checkpoints(battle):
-        if point.opens_with_answer or point.mark is battle.history.marks[-1]:
+        if point.opens_with_answer or point.is_ruling or point.mark is battle.history.marks[-1]:
             if start:
                 yield start, point
             start = point

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from game.dice.streams import SeededDice
 from game.engine.battle import Battle
 from game.engine.events import Event
-from game.engine.history import Answered, Entry, History, Mark, Rewound
+from game.engine.history import Answered, Entry, History, Mark, Refereed, Rewound
 from game.engine.world import Change, Snapshot, World
 
 
@@ -23,6 +23,10 @@ class Checkpoint:
     def opens_with_answer(self) -> bool:
         """Whether a player began it, so that no dice are still waiting for their result."""
         return isinstance(next((entry for entry in self.entries if not isinstance(entry, Rewound)), None), Answered)
+
+    @property
+    def is_ruling(self) -> bool:
+        return any(isinstance(entry, Refereed) for entry in self.entries)
 
     def world(self) -> World:
         return World(self.battle.setup, self.state)

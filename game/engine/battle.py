@@ -1,6 +1,7 @@
 """The driver: it runs procedures, throws their dice, checks answers and keeps the history."""
 
 from collections import deque
+from collections.abc import Sequence
 from hashlib import sha256
 from numbers import Integral, Real
 from typing import Any
@@ -12,8 +13,8 @@ from game.dice.streams import Dice, SeededDice
 from game.engine.answers import Answer
 from game.engine.components import Clock, Outcome
 from game.engine.decisions import Choose, Decision, Refusal
-from game.engine.events import REAL_DICE_RULE, Event, Note, roll_event
-from game.engine.history import Answered, Entry, History, Mark, Rewound, Rolled, Skipped
+from game.engine.events import REAL_DICE_RULE, REFEREE_RULE, Event, Note, roll_event
+from game.engine.history import Answered, Entry, History, Mark, Refereed, Rewound, Rolled, Skipped
 from game.engine.ruleset import RuleSet
 from game.engine.setup import Setup
 from game.engine.turns import Procedure, System
@@ -21,6 +22,7 @@ from game.engine.world import World
 
 # This many steps between two decisions can only be a system that never finishes.
 _STALL = 50_000
+_REWIND = "game.rewind"
 
 
 class RefusedError(Exception):
@@ -63,6 +65,7 @@ class Battle:
         self.answers = 0
         self.restores = 0
         self._rolls = 0
+        self._dice_run = 0
         self._feed: deque[Entry] = deque()
         self._procedure: Procedure | None = None
         self._system: System | None = None
@@ -99,9 +102,8 @@ class Battle:
         self._run(self._record(roll, Rolled(faces, real=True) if faces else self._own_throw(roll)))
 
     def can_undo(self, player: int) -> bool:
-        """Undo stops at the last roll and at the opponent's last answer."""
-        last = self.history.tape[-1] if self.history.tape else None
-        return isinstance(last, Answered) and last.player == player
+        """Undo stops at the last roll and at the opponent's last answer. Either player may undo a ruling."""
+        return bool(self.history.tape) and _is_own(self.history.tape[-1], player)
 
     def undo(self, player: int) -> None:
         if not self.can_undo(player):
@@ -109,16 +111,40 @@ class Battle:
         self.go_to(len(self.history.tape) - 1)
 
     def last_moment(self, player: int) -> int | None:
-        """The moment of the player's latest answer, for `rewind`."""
+        """The moment of the player's latest answer, or of a later ruling, for `rewind`."""
         tape = self.history.tape
-        mine = (i for i in reversed(range(len(tape))) if isinstance(e := tape[i], Answered) and e.player == player)
-        return next(mine, None)
+        return next((moment for moment in reversed(range(len(tape))) if _is_own(tape[moment], player)), None)
 
     def rewind(self, moment: int, new_dice: bool = True) -> None:
         """Go back to one of `history.moments()`. If that unrolls any dice, the log says so."""
-        past_dice = any(isinstance(entry, Rolled) for entry in self.history.tape[moment:])
-        self.history.rewinds += past_dice and new_dice
-        self.go_to(moment, *([Rewound()] if past_dice else []))
+        history = self.history
+        past_dice = any(isinstance(entry, Rolled | Rewound) for entry in history.tape[moment:])
+        history.rewinds += past_dice and new_dice
+        # The dice to keep are the run that the first roll to be taken back came from.
+        rolls = (index for index in range(moment, len(history.tape)) if isinstance(history.tape[index], Rolled))
+        run = history.rewinds if new_dice else _dice_run(history.tape[: next(rolls, len(history.tape))])
+        self.go_to(moment, *([Rewound(run)] if past_dice else []))
+
+    def cannot_referee(self) -> Refusal | None:
+        """A ruling comes between two procedures, so nothing but selections may have come of the one in hand."""
+        if self.outcome:
+            return Refusal(REFEREE_RULE, "The battle is over.")
+        if not self.world.the(Clock).round:
+            return Refusal(REFEREE_RULE, "The first turn must begin before the referee can step in.")
+        taken = sum(not isinstance(entry, Rewound) for entry in self.history.tape[self.history.marks[-1].tape :])
+        if self.decision is None or taken > len(self.selections):
+            return Refusal(REFEREE_RULE, "This action must be finished before the referee can step in.")
+        return None
+
+    def referee(self, events: Sequence[Event]) -> None:
+        """Back out of any selections, apply these events' changes at the last checkpoint, and go on from there."""
+        if refusal := self.cannot_referee():
+            raise RefusedError(refusal)
+        history, mark = self.history, self.history.marks[-1]
+        history.tape[mark.tape :] = [*(it for it in history.tape[mark.tape :] if isinstance(it, Rewound)), Refereed()]
+        history.events[mark.events :] = [*(it for it in history.events[mark.events :] if it.rule == _REWIND), *events]
+        history.marks.append(Mark(len(history.tape), len(history.events)))
+        self._restore(len(history.marks) - 1, [])
 
     def go_to(self, moment: int, *then: Entry) -> None:
         """Restore the last checkpoint before this place on the tape, and feed in what came after it."""
@@ -161,6 +187,7 @@ class Battle:
         self.world = World(self.setup, history.state(mark.events))
         self.answers = sum(isinstance(entry, Answered) for entry in history.tape)
         self._rolls = sum(isinstance(entry, Rolled) for entry in history.tape)
+        self._dice_run = _dice_run(history.tape)
         self.decision = self.awaited_roll = self._procedure = None
         self._feed = deque(feed)
         self.restores += 1
@@ -224,7 +251,7 @@ class Battle:
         return None
 
     def _own_throw(self, roll: Roll[Any]) -> Rolled:
-        return Rolled(self.dice.throw(roll, self._rolls, self.history.rewinds))
+        return Rolled(self.dice.throw(roll, self._rolls, self._dice_run))
 
     def _record(self, roll: Roll[Any], entry: Rolled) -> Any:
         """Gives the roll's value."""
@@ -239,7 +266,8 @@ class Battle:
         self._flush()
         while self._feed and isinstance(self._feed[0], Rewound):
             self.history.tape.append(self._feed.popleft())
-            self._log(Note("game.rewind", "The battle is rewound past dice to here", side=decision.player))
+            self._dice_run = _dice_run(self.history.tape)
+            self._log(Note(_REWIND, "The battle is rewound past dice to here", side=decision.player))
         if not self._feed:
             return None
         entry = self._feed.popleft()
@@ -290,6 +318,14 @@ def _plain_number(value: Any) -> float:
     if not isinstance(value, Real):
         raise TypeError(f"it holds a {type(value).__name__}")
     return int(value) if isinstance(value, Integral) else float(value)
+
+
+def _is_own(entry: Entry, player: int) -> bool:
+    return isinstance(entry, Refereed) or (isinstance(entry, Answered) and entry.player == player)
+
+
+def _dice_run(tape: Sequence[Entry]) -> int:
+    return next((entry.dice for entry in reversed(tape) if isinstance(entry, Rewound)), 0)
 
 
 def _skipping(world: World, system: System) -> Procedure:

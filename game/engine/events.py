@@ -9,6 +9,7 @@ from game.engine.world import Change
 from game.geometry.plane import Point
 
 REAL_DICE_RULE = "game.real-dice"
+REFEREE_RULE = "game.referee"
 Tone = Literal["phase", "action", "roll", "plain", "shield", "damage", "kill", "repair", "reason"]
 Effect = Literal["glide", "beam", "shell", "bullets", "flame", "scatter", "blast", "shield", "hit", "strike", "explode"]
 

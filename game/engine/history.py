@@ -30,6 +30,8 @@ class Rolled(_Entry, frozen=True, tag="dice"):
 class Rewound(_Entry, frozen=True, tag="rewind"):
     """The player came back to this decision from beyond a roll."""
 
+    dice: int = 0  # which of the battle's runs of dice is thrown from here on
+
 
 class Skipped(_Entry, frozen=True, tag="skip"):
     """A system failed, and the player chose to go on without it for the rest of the phase."""
@@ -37,7 +39,11 @@ class Skipped(_Entry, frozen=True, tag="skip"):
     system: str
 
 
-Entry = Answered | Rolled | Rewound | Skipped
+class Refereed(_Entry, frozen=True, tag="referee"):
+    """The referee changed the world between two procedures. A mark follows it, so it is never fed in again."""
+
+
+Entry = Answered | Rolled | Rewound | Skipped | Refereed
 
 
 class Mark(Struct, frozen=True, array_like=True):
@@ -51,7 +57,7 @@ class History(Struct):
     tape: list[Entry] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)
     marks: list[Mark] = field(default_factory=list)
-    rewinds: int = 0  # each one changes all the dice to come
+    rewinds: int = 0  # how many runs of dice have been begun, after the first
 
     def state(self, events: int) -> Snapshot:
         """The world after this many events."""
@@ -62,8 +68,8 @@ class History(Struct):
         return snapshot
 
     def moments(self) -> list[int]:
-        """Each place on the tape where a player answered: the moments that a battle can go back to."""
-        return [index for index, entry in enumerate(self.tape) if isinstance(entry, Answered)]
+        """Each place on the tape where a player answered or the referee ruled: the moments to go back to."""
+        return [index for index, entry in enumerate(self.tape) if isinstance(entry, Answered | Refereed)]
 
     def copy(self) -> "History":
         return History(list(self.tape), list(self.events), list(self.marks), self.rewinds)

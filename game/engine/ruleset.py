@@ -15,6 +15,7 @@ from game.engine.drafting import Drafting
 from game.engine.overlays import Overlay
 from game.engine.puzzles import Puzzle
 from game.engine.recruiting import Fielded, Recruiting
+from game.engine.refereeing import Referee
 from game.engine.rosters import RosterReader
 from game.engine.setup import Problem, Setup, Switch, Unit
 from game.engine.turns import Turns
@@ -58,6 +59,7 @@ class RuleSet(ABC):
     coverage: Coverage
     drafting = Drafting()
     recruiting = Recruiting()
+    referee: type[Referee] = Referee
     roster_reader: RosterReader | None = None  # for army lists from other programs
     tactics: Mapping[str, Bot]  # by level; `random` needs none
     puzzles: Sequence[Puzzle] = ()

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from game.engine.battle import Battle
 from game.engine.components import Clock, roster_group
+from game.engine.events import REFEREE_RULE
 from game.engine.ruleset import RuleSet
 from game.engine.setup import SIDES
 from game.engine.views import RosterEntry
@@ -33,6 +34,12 @@ def services(battle: Battle) -> tuple[Service, ...]:
     attackers: Sequence[str] = ()
     harmed = new_procedure = False
     for index, event in enumerate(history.events[opening:], opening):
+        if event.rule == REFEREE_RULE:
+            books.settle(attackers)
+            world.apply(event.changes)
+            books.overlook()
+            attackers, harmed = (), False
+            continue
         world.apply(event.changes)  # they were made before the event, so under the attack before it
         new_procedure |= index in starts
         # What follows with no action of its own, such as an explosion, still belongs to the attack.
@@ -57,6 +64,10 @@ class _Books:
 
     def _read(self) -> list[dict[str, RosterEntry]]:
         return [{entry.group: entry for entry in self._ruleset.roster(self._world, side)} for side in SIDES]
+
+    def overlook(self) -> None:
+        """What has changed since the last settling is nobody's doing."""
+        self._rosters = self._read()
 
     def settle(self, attackers: Sequence[str]) -> None:
         before, self._rosters = self._rosters, self._read()

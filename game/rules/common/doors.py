@@ -34,6 +34,10 @@ class Doors(System):
         return None
 
 
+def opened(door: Terrain) -> Terrain:
+    return replace(door, kind=DOORWAY, name="an open door", height=0)
+
+
 def _open(world: World, key: str, piece: str) -> Procedure:
-    world.set(key, replace(world.get(key, Terrain), kind=DOORWAY, name="an open door", height=0))
+    world.set(key, opened(world.get(key, Terrain)))
     yield Note(RULE, f"{name_of(world, piece)} opens a door", "action", side=side_of(world, piece))

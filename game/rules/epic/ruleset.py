@@ -23,6 +23,7 @@ from game.rules.epic.muster import army_problems, muster, position_problems
 from game.rules.epic.profiles import Codex, Entry, Mission
 from game.rules.epic.puzzles import PUZZLES
 from game.rules.epic.recruiting import EpicRecruiting
+from game.rules.epic.refereeing import EpicReferee
 from game.rules.epic.strategy import Arming, Declarations, StrategyRoll
 from game.rules.epic.tactics import TACTICS
 from game.rules.epic.tactics.appraisal import appraise
@@ -55,6 +56,7 @@ class Epic(RuleSet):
     coverage = EpicCoverage()
     drafting = EpicDrafting()
     recruiting = EpicRecruiting()
+    referee = EpicReferee
     tactics = TACTICS
     puzzles = PUZZLES
 

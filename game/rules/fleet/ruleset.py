@@ -24,6 +24,7 @@ from game.rules.fleet.orders import Captains, OrdersLapse
 from game.rules.fleet.profiles import Entry, Mission, Register
 from game.rules.fleet.puzzles import PUZZLES
 from game.rules.fleet.recruiting import FleetRecruiting
+from game.rules.fleet.refereeing import FleetReferee
 from game.rules.fleet.repairs import DamageControl, MarkersFade
 from game.rules.fleet.shooting.phase import Shooting
 from game.rules.fleet.tactics import TACTICS
@@ -60,6 +61,7 @@ class Fleet(RuleSet):
     coverage = FleetCoverage()
     drafting = FleetDrafting()
     recruiting = FleetRecruiting()
+    referee = FleetReferee
     tactics = TACTICS
     puzzles = PUZZLES
 

@@ -212,7 +212,7 @@ class SiegeCoverage(Coverage):
                 for group, level in garrison:
                     take_post(world, group, key, level)
         for body in everyone(world):
-            _settle_post(world, body)
+            settle_post(world, body)
 
     def make_ready(self, world: World) -> None:
         """A table with no fortress, or no relay, gets the scenario's, less any part that a unit stands in."""
@@ -239,19 +239,19 @@ class SiegeCoverage(Coverage):
         )
 
 
-def _settle_post(world: World, body: Body) -> None:
+def settle_post(world: World, body: Body) -> None:
     """A section's outer half is its battlement, and its inner half its keyholes."""
     key, post = section_at(world, body.at), world.find(body.group, Post)
     if post and post.section == key and all(section_at(world, base.at) == key for base in body.bases.values()):
         return
     world.drop(body.group, Post)
     if key:
-        level = "top" if body.kind == "gun" else _level_at(world.get(key, Section), body.at)
+        level = "top" if body.kind == "gun" else level_at(world.get(key, Section), body.at)
         if not cannot_hold(world, body.group, key, level):
             take_post(world, body.group, key, level)
 
 
-def _level_at(section: Section, at: Point) -> Level:
+def level_at(section: Section, at: Point) -> Level:
     return "top" if distance(at, face(section, True, 0)) < distance(at, face(section, False, 0)) else "inside"
 
 

@@ -33,6 +33,7 @@ from game.rules.siege.movement.ramming import Grind
 from game.rules.siege.movement.reserves import Reserves
 from game.rules.siege.profiles import Codex
 from game.rules.siege.puzzles import PUZZLES
+from game.rules.siege.refereeing import SiegeReferee
 from game.rules.siege.scoring import EndOfRound, Warlords
 from game.rules.siege.shooting.phase import Interceptors, Shooting, Silenced
 from game.rules.siege.switches import SWITCHES
@@ -72,6 +73,7 @@ class Siege(RuleSet):
     coverage = SiegeCoverage()
     drafting = SiegeDrafting()
     recruiting = SiegeRecruiting()
+    referee = SiegeReferee
     roster_reader = SiegeRosterReader()
     tactics = TACTICS
     puzzles = PUZZLES

@@ -40,11 +40,15 @@ def score_kill(world: World, group: str, by_building: bool) -> Procedure:
         yield from award(world, victor, 1, SECONDARY, "first blood")
 
 
+def warlord_points(victor: int) -> int:
+    return 2 if victor == ATTACKER else 1
+
+
 def _score_warlord(world: World, group: str) -> Procedure:
     company, victor = world.get(group, Company), 1 - side_of(world, group)
     if company.warlord:
         world.set(group, replace(company, warlord=""))
-        yield from award(world, victor, 2 if victor == ATTACKER else 1, SECONDARY, "slaying the warlord")
+        yield from award(world, victor, warlord_points(victor), SECONDARY, "slaying the warlord")
 
 
 class Warlords(System):

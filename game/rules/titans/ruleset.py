@@ -31,6 +31,7 @@ from game.rules.titans.movement.waist import Falls
 from game.rules.titans.profiles import Codex
 from game.rules.titans.puzzles import PUZZLES
 from game.rules.titans.rally import Rallying, Repairs
+from game.rules.titans.refereeing import TitansReferee
 from game.rules.titans.shooting.phase import ClearJams, GunsReady, Shooting
 from game.rules.titans.switches import SWITCHES
 from game.rules.titans.tactics import TACTICS
@@ -70,6 +71,7 @@ class Titans(RuleSet):
     coverage = TitansCoverage()
     drafting = TitansDrafting()
     recruiting = TitansRecruiting()
+    referee = TitansReferee
     tactics = TACTICS
     puzzles = PUZZLES
 

@@ -68,7 +68,7 @@ def suffer(world: World, toll: Toll) -> Steps[Toll]:
         for unit, health in toll.health:
             world.set(unit, health)
         for unit in fallen:
-            _remove(world, unit)
+            remove_unit(world, unit)
         for unit, shape in places.items():
             yield from _bail_out(world, unit, shape, total)
         # Each blast is applied before the next is worked out, so that nobody dies twice.
@@ -85,7 +85,7 @@ def _spent(toll: Toll) -> Toll:
     return replace(toll, health=())
 
 
-def _remove(world: World, unit: str) -> None:
+def remove_unit(world: World, unit: str) -> None:
     world.drop(unit, Solid, Aboard)
     if profile_of(world, unit).kind in ("vehicle", "war-engine") and world.has(unit, Placement):
         world.set(unit, Wreck())

@@ -55,10 +55,7 @@ class Casualties(System):
 def _remove(world: World, group: str) -> Procedure:
     by_building = world.get(group, Stricken).by_building
     world.drop(group, Stricken)
-    unlock(world, group)
-    for drill, grinding in world.each(Grinding):
-        if grinding.target == group:
-            world.drop(drill, Grinding)
+    free_from(world, group)
     if world.has(group, Section):
         yield from collapse(world, group)
         return
@@ -69,6 +66,18 @@ def _remove(world: World, group: str) -> Procedure:
     for lost in passengers(world, group):
         world.drop(lost, Aboard)
         yield from deduct(world, living(world, lost), OUTRIGHT, VEHICLES)
+    yield from write_off(world, group, by_building)
+
+
+def free_from(world: World, group: str) -> None:
+    """Nothing fights it or grinds at it any longer."""
+    unlock(world, group)
+    for drill, grinding in world.each(Grinding):
+        if grinding.target == group:
+            world.drop(drill, Grinding)
+
+
+def write_off(world: World, group: str, by_building: bool) -> Procedure:
     lift(world, group)
     world.drop(group, Aboard, Reserve, Fleeing, Grinding, Statuses)
     world.set(group, Destroyed())
@@ -86,16 +95,22 @@ def _recycle(world: World, group: str) -> None:
         world.set(group, Reserve(returning=True))
 
 
+def leave_remains(world: World, piece: str) -> None:
+    kind, fate = lead_model(world, piece).kind, damage_of(world, piece).fate
+    if kind == "building" and not fate:
+        name = f"the ruin of {name_of(world, piece)}"
+        world.set(f"ruin.{piece}", Terrain("ruin", name, base_of(world, piece), HEIGHTS["ruin"]))
+    elif not (fate or world.has(piece, Zooming) or world.has(piece, Post)):
+        art = "wreck-titan" if kind == "titan" else "wreck-vehicle"
+        remains = Wreck(art), world.get(piece, Placement), world.get(piece, Footprint), world.get(piece, Side)
+        world.set(f"wreck.{len(world.having(Wreck)):03}", *remains)
+
+
 def _wreck(world: World, piece: str) -> Procedure:
     model, name, fate = lead_model(world, piece), name_of(world, piece), damage_of(world, piece).fate
     base, side, zooming = base_of(world, piece), side_of(world, piece), world.has(piece, Zooming)
     rule = {"titan": TITANS, "building": BUILDINGS, "flyer": FLYERS}.get(model.kind, VEHICLES)
-    if model.kind == "building" and not fate:
-        world.set(f"ruin.{piece}", Terrain("ruin", f"the ruin of {name}", base, HEIGHTS["ruin"]))
-    elif not (fate or zooming or world.has(piece, Post)):
-        art = "wreck-titan" if model.kind == "titan" else "wreck-vehicle"
-        remains = Wreck(art), world.get(piece, Placement), world.get(piece, Footprint), Side(side)
-        world.set(f"wreck.{len(world.having(Wreck)):03}", *remains)
+    leave_remains(world, piece)
     lift(world, piece)
     how = "crashes" if zooming else "explodes" if fate == "explodes" or model.kind == "titan" else "is destroyed"
     yield Note(rule, f"{name} {how}", "kill", (Cue("explode", (base.at,), base.radius),), side=side)

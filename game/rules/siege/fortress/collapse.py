@@ -31,9 +31,7 @@ def collapse(world: World, key: str) -> Procedure:
     heights = {piece: height_of(world, piece) for body in garrison for piece in body.bases}
     beside = [it for it in everyone(world) if not (world.has(it.group, Post) or world.has(it.group, Zooming))]
     heap = _heap(section)
-    world.set(key, replace(section, fallen=True))
-    world.drop(key, Placement)
-    world.set(f"rubble.{key}", Terrain("rubble", f"the rubble of {name}", heap, HEIGHTS["rubble"]))
+    bring_down(world, key)
     yield Note(COLLAPSE, f"{name} collapses", "kill", (Cue("explode", (heap.at,), section.length / 2),), side=DEFENDER)
     yield Note("siege.rubble", "Its rubble is a way in, dangerous to cross, and gives 4+ cover")
     yield from award(world, ATTACKER, 1, SECONDARY, f"the fall of {name}")
@@ -43,6 +41,13 @@ def collapse(world: World, key: str) -> Procedure:
         yield from _bury(world, body, section.shape)
     for body in garrison:
         yield from _crawl_out(world, body.group, section)
+
+
+def bring_down(world: World, key: str) -> None:
+    section, name = world.get(key, Section), f"the rubble of {name_of(world, key)}"
+    world.set(key, replace(section, fallen=True))
+    world.drop(key, Placement)
+    world.set(f"rubble.{key}", Terrain("rubble", name, _heap(section), HEIGHTS["rubble"]))
 
 
 def _heap(section: Section) -> Shape:
