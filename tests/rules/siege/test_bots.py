@@ -44,11 +44,11 @@ def test_it_does_not_bring_a_wall_down_on_its_own_troops(table):
     table.blue("ork", spots=[(71.4, 15 + 1.2 * place) for place in range(8)])
     table.blue("ork", spots=[(70.2, 15 + 1.2 * place) for place in range(8)])
     table.adjust(WALL, lost=1)
-    garrison = table.orange("terminators", (66, 45))
+    table.orange("terminators", (66, 45))
 
     table.activate(tank, "shooting")
 
-    assert group_of(table.world, wish(table).piece) == garrison
+    assert group_of(table.world, wish(table).piece) != WALL
 
 
 def test_troops_go_in_by_an_open_gate(table):

@@ -4,6 +4,7 @@ import pytest
 
 from game.engine.components import Placement
 from game.rules.siege.components import Post
+from game.rules.siege.movement.room import lift
 from tests.rules.scene import BLUE, ORANGE
 from tests.rules.siege.gunnery import ARROW, ON_TARGET, RIGHT
 
@@ -35,6 +36,7 @@ def fortress(table):
 
 @rule("siege.keyholes.attackers")
 def test_devastators_fire_in_at_the_sentinel(outpost):
+    lift(outpost.world, outpost.unit("Wall Lances"))
     outpost.shoot(bring(outpost, "Squad Dorn", 55.5, 8), outpost.unit("Picket"))
     assert "siege.keyholes.attackers" in outpost.cited
 

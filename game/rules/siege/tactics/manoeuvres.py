@@ -187,17 +187,15 @@ class Manoeuvre:
             if shortfall(self.world, self.body, self.body.at) <= 0 and self.judge.moves <= 1:
                 return "Stands still, on the relay"
             return f"Stands still {aim}" if target else "Stands still: no move would gain anything"
-        verb, gains = (
-            self._verb(answer),
-            {
-                "work": verdict.work - stay.work,
-                "now": now.worth - stay.now.worth,
-                "danger": stay.danger - verdict.danger,
-                "relay": verdict.relay - stay.relay,
-                "ahead": verdict.ahead - stay.ahead,
-                "progress": verdict.progress - stay.progress,
-            },
-        )
+        verb = self._verb(answer)
+        gains = {
+            "work": verdict.work - stay.work,
+            "now": now.worth - stay.now.worth,
+            "danger": stay.danger - verdict.danger,
+            "relay": verdict.relay - stay.relay,
+            "ahead": verdict.ahead - stay.ahead,
+            "progress": verdict.progress - stay.progress,
+        }
         chief = max(gains, key=gains.__getitem__)
         return {
             "work": verdict.deed or f"{verb}, to be of more use",

@@ -109,7 +109,7 @@ def stake_of(world: World, group: str) -> Stake:
         might = _might(world, body)
         relay = relay_value(world, body.side, {}) - relay_value(world, body.side, {group: 0})
         prize = VICTORY_POINT * victory_points(world, group) + relay
-    return Stake(wounds_of(world, body), might, prize, follows, shields)
+    return Stake(max(1, wounds_of(world, body)), might, prize, follows, shields)
 
 
 def _of_section(world: World, body: Body) -> tuple[float, float]:
