@@ -7,6 +7,7 @@ from game import catalog
 from game.content.armies import ARMY_FORMAT, army_from
 from game.content.documents import Document
 from game.content.folders import house_rules_dir
+from game.content.paths import SETTINGS_FORMAT
 from game.content.profiles import check_profiles
 from game.content.rulebook import RULEBOOK_FORMAT, rules_in
 from game.content.scenarios import refuse, ruleset_of
@@ -41,6 +42,8 @@ def describe(source: str) -> str:
             check_profiles(document, ruleset)
             hint = "" if "ruleset" in document.data else f'; as a house rule it needs ruleset = "{ruleset.id}"'
             return f"good profiles for {ruleset.id}{hint}"
+        if document.format == SETTINGS_FORMAT:
+            return _settings(document)
         if document.format == RULEBOOK_FORMAT:
             return f"a good rulebook file, with {len(rules_in(document))} entries"
     loaded = catalog.load(source)
@@ -50,6 +53,16 @@ def describe(source: str) -> str:
     battle = loaded.battle
     state = "finished" if battle.outcome else f"in round {battle.world.the(Clock).round}"
     return f"a good save of '{battle.setup.scenario.title}', {state}. {battle.notice}".rstrip(". ")
+
+
+def _settings(document: Document) -> str:
+    from game.ui.settings import settings_from  # it brings pygame with it
+
+    settings = settings_from(document)
+    return (
+        f"good settings: size {settings.scale}%, {settings.speed} speed, volume {settings.volume},"
+        f" {settings.units} units, {len(settings.keys)} of the keys changed"
+    )
 
 
 def models(setup: Setup) -> int:

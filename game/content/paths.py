@@ -8,6 +8,7 @@ import platformdirs
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries the data inside the package; a checkout has it alongside.
 _DATA = _PACKAGE / "_data" if (_PACKAGE / "_data").is_dir() else _PACKAGE.parent
+SETTINGS_FORMAT = "titanfield-settings"
 
 
 def assets_dir() -> Path:

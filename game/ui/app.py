@@ -1,6 +1,5 @@
 """The window: it routes events to the topmost layer, and draws only when something has changed."""
 
-import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,10 +13,12 @@ from game.content.errors import ContentError
 from game.coverage import FreeTable
 from game.engine.setup import Setup
 from game.geometry.plane import Point, distance
+from game.ui import bindings, lengths
 from game.ui.battle.screen import BattleScreen
-from game.ui.board.renderer import art
 from game.ui.faults import describe
-from game.ui.kit.painter import SMALLEST, Hotspot, Painter
+from game.ui.focus import Focus
+from game.ui.key_pointer import KeyPointer
+from game.ui.kit.painter import Hotspot, Painter
 from game.ui.kit.widgets import toast, tooltip
 from game.ui.layer import Layer
 from game.ui.screens.dialogs import Choice, Message
@@ -25,11 +26,12 @@ from game.ui.screens.keys import KeyList
 from game.ui.screens.menu import Menu
 from game.ui.screens.picker import usual_bot
 from game.ui.screens.rulebook import RuleCard
-from game.ui.settings import Preferences, Settings
+from game.ui.settings import SMALLEST_WINDOW, SPEEDS, Preferences, Settings
 from game.ui.table.dialogs import first_table
 from game.ui.table.moments import Moments
 from game.ui.table.screen import TableScreen
 from game.ui.theme import BACKDROP
+from game.ui.window import open_window, set_mode
 
 FRAME_RATE = 60
 _LONGEST_FRAME = 0.1  # seconds: after a stall, animation slows instead of jumping
@@ -44,11 +46,15 @@ class App:
     def __init__(self, game: Game | None = None, players: tuple[str, str] | None = None) -> None:
         self.ui = Painter(_display())
         self.preferences = Preferences()
+        self._apply_settings()
         self.running = True
         self.now = 0.0
         self.pixel: Point = (-1, -1)
         self.modifiers = 0
-        self.speed = 1.0  # of animation
+        self.by_keys = False  # whether prompts should speak of keys, and not of clicks
+        self.focus = Focus(self)
+        self.key_pointer = KeyPointer(self)
+        self._space_taken = False
         self.dialogs: list[Layer] = []
         self.screen: Layer = Layer(self)
         self._table: TableScreen | None = None  # the menu leads back to it
@@ -72,12 +78,42 @@ class App:
     def settings(self) -> Settings:
         return self.preferences.now
 
+    @property
+    def speed(self) -> float:
+        """Of animation."""
+        return SPEEDS[self.settings.speed]
+
     def change_settings(self, **changes: object) -> None:
-        self._dirty = True
+        self._dirty, was_full = True, self.settings.full_screen
+        if changes.get("full_screen") and not was_full:
+            changes |= self._window_change()
         try:
             self.preferences.change(**changes)
         except ContentError as error:
             self.toast(f"This setting will last only until you quit. {error}")
+        self._apply_settings()
+        if self.settings.full_screen != was_full:
+            set_mode(self.settings)
+
+    def remember_window(self) -> None:
+        if not self.settings.full_screen and (change := self._window_change()):
+            self.change_settings(**change)
+
+    def _window_change(self) -> dict[str, object]:
+        size = _display().size
+        return {"window": size} if size != self.settings.window and min(size) >= SMALLEST_WINDOW else {}
+
+    def _apply_settings(self) -> None:
+        bindings.use(self.settings.keys)
+        lengths.use(self.settings.units)
+        self.ui.percent = self.settings.scale
+        self.ui.inputs += 1
+
+    def open_settings(self) -> None:
+        from game.ui.screens.settings import SettingsDialog
+
+        if not any(isinstance(dialog, SettingsDialog) for dialog in self.dialogs):
+            self.open(SettingsDialog(self))
 
     @property
     def top(self) -> Layer:
@@ -85,7 +121,7 @@ class App:
 
     @property
     def idle(self) -> bool:
-        return not (self._dirty or self.top.busy)
+        return not (self._dirty or self.top.busy or self.key_pointer.held.ways)
 
     @property
     def hasty(self) -> bool:
@@ -103,6 +139,7 @@ class App:
     def show(self, screen: Layer) -> None:
         self.screen.leave()
         self.screen, self.dialogs = screen, []
+        self.focus.clear()
         self.ui.inputs += 1
         self._screen_broken, self._dirty = False, True
         pygame.key.set_repeat()
@@ -177,6 +214,7 @@ class App:
     def frame(self, dt: float) -> bool:
         """Let time pass. True if the surface has been drawn afresh."""
         self.now += dt
+        self.key_pointer.update(min(dt, _LONGEST_FRAME))
         self._dirty |= self.top.busy
         if not self._dirty:
             return False
@@ -185,7 +223,55 @@ class App:
         self._draw()
         return True
 
+    def redraw(self) -> None:
+        """At once, so that the hotspots are as things now stand."""
+        self.ui.inputs += 1
+        self._draw()
+        self._dirty = True
+
+    def _taken(self, event: pygame.Event) -> bool:
+        """Whether it is for the window itself, the focus ring or the keys' pointer, and not for the topmost layer."""
+        self.key_pointer.held.notice(event)
+        if event.type in _MOUSE and not hasattr(event, "by_keys"):
+            self.focus.clear()
+            self.key_pointer.leave()
+            self.by_keys &= event.type != pygame.MOUSEBUTTONDOWN
+        if event.type == pygame.TEXTINPUT:
+            return self._space_taken and event.text == " "  # it pressed a control, and is not to be typed as well
+        if event.type != pygame.KEYDOWN or self.top.takes_every_key:
+            return False
+        self.modifiers, self._toast, self._space_taken = event.mod, "", False
+        self.by_keys |= not self.screen.scope
+        commands = {
+            "keys": self._flip_keys,
+            "focus": self._flip_focus,
+            "pointer": self.key_pointer.flip,
+            "settings": self.open_settings,
+            "full-screen": lambda: self.change_settings(full_screen=not self.settings.full_screen),
+        }
+        if command := commands.get(bindings.action_of(event, "battle")):
+            if self.top.floats:
+                self.top.leave()
+            command()
+        elif not (self.key_pointer.key(event) or self.focus.key(event)):
+            return False
+        self.ui.inputs += 1
+        self._space_taken = event.key == pygame.K_SPACE
+        return True
+
+    def _flip_keys(self) -> None:
+        if isinstance(self.top, KeyList):
+            self.close(self.top)
+        else:
+            self.open(KeyList(self))
+
+    def _flip_focus(self) -> None:
+        self.key_pointer.leave()
+        self.focus.flip()
+
     def _route(self, event: pygame.Event) -> None:
+        if self._taken(event):
+            return
         top, ui = self.top, self.ui
         top.notice(event)
         ui.inputs += event.type != pygame.MOUSEMOTION
@@ -209,10 +295,7 @@ class App:
         elif event.type in (pygame.KEYDOWN, pygame.KEYUP):
             self.modifiers = event.mod
             if event.type == pygame.KEYDOWN:
-                if event.key == pygame.K_F1 and not isinstance(top, KeyList):
-                    self.open(KeyList(self))
-                else:
-                    top.key(event)
+                top.key(event)
 
     def _mouse(self, event: pygame.Event, spot: Hotspot | None) -> None:
         top, pressed = self.top, self._pressed
@@ -239,7 +322,7 @@ class App:
     def _draw(self) -> None:
         ui = self.ui
         ui.begin(_display())
-        pointer = ui.units(self.pixel)
+        pointer = ring.box.center if (ring := self.focus.mark) else ui.units(self.pixel)
         for layer in (self.screen, *self.dialogs):
             ui.new_layer()
             ui.pointer = pointer if layer is self.top else (-1, -1)
@@ -255,11 +338,13 @@ class App:
                 self._screen_broken |= layer is self.screen
                 self._dirty = True
                 return
+        self.focus.draw(ui)
+        self.key_pointer.draw(ui)
         if self._toast:
             toast(ui, self._toast)
         if tip := ui.tip():
             tooltip(ui, tip)
-        if not (self.dialogs or self._toast or tip):
+        if not (self.dialogs or self._toast or tip or ui.overdrawn):
             ui.uncovered = ui.surface
         self._dirty = ui.unsettled
 
@@ -284,31 +369,12 @@ def _display() -> pygame.Surface:
     return surface
 
 
-def open_window() -> None:
-    """Raises ContentError if there is no display."""
-    asked_for = os.environ.get("SDL_VIDEODRIVER")
-    os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
-    os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")
-    try:
-        pygame.display.init()
-        # With no screen to be found, SDL quietly picks a driver that shows nothing.
-        if not asked_for and pygame.display.get_driver() in ("offscreen", "dummy"):
-            raise pygame.error("no screen was found")
-        desktop = pygame.display.get_desktop_sizes()[0]
-        size = [max(min(least, side), round(side * 0.85)) for least, side in zip(SMALLEST, desktop, strict=True)]
-        pygame.display.set_caption("Titanfield")
-        pygame.display.set_icon(art("emblem", 64, 0))
-        pygame.display.set_mode(size, pygame.RESIZABLE)
-    except pygame.error as error:
-        raise ContentError(f"The window needs a display, and none could be opened ({error}).") from error
-
-
 def run(
     game: Game | None = None, players: tuple[str, str] | None = None, opening: Callable[[App], None] | None = None
 ) -> None:
     """Play until the window is closed. With neither a game nor an `opening` it starts on the menu."""
     try:
-        open_window()
+        open_window(Preferences().now)
         app, clock = App(game, players), pygame.time.Clock()
         if opening:
             opening(app)
@@ -318,5 +384,6 @@ def run(
                 app.handle(event)
             if app.frame(clock.tick(FRAME_RATE) / 1000):
                 pygame.display.flip()
+        app.remember_window()
     finally:
         pygame.quit()

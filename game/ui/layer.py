@@ -4,12 +4,14 @@ from typing import TYPE_CHECKING
 
 import pygame
 
+from game.ui.bindings import Scope
 from game.ui.kit.painter import Painter
 
 if TYPE_CHECKING:
     from game.ui.app import App
 
 ENTER = (pygame.K_RETURN, pygame.K_KP_ENTER)
+ARROWS = {pygame.K_LEFT: (-1, 0), pygame.K_RIGHT: (1, 0), pygame.K_UP: (0, -1), pygame.K_DOWN: (0, 1)}
 
 
 def commanded(event: pygame.Event) -> bool:
@@ -22,6 +24,9 @@ Keys = tuple[tuple[str, tuple[tuple[str, str], ...]], ...]  # under each heading
 
 class Layer:
     keys: Keys = ()  # for F1, if they are not a battle's
+    scope: Scope | None = None  # which of the named actions it takes
+    takes_tab = False  # otherwise Tab moves the focus ring
+    takes_every_key = False  # even those that work on every screen
     floats = False  # it is part of the layer under it, as an open list is
 
     def __init__(self, app: "App") -> None:

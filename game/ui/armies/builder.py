@@ -34,6 +34,7 @@ _LEGAL = (150, 214, 130)
 
 
 class Builder(Layer):
+    takes_tab = True
     keys = (
         (
             "The army builder",

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-import pygame
 from msgspec.structs import replace
 
 from game.engine.answers import Answer
@@ -15,9 +14,10 @@ from game.engine.views import PieceView
 from game.engine.world import World
 from game.geometry.plane import Point, bearing, distance, middle, step
 from game.ui.battle.tools import Drag, Pointer, Tool
+from game.ui.bindings import with_keys
 
 G = TypeVar("G", bound=Path | Place)
-TURN_STEP, FINE_TURN_STEP = 15, 1
+_TURNS = "{turn-left} and {turn-right}"
 _HANDLE_GAP = 4  # in slacks, so that it is the same on screen at any zoom
 
 
@@ -43,6 +43,10 @@ class AimTool(Tool[Place]):
     def hover(self, pointer: Pointer | None) -> None:
         # On its way to a panel the cursor crosses empty ground; the aim goes back to the piece that it left.
         self._pointer = pointer or self._last_target or self._pointer
+        self.changed()
+
+    def look_away(self) -> None:
+        self._pointer = self._last_target = None
         self.changed()
 
     def holds(self, pointer: Pointer) -> bool:
@@ -111,14 +115,13 @@ class GhostTool(Tool[G]):
         elif pointer.piece not in self._own and not self._on_handle(pointer):
             self.set_goal(pointer.at)
 
-    def key(self, event: pygame.Event) -> bool:
-        if event.key not in (pygame.K_q, pygame.K_e):
-            return False
+    def turn(self, angle: float) -> None:
         self.propose(None)
-        angle = FINE_TURN_STEP if event.mod & pygame.KMOD_SHIFT else TURN_STEP
-        self.facing = (self._facing_now() + (angle if event.key == pygame.K_e else -angle)) % 360
+        self.facing = (self._facing_now() + angle) % 360
         self.changed()
-        return True
+
+    def steer(self, at: Point) -> None:
+        self.set_goal(at)
 
     def clear(self) -> bool:
         had = bool(self.points) or self.facing is not None
@@ -174,7 +177,9 @@ class PositionTool(GhostTool[Place]):
     @property
     def instructions(self) -> str:  # type: ignore[override]
         if self.points:
-            return "Click the ghost or press Enter to place it. Drag it, or turn it by its handle or Q and E."
+            return with_keys(
+                "Click the ghost or press {confirm} to place it. Drag it, or turn it by its handle or " + _TURNS + "."
+            )
         return "Click a spot for the ghost."
 
     def compose(self) -> Answer | None:
@@ -195,9 +200,9 @@ class PathTool(GhostTool[Path]):
     @property
     def instructions(self) -> str:  # type: ignore[override]
         if self.draft is None:
-            return "Drag the piece or click a spot. Shift-click adds a waypoint; Q and E turn."
-        adjust = "Drag a model to nudge it." if self.decision.nudgeable else "Its handle or Q and E turn it."
-        return f"Click the ghost or press Enter to move. {adjust} Esc clears."
+            return with_keys(f"Drag the piece or click a spot. Shift-click adds a waypoint; {_TURNS} turn.")
+        adjust = "Drag a model to nudge it." if self.decision.nudgeable else f"Its handle or {_TURNS} turn it."
+        return with_keys(f"Click the ghost or press {{confirm}} to move. {adjust} {{back}} clears.")
 
     def compose(self) -> Answer | None:
         if not self.points and self.facing is None:
@@ -215,10 +220,29 @@ class PathTool(GhostTool[Path]):
 
     def click(self, pointer: Pointer) -> None:
         if self._open_ended and not pointer.shift and not self._ghost_at(pointer):
-            self.add_waypoint(pointer.at)
-            self._open_ended = False
+            self.steer(pointer.at)
         else:
             super().click(pointer)
+
+    def steer(self, at: Point) -> None:
+        if self._open_ended:
+            self.add_waypoint(at)
+            self._open_ended = False
+        else:
+            self.set_goal(at)
+
+    def keep_waypoint(self) -> None:
+        """The goal becomes a waypoint, and the next one follows it."""
+        self._open_ended = bool(self.points)
+
+    def drop_waypoint(self) -> None:
+        del self.points[-1:]
+        self.nudges, self._open_ended = {}, False
+        self.changed()
+
+    def nudge(self, piece: str, at: Point) -> None:
+        self.nudges[piece] = at
+        self.changed()
 
     def add_waypoint(self, at: Point) -> None:
         self.points.append(at)
@@ -228,9 +252,4 @@ class PathTool(GhostTool[Path]):
     def _drag_ghost(self, ghost: Ghost, start: Pointer) -> Drag:
         if not self.decision.nudgeable or len(self.ghosts()) == 1:
             return super()._drag_ghost(ghost, start)
-
-        def nudge(pointer: Pointer) -> None:
-            self.nudges[ghost.piece] = pointer.at
-            self.changed()
-
-        return nudge
+        return lambda pointer: self.nudge(ghost.piece, pointer.at)

@@ -9,6 +9,7 @@ from game.engine.battle import Battle
 from game.slices import Job
 from game.ui.battle.cards import advice_card
 from game.ui.battle.tools import Tool
+from game.ui.bindings import key_of
 from game.ui.kit.painter import Action, Painter
 from game.ui.kit.type import BODY, STRONG
 from game.ui.theme import REASON
@@ -60,5 +61,5 @@ class Hints:
             return panel
         advice = self.advice
         words = [(advice.words, STRONG), (advice.reason, BODY)] if advice else [("Thinking…", BODY)]
-        buttons = ("Play it", "Enter", play if advice else None), ("Close", "Esc", self.close)
+        buttons = ("Play it", key_of("confirm"), play if advice else None), ("Close", key_of("back"), self.close)
         return advice_card(ui, panel, "Hint", REASON, words, buttons)

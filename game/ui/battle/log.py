@@ -7,6 +7,7 @@ from functools import partial
 from pygame import FRect
 
 from game.engine.events import Die, Event, Tone
+from game.ui import lengths
 from game.ui.kit.dice import die_width, draw_die
 from game.ui.kit.painter import Painter, mix
 from game.ui.kit.type import SMALL, Style
@@ -102,8 +103,8 @@ class Log:
 
     def draw(self, ui: Painter, box: FRect) -> None:
         width = box.width - 2 * _MARGIN
-        if self._shape != (width, ui.scale):
-            self._shape, self._rows = (width, ui.scale), {}
+        if self._shape != (width, ui.scale, lengths.wanted()):
+            self._shape, self._rows = (width, ui.scale, lengths.wanted()), {}
         total = len(self._lines)
         first = last = total if self._last is None else round(self._last)
         used = 0.0

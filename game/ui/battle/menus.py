@@ -30,6 +30,7 @@ def pause_menu(control: Control, open_table: Action) -> Layer:
         Choice("Load", lambda: app.open(LoadDialog(app))),
         Choice("Open on the coverage table", open_table),
         *([] if control.guide else [Choice(f"Real dice: {'on' if real else 'off'}", flip_dice)]),
+        Choice("Settings", app.open_settings),
         Choice("Rulebook", lambda: app.open(Rulebook(app))),
         *([Choice(f"Clear standing answers ({len(standing)})", standing.clear)] if standing else []),
         *app.ways_back(control.battle.setup),

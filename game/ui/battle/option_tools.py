@@ -6,6 +6,7 @@ from game.engine.answers import Answer, Pick, Picks, Shares
 from game.engine.decisions import Allocate, Choose, Option, Select
 from game.engine.world import World
 from game.ui.battle.tools import Pointer, Tool
+from game.ui.bindings import key_of
 
 
 def option_at(options: Sequence[Option], piece: str | None) -> Option | None:
@@ -31,6 +32,9 @@ class ChooseTool(Tool[Choose]):
 
     def compose(self) -> Answer | None:
         return Pick(self.considered.id) if self.considered else None
+
+    def look_away(self) -> None:
+        self.consider(None)
 
     def consider(self, option: Option | None) -> None:
         self.considered = option
@@ -61,7 +65,7 @@ class SelectTool(Tool[Select]):
         default = decision.candidates()[0]
         self.picked = list(default.options) if isinstance(default, Picks) else []
         wanted = decision.least if decision.least == decision.most else f"{decision.least} to {decision.most}"
-        self.instructions = f"Click to select {wanted}; Enter confirms."
+        self.instructions = f"Click to select {wanted}; {key_of('confirm')} confirms."
 
     def compose(self) -> Answer:
         return Picks(tuple(self.picked))
@@ -101,7 +105,7 @@ class AllocateTool(Tool[Allocate]):
         super().__init__(decision, world, submit)
         default = decision.candidates()[0]
         self.amounts = dict(default.amounts) if isinstance(default, Shares) else {}
-        self.instructions = f"Share out {decision.total} with the plus and minus buttons; Enter confirms."
+        self.instructions = f"Share out {decision.total} with the plus and minus buttons; {key_of('confirm')} confirms."
 
     @property
     def left(self) -> int:

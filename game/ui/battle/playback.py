@@ -9,7 +9,6 @@ from game.engine.world import World
 from game.ui.board.animation import Animation, Moment
 from game.ui.board.renderer import Scene, scene_of
 
-SPEEDS = {0.5: "Slow", 1.0: "Normal", 2.0: "Fast", 4.0: "Fastest"}
 _PAUSES: dict[Tone, float] = {"phase": 0.5, "roll": 0.16, "action": 0.1, "reason": 0}
 _PLAIN_PAUSE = 0.05
 _EASY_BACKLOG = 25  # with more events than this waiting, the pauses between them shrink

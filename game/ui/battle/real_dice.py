@@ -11,11 +11,11 @@ from game.dice.rolls import Direction, Faces, Roll
 from game.engine.events import Die, wanted
 from game.geometry.plane import bearing, step
 from game.ui.battle.control import Control
+from game.ui.bindings import action_of, key_of
 from game.ui.kit.dice import die_width, draw_die
 from game.ui.kit.painter import Painter
 from game.ui.kit.type import CAPTION, HEADING, SMALL, STRONG
 from game.ui.kit.widgets import Column, button
-from game.ui.layer import ENTER
 from game.ui.theme import BACKDROP, EDGE, GOLD, MUTED, PANEL, RAISED
 
 if TYPE_CHECKING:
@@ -51,9 +51,9 @@ class DiceTray:
             return False
         if event.key in _DIGITS:
             self._type(roll, _DIGITS[event.key])
-        elif event.key == pygame.K_BACKSPACE:
+        elif action_of(event, "battle") == "remove":
             self._take_back()
-        elif event.key in (*ENTER, pygame.K_SPACE):
+        elif action_of(event, "battle") == "confirm":
             if self._digits:
                 self._add(roll, self._digits)
             elif len(self.faces) == len(roll.sides()):
@@ -86,7 +86,7 @@ class DiceTray:
             "Confirm",
             self._give if done == len(sides) else None,
             "primary",
-            "Enter",
+            key_of("confirm"),
         )
         button(ui, FRect(row.right - 268, row.top, 130, 34), "Roll for me", self.control.throw)
         button(ui, FRect(row.left, row.top, 110, 34), "Take back", self._take_back if done or self._digits else None)
@@ -141,7 +141,7 @@ class DiceTray:
         ui, names = column.ui, _names(roll)
         faces = [names.index(name) + 1 for name in dict.fromkeys(names)] or range(1, most + 1)
         if len(faces) > _MOST_FACES:
-            column.paragraph(f"Type a number from 1 to {most}, and press Enter.", SMALL)
+            column.paragraph(f"Type a number from 1 to {most}, and press {key_of('confirm')}.", SMALL)
         else:
             column.paragraph("Click each die's face." if names else "Click each die's face, or type it.", SMALL)
             column.gap(4)

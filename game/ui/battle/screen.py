@@ -16,19 +16,21 @@ from game.ui.battle.gestures import Gestures
 from game.ui.battle.guide import Guide
 from game.ui.battle.menus import fault_dialog, pause_menu, save_dialog
 from game.ui.battle.option_tools import ChooseTool
-from game.ui.battle.playback import SPEEDS
+from game.ui.battle.pilot import Pilot
 from game.ui.battle.real_dice import DiceTray
 from game.ui.battle.result import Result
 from game.ui.battle.sidebars import Forces, Inspector
 from game.ui.battle.studies import Studies
-from game.ui.battle.tray import Tray, shelves
+from game.ui.battle.tray import Tray
 from game.ui.battle.viewer import Viewer
+from game.ui.bindings import Scope, action_of, key_of, shifted
 from game.ui.board.renderer import Scene, terrain_at
-from game.ui.kit.painter import Painter
+from game.ui.kit.painter import Action, Painter
 from game.ui.kit.panels import Kept
-from game.ui.layer import ENTER, Layer, commanded
+from game.ui.layer import Layer
 from game.ui.screens.keys import KeyList
 from game.ui.screens.rulebook import Rulebook
+from game.ui.settings import SPEEDS
 
 if TYPE_CHECKING:
     from game.ui.app import App
@@ -37,6 +39,8 @@ _TOP, _LEFT, _RIGHT, _PROMPT = 50, 244, 350, 84
 
 
 class BattleScreen(Layer):
+    scope: Scope = "battle"
+    takes_tab = True
     tray_room = 150  # kept free below a fitted table
 
     def __init__(self, app: "App", battle: Battle, players: tuple[str, str], guide: Guide | None = None) -> None:
@@ -48,6 +52,7 @@ class BattleScreen(Layer):
         self.gestures = Gestures(control, self.viewer, self.toolbox)
         self.forces = Forces(control, self.viewer)
         self.inspector = Inspector(control, self.viewer, self.studies)
+        self.pilot = Pilot(control, self.viewer)
         self.tray = Tray(control)
         self.dice = DiceTray(app, control)
         self._panels = {name: Kept() for name in ("forces", "inspector", "prompt", "top")}
@@ -56,7 +61,8 @@ class BattleScreen(Layer):
 
     @property
     def busy(self) -> bool:
-        return self.control.busy or self.viewer.busy or self.toolbox.busy or self._result_due
+        steering = bool(self.pilot.held.ways)
+        return self.control.busy or self.viewer.busy or self.toolbox.busy or steering or self._result_due
 
     @property
     def _result_due(self) -> bool:
@@ -67,6 +73,7 @@ class BattleScreen(Layer):
         control = self.control
         self.viewer.update(dt)
         self.gestures.follow_tool()
+        self.pilot.update(dt)
         control.update(dt)
         self.studies.update(self.viewer.camera)
         playing = control.playback.playing
@@ -92,6 +99,7 @@ class BattleScreen(Layer):
 
     def notice(self, event: pygame.Event) -> None:
         self.viewer.notice(event)
+        self.pilot.notice(event)
 
     def mouse(self, event: pygame.Event) -> None:
         if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
@@ -99,40 +107,44 @@ class BattleScreen(Layer):
         self.gestures.handle(event)
 
     def key(self, event: pygame.Event) -> None:
-        control, tool = self.control, self.control.tool
+        app, control, action = self.app, self.control, action_of(event, self.scope)
         if not self.toolbox.active and self.dice.key(event):
             return
-        if commanded(event):
-            if event.key == pygame.K_z:
-                control.undo()
-            elif event.key == pygame.K_r:
-                control.rewind()
-            elif event.key == pygame.K_s:
-                self.app.open(save_dialog(control))
-        elif event.key == pygame.K_ESCAPE:
-            self.gestures.cancel()
-            if self.toolbox.active:
-                self.toolbox.take(None)
-            elif control.playback.backlog and control.session.humans:
-                control.skip_animation()
-            elif not control.back():
-                self.pause()
-        elif event.key in (*ENTER, pygame.K_SPACE):
-            self._go_on()
-        elif event.key == pygame.K_F2:
-            self.app.open(Rulebook(self.app))
-        elif event.key == pygame.K_h:
-            control.flip_hint()
-        elif event.key == pygame.K_v:
-            self._next_speed()
-        elif not (self.viewer.key(event) or self.studies.key(event) or self.toolbox.active) and tool:
+        commands: dict[str, Action] = {
+            "back": self._back,
+            "confirm": self._go_on,
+            "undo": control.undo,
+            "rewind": control.rewind,
+            "save": lambda: app.open(save_dialog(control)),
+            "rulebook": lambda: app.open(Rulebook(app)),
+            "rule": self._explain,
+            "hint": control.flip_hint,
+            "speed": self._next_speed,
+            "next-sheet": partial(self.pilot.read_next, -1 if shifted(event) else 1),
+            "sheet-up": partial(self.inspector.turn_page, -1),
+            "sheet-down": partial(self.inspector.turn_page, 1),
+        }
+        if action in commands:
+            commands[action]()
+        elif not (self.studies.key(action, event) or (not self.toolbox.active and self.pilot.key(action, event))):
+            self.viewer.key(action, event)
+
+    def _back(self) -> None:
+        control = self.control
+        self.gestures.cancel()
+        if self.toolbox.active:
+            self.toolbox.take(None)
+        elif control.playback.backlog and control.session.humans:
+            control.skip_animation()
+        elif self.pilot.back():
             control.complaint = None
-            if event.key == pygame.K_TAB:
-                self._tab(-1 if event.mod & pygame.KMOD_SHIFT else 1)
-            elif not tool.key(event) and pygame.K_0 <= event.key <= pygame.K_9:
-                for chip in (chip for _, chips in shelves(control) for chip in chips if chip.key == chr(event.key)):
-                    if not (chip.answers and self.app.hasty):
-                        chip.action()
+        elif not control.back():
+            self.pause()
+
+    def _explain(self) -> None:
+        control = self.control
+        if about := control.refusal or (control.tool and control.tool.decision):
+            self.app.show_rule(about.rule)
 
     def pause(self) -> None:
         self.app.open(pause_menu(self.control, self.studies.open_table))
@@ -145,29 +157,22 @@ class BattleScreen(Layer):
             self.control.play_hint()
             return
         tool.refresh()
-        if self.app.hasty and not (isinstance(tool, GhostTool) and tool.draft):
+        if self.pilot.confirm() or (self.app.hasty and not (isinstance(tool, GhostTool) and tool.draft)):
             return
         if tool.commit_label and tool.draft is not None:
             tool.commit()
         elif tool.decision.exits:
             tool.take(tool.decision.exits[0])
 
-    def _tab(self, step: int) -> None:
-        """The next option of the first dial, or with no dial the next group that is ready."""
-        control, tool = self.control, self.control.tool
-        if tool and tool.decision.dials:
-            tool.cycle_dial(step)
-        elif ready := sorted({control.group_of(piece) for piece in control.selectable()}, reverse=step < 0):
-            later = (group for group in ready if (group > control.subject) == (step > 0))
-            control.select(next(later, ready[0]))
-
     def _next_speed(self) -> None:
-        self.app.speed = next((speed for speed in SPEEDS if speed > self.app.speed), min(SPEEDS))
+        names = list(SPEEDS)
+        self.app.change_settings(speed=names[(names.index(self.app.settings.speed) + 1) % len(names)])
 
     def draw(self, ui: Painter) -> None:
         app, control, area = self.app, self.control, ui.area
         if app.top is not self:
             self.viewer.held.clear()  # the dialog will get the key's release
+            self.pilot.held.ways.clear()
         elif control.tool:
             control.tool.refresh()
         left = FRect(0, _TOP, _LEFT, area.height - _TOP)
@@ -175,11 +180,12 @@ class BattleScreen(Layer):
         prompt = FRect(left.right, area.bottom - _PROMPT, right.left - left.right, _PROMPT)
         board = FRect(left.right, _TOP, prompt.width, prompt.top - _TOP)
         self.studies.follow()
+        self.pilot.follow_tool()
         playback, tool, panels = control.playback, control.tool, self._panels
         shown = playback.world, playback.world.version, playback.logged, control.battle.answers, tool, control.viewer
         panels["forces"].draw(ui, left, (shown, control.inspected), partial(self.forces.draw, ui, left))
         over = self.gestures.over
-        hovered = self.forces.hovered or control.group_of(over.piece if over else None)
+        hovered = self.pilot.looked_at or self.forces.hovered or control.group_of(over.piece if over else None)
         self._draw_board(ui, control.guide.draw(ui, board, control) if control.guide else board, hovered)
         if self.toolbox.active:
             panels["inspector"].draw(ui, right, self.toolbox.state, partial(self.studies.draw, ui, right))
@@ -188,19 +194,23 @@ class BattleScreen(Layer):
             self.inspector.draw(ui, right, "" if self.gestures.dragging else hovered, shown)
         self.draw_prompt(ui, prompt, shown)
         links = (
-            *([("Hint", "H", control.flip_hint if tool else None)] if control.session.humans else []),
-            (f"Speed: {SPEEDS[app.speed].lower()}", "", self._next_speed),
-            ("Keys", "F1", lambda: app.open(KeyList(app))),
-            ("Rules", "F2", lambda: app.open(Rulebook(app))),
+            *([("Hint", key_of("hint"), control.flip_hint if tool else None)] if control.session.humans else []),
+            (f"Speed: {app.settings.speed}", "", self._next_speed),
+            ("Keys", key_of("keys"), lambda: app.open(KeyList(app))),
+            ("Rules", key_of("rulebook"), lambda: app.open(Rulebook(app))),
             ("Menu", "", self.pause),
         )
         top = FRect(0, 0, area.width, _TOP)
         panels["top"].draw(ui, top, shown, partial(top_bar, ui, top, control, links))
+        self.pilot.draw_lit(ui)
 
     def draw_prompt(self, ui: Painter, prompt: FRect, shown: object) -> None:
         control, tool = self.control, self.control.tool
         asked = shown, bool(control.playback.backlog), control.refusal, tool and (tool.draft is None, tool.instructions)
-        bar = partial(prompt_bar, ui, prompt, control, self.studies.hint, self.show_result)
+        hint = self.studies.hint
+        if tool and not hint and self.app.by_keys:
+            hint = f"{tool.decision.hint} {self.pilot.instructions}".strip()
+        bar = partial(prompt_bar, ui, prompt, control, hint, self.show_result)
         self._panels["prompt"].draw(ui, prompt, (asked, tool and not isinstance(tool, GhostTool) and tool.draft), bar)
 
     def _draw_board(self, ui: Painter, board: FRect, hovered: str) -> None:
@@ -213,6 +223,7 @@ class BattleScreen(Layer):
                 draw_handle(ui, viewer.camera, tool.handle())
             if over and not self.gestures.dragging and (terrain := terrain_at(scene, viewer.camera, self.app.pixel)):
                 draw_terrain_label(ui, board, terrain, viewer.length)
+            self.pilot.draw_cursor(ui)
             draw_banner(ui, board, control.playback.playing)
             corner = board.left + 8, (board.bottom if self.toolbox.active else self.tray.draw(ui, board)) - 6
             self.toolbox.draw_legends(ui, corner, board.width - 16, over.at if over else None)

@@ -16,14 +16,16 @@ from game.ui.battle.sheets import draw_card, draw_chart, draw_preview
 from game.ui.battle.studies import Studies, Toggles
 from game.ui.battle.tools import Pointer
 from game.ui.battle.viewer import TOGGLES, Viewer
+from game.ui.bindings import key_of, with_keys
 from game.ui.kit.painter import Painter, mix
 from game.ui.kit.panels import Kept
 from game.ui.kit.type import CAPTION, QUIET, STRONG, Style
 from game.ui.kit.widgets import FADED, Column, Scroll, button, meter, toggle
 from game.ui.theme import EDGE, GOLD, MUTED, PANEL, RAISED, SIDE_TEXT, SIDES, TEXT
 
-_ROW, _TOGGLES = 44, 110
+_ROW, _TOGGLES, _PAGE = 44, 110, 320
 _ROSTER_SHARE = 0.44
+_SWITCHES = (("arcs", "scatter", "ruler"), (0.41, 0.31, 0.28)), (("threat", "coverage", "tools"), (0.3, 0.36, 0.34))
 
 
 class Forces:
@@ -80,10 +82,16 @@ class Forces:
         if len(session.humans) == 1:
             box.width = box.width / 2 - 4
             rewind = control.rewind if session.can_rewind else None
-            button(ui, box.move(box.width + 8, 0), "Rewind", rewind, tip="Back to your last answer, past dice (Ctrl+R)")
+            button(
+                ui,
+                box.move(box.width + 8, 0),
+                "Rewind",
+                rewind,
+                tip=with_keys("Back to your last answer, past dice ({rewind})"),
+            )
         if session.humans:
             undo = None if session.undoer() is None else control.undo
-            button(ui, box, "Undo", undo, tip="Back one answer, but not past dice (Ctrl+Z)")
+            button(ui, box, "Undo", undo, tip=with_keys("Back one answer, but not past dice ({undo})"))
 
     def _row(self, ui: Painter, row: FRect, entry: RosterEntry, side: int, ready: bool) -> None:
         if not ui.shows(row):
@@ -184,6 +192,9 @@ class Inspector:
                 column.paragraph("Point at any piece to see its data sheet, and click to keep it here.", QUIET)
             column.gap(8)
 
+    def turn_page(self, way: int) -> None:
+        self._scroll.by(way * _PAGE)
+
     def _card_of(self, group: str) -> Card:
         world = self.control.playback.world
         key, card = self._card
@@ -201,11 +212,11 @@ class Inspector:
         viewer = self.viewer
         toggles: Toggles = {key: (label, key in viewer.on, partial(viewer.flip, key)) for key, label in TOGGLES.items()}
         switches = {**toggles, **self.studies.toggles()}
-        for keys, widths in (("ASR", (0.41, 0.31, 0.28)), ("TCL", (0.3, 0.36, 0.34))):
+        for keys, widths in _SWITCHES:
             row = column.take(32)
             x = row.left
             for key, share in zip(keys, widths, strict=True):
                 cell = FRect(x, row.top, (row.width + 6) * share - 6, row.height)
-                toggle(ui, cell, *switches[key], key)
+                toggle(ui, cell, *switches[key], key_of(key))
                 x = cell.right + 6
             column.gap(6)

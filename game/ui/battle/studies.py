@@ -6,6 +6,7 @@ import pygame
 from pygame import FRect
 
 from game.ui.battle.control import Control
+from game.ui.bindings import key_of
 from game.ui.board.camera import Camera
 from game.ui.coverage.exports import export_menu
 from game.ui.coverage.fire import Arcs
@@ -19,7 +20,7 @@ from game.ui.table.moments import Moments
 from game.ui.table.screen import TableScreen
 from game.ui.theme import EDGE, PANEL
 
-Toggles = dict[str, tuple[str, bool, Action]]  # by key: label, whether it is on, and what flips it
+Toggles = dict[str, tuple[str, bool, Action]]  # by action: label, whether it is on, and what flips it
 
 _SLICE, _SLICE_WHILE_ANIMATING = 0.01, 0.003  # seconds of each frame
 _FOOT = 52
@@ -35,7 +36,7 @@ class Studies:
     @property
     def hint(self) -> str:
         lens = self.toolbox.active
-        return f"{lens.name}: {lens.hint} Esc goes back to orders." if lens else ""
+        return f"{lens.name}: {lens.hint} {key_of('back')} goes back to orders." if lens else ""
 
     @property
     def hides_orders(self) -> bool:
@@ -45,15 +46,14 @@ class Studies:
     def toggles(self) -> Toggles:
         toolbox = self.toolbox
         return {
-            "R": ("Ruler", False, partial(toolbox.flip, Ruler)),
-            "T": ("Threat", toolbox.is_on(Threat), partial(toolbox.flip_map, Threat)),
-            "C": ("Coverage", toolbox.is_on(Army), partial(toolbox.flip_map, Army)),
-            "L": ("All tools", any(not lens.single for lens in toolbox.pins), self._flip_tools),
+            "ruler": ("Ruler", False, partial(toolbox.flip, Ruler)),
+            "threat": ("Threat", toolbox.is_on(Threat), partial(toolbox.flip_map, Threat)),
+            "coverage": ("Coverage", toolbox.is_on(Army), partial(toolbox.flip_map, Army)),
+            "tools": ("All tools", any(not lens.single for lens in toolbox.pins), self._flip_tools),
         }
 
-    def key(self, event: pygame.Event) -> bool:
-        letter = chr(event.key).upper() if pygame.K_a <= event.key <= pygame.K_z else ""
-        if switch := self.toggles().get(letter):
+    def key(self, action: str, event: pygame.Event) -> bool:
+        if switch := self.toggles().get(action):
             switch[2]()
             return True
         return self.toolbox.active is not None and self.toolbox.key(event)
@@ -89,7 +89,14 @@ class Studies:
         x, y, tip = foot.left + 16, foot.top + 9, "Try things out on a copy of this moment, or of any earlier one"
         button(ui, FRect(x, y, 122, 34), "On the table", self.open_table, tip=tip)
         button(ui, FRect(x + 128, y, 82, 34), "Export", lambda: app.open(export_menu(app, self.toolbox)))
-        button(ui, FRect(x + 216, y, box.width - 248, 34), "Done", partial(self.toolbox.take, None), "primary", "Esc")
+        button(
+            ui,
+            FRect(x + 216, y, box.width - 248, 34),
+            "Done",
+            partial(self.toolbox.take, None),
+            "primary",
+            key_of("back"),
+        )
 
     def _flip_tools(self) -> None:
         if self.toolbox.active:

@@ -4,8 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-import pygame
-
 from game.engine.answers import Answer, Pick, Settings
 from game.engine.decisions import Decision, Dial, Option, Refusal
 from game.engine.overlays import Overlay
@@ -39,6 +37,7 @@ class Tool(Generic[D]):
         self.world = world
         self.submit = submit
         self.settings: Settings = {}
+        self.row = 0  # of choices, that has the number keys
         self.draft: Answer | None = None
         self.proposal: Answer | None = None  # a hint's answer, which stands in for the player's own
         self.refusal: Refusal | None = None
@@ -104,11 +103,10 @@ class Tool(Generic[D]):
         self.settings[dial.id] = option.id
         self.propose(None)
 
-    def cycle_dial(self, step: int) -> None:
-        for dial in self.decision.dials[:1]:
-            open_options = [option for option in dial.options if option.refusal is None]
-            index = [option.id for option in open_options].index(self.setting(dial))
-            self.turn_dial(dial, open_options[(index + step) % len(open_options)])
+    def cycle_dial(self, dial: Dial, step: int) -> None:
+        open_options = [option for option in dial.options if option.refusal is None]
+        index = [option.id for option in open_options].index(self.setting(dial))
+        self.turn_dial(dial, open_options[(index + step) % len(open_options)])
 
     def ready(self) -> frozenset[str]:
         """The pieces that a click would pick."""
@@ -135,8 +133,8 @@ class Tool(Generic[D]):
     def click(self, pointer: Pointer) -> None:
         """A press and release on the board with no drag between."""
 
-    def key(self, event: pygame.Event) -> bool:
-        return False
+    def look_away(self) -> None:
+        """Forget what has been pointed at."""
 
     def clear(self) -> bool:
         """Take back the last of the input. False if there was none."""

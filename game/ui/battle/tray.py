@@ -14,6 +14,7 @@ from game.engine.decisions import Option, Refusal
 from game.ui.battle.control import Control
 from game.ui.battle.option_tools import AllocateTool, ChooseTool, SelectTool
 from game.ui.battle.tools import Tool
+from game.ui.bindings import PICKS, in_use
 from game.ui.kit.painter import Action, Painter
 from game.ui.kit.panels import Kept
 from game.ui.kit.type import STRONG, Style
@@ -25,7 +26,6 @@ _GAP, _PAD, _KEY_WIDTH, _STEPPER = 5, 9, 14, 92
 _SHELF, _SHELF_LINE, _CAPTION_WIDTH = Style(11, MUTED, bold=True), 13, 96
 _DETAIL_WIDTHS = ((420, 420), (330, 220), (260, 150), (200, 100), (150, 100), (120, 80))  # open, and refused
 _TALLEST = 0.36  # of the board
-_DIGITS = "1234567890"
 
 
 @dataclass
@@ -43,7 +43,7 @@ class Chip:
 
 
 def shelves(control: Control) -> list[tuple[str, list[Chip]]]:
-    """Each captioned row of chips. The first row has the digit keys."""
+    """Each captioned row of chips. The tool's `row` has the number keys."""
     tool = control.tool
     if tool is None:
         return []
@@ -81,14 +81,14 @@ def shelves(control: Control) -> list[tuple[str, list[Chip]]]:
         turn, now = partial(tool.turn_dial, dial), tool.setting(dial)
         rows.append((dial.label, [chip(each, turn, each.id == now) for each in dial.options]))
     rows = [row for row in rows if row[1]]
-    for each, digit in zip(rows[0][1] if rows else (), _DIGITS, strict=False):
-        each.key = digit
     if others := tool.decision.exits[len(tool.main_exits) :]:
         exits = [
             chip(each, tool.take, Pick(each.id) == tool.proposal, hover=partial(tool.consider_exit, each), answers=True)
             for each in others
         ]
         rows.append(("Or", exits))
+    for each, action in zip(rows[tool.row][1] if rows else (), PICKS, strict=False):
+        each.key = "".join(in_use().keys[action][:1])
     return rows
 
 
@@ -182,7 +182,7 @@ def _flow(ui: Painter, chips: Sequence[Chip], room: float, extra: float) -> list
     for rows, (longest, longest_refusal) in tries:
         boxes, x, y = [], 0.0, 0.0
         for chip in chips:
-            label = ui.measure(chip.option.label, _LABEL) + (_KEY_WIDTH if chip.key else 0)
+            label = ui.measure(chip.option.label, _LABEL) + _key_width(ui, chip)
             detail = min(ui.measure(chip.detail, _DETAIL), longest_refusal if chip.option.refusal else longest)
             width = min(room, max(label, detail) + 2 * _PAD + extra)
             if x and x + width > room:
@@ -192,6 +192,10 @@ def _flow(ui: Painter, chips: Sequence[Chip], room: float, extra: float) -> list
         if y < rows * (height + _GAP):
             break
     return boxes
+
+
+def _key_width(ui: Painter, chip: Chip) -> float:
+    return max(_KEY_WIDTH, ui.measure(chip.key, _KEY) + 5) if chip.key else 0
 
 
 def _draw_chip(ui: Painter, chip: Chip, box: FRect, tool: Tool[Any]) -> None:
@@ -204,7 +208,7 @@ def _draw_chip(ui: Painter, chip: Chip, box: FRect, tool: Tool[Any]) -> None:
         words.width -= _STEPPER
         _stepper(ui, FRect(words.right + 6, box.centery - 14, _STEPPER - 4, 28), tool, option)
     first = FRect(words.left, box.top + (2 if chip.detail else 0), words.width, 20 if chip.detail else box.height)
-    indent = _KEY_WIDTH if chip.key else 0
+    indent = _key_width(ui, chip)
     ui.text(chip.key, first, _KEY.tinted(FADED) if option.refusal else _KEY)
     label = FRect(first.left + indent, first.top, first.width - indent, first.height)
     ui.text(option.label, label, _LABEL.tinted(FADED if option.refusal else TEXT))

@@ -10,15 +10,15 @@ from game.engine.ruleset import RuleSet
 from game.engine.setup import Setup
 from game.engine.world import World
 from game.geometry.plane import Point
+from game.ui import lengths
+from game.ui.bindings import WAYS
 from game.ui.board.camera import Camera
 from game.ui.board.fields import Battery, Fields
 from game.ui.board.renderer import BoardRenderer, Scene
 from game.ui.kit.painter import Painter
 
-TOGGLES = {"A": "Arc and sight", "S": "Scatter"}
-_HIDES = {"A": ("arc", "dead"), "S": ("scatter",)}
-_ARROWS = {pygame.K_LEFT: (1, 0), pygame.K_RIGHT: (-1, 0), pygame.K_UP: (0, 1), pygame.K_DOWN: (0, -1)}
-_ZOOM_KEYS = {pygame.K_EQUALS: 1, pygame.K_PLUS: 1, pygame.K_KP_PLUS: 1, pygame.K_MINUS: -1, pygame.K_KP_MINUS: -1}
+TOGGLES = {"arcs": "Arc and sight", "scatter": "Scatter"}
+_HIDES = {"arcs": ("arc", "dead"), "scatter": ("scatter",)}
 _PAN_SPEED = 1.1  # viewport heights a second
 _SWIPE_PIXELS = 40
 _TOP_MARGIN = 10
@@ -36,12 +36,13 @@ class _RoomyCamera(Camera):
 
 class Viewer:
     def __init__(self, ruleset: RuleSet, setup: Setup, spare: float) -> None:
+        lengths.spare(setup.scenario)
         self._spare = spare
         self.ruleset = ruleset
         self.camera = _RoomyCamera(setup.scenario.table.size, pygame.Rect(0, 0, 800, 600))
         self.renderer = BoardRenderer(setup, ruleset.length_unit)
-        self.on = {"A", "S"}
-        self.held: set[int] = set()
+        self.on = set(TOGGLES)
+        self.held: dict[int, tuple[int, int]] = {}  # keys that pan, and which way
         self._arcs: tuple[Hashable, tuple[Fields, ...]] = None, ()
 
     @property
@@ -57,7 +58,7 @@ class Viewer:
 
     def notice(self, event: pygame.Event) -> None:
         if event.type == pygame.KEYUP:
-            self.held.discard(event.key)
+            self.held.pop(event.key, None)
         elif event.type == pygame.WINDOWFOCUSLOST:
             self.held.clear()
 
@@ -78,15 +79,14 @@ class Viewer:
         else:
             self.zoom(pixel, event.precise_y)
 
-    def key(self, event: pygame.Event) -> bool:
-        letter = chr(event.key).upper() if pygame.K_a <= event.key <= pygame.K_z else ""
-        if letter in TOGGLES:
-            self.flip(letter)
-        elif event.key in _ARROWS:
-            self.held.add(event.key)
-        elif event.key in _ZOOM_KEYS:
-            self.zoom(self.camera.viewport.center, _ZOOM_KEYS[event.key])
-        elif event.key in (pygame.K_f, pygame.K_HOME):
+    def key(self, action: str, event: pygame.Event) -> bool:
+        if action in TOGGLES:
+            self.flip(action)
+        elif way := WAYS.get(action.removeprefix("pan-")):
+            self.held[event.key] = way
+        elif action in ("zoom-in", "zoom-out"):
+            self.zoom(self.camera.viewport.center, 1 if action == "zoom-in" else -1)
+        elif action == "fit":
             self.fit()
         else:
             return False
@@ -94,14 +94,14 @@ class Viewer:
 
     def update(self, dt: float) -> None:
         reach = _PAN_SPEED * dt * self.camera.viewport.height
-        for key in self.held:
-            self.camera.pan(_ARROWS[key][0] * reach, _ARROWS[key][1] * reach)
+        for across, down in self.held.values():
+            self.camera.pan(-across * reach, -down * reach)
 
     def arcs(self, world: World, piece: str) -> tuple[Fields, ...]:
         key = world, world.version, piece
-        if "A" in self.on and self._arcs[0] != key:
+        if "arcs" in self.on and self._arcs[0] != key:
             self._arcs = key, (Fields(Battery.of(self.ruleset, world, piece, self.ruleset.coverage.man_height)),)
-        return self._arcs[1] if "A" in self.on else ()
+        return self._arcs[1] if "arcs" in self.on else ()
 
     def visible(self, overlays: Sequence[Overlay]) -> tuple[Overlay, ...]:
         """Those that the toggles allow."""

@@ -11,7 +11,7 @@ from game.engine.overlays import Tag
 from game.engine.setup import SIDE_NAMES
 from game.engine.views import PieceView
 from game.geometry.plane import Point, step
-from game.ui import fonts, theme
+from game.ui import fonts, lengths, theme
 from game.ui.board.camera import Camera
 from game.ui.board.inks import STYLES
 from game.ui.board.tokens import shown_radius
@@ -40,11 +40,12 @@ def pill(words: str, size_px: int, colour: Colour) -> Surface:
 
 
 def scale_bar(camera: Camera, length_unit: str, ui_scale: float) -> Placed:
-    lengths = _BAR_LENGTHS if length_unit == "in" else _METRIC_BAR_LENGTHS
-    length = max((n for n in lengths if n * camera.scale <= 170 * ui_scale), default=1)
-    words = f'{length}"' if length_unit == "in" else f"{length} {length_unit}"
+    unit, scale = lengths.unit_for(length_unit), camera.scale / lengths.ratio(length_unit)
+    round_ones = _BAR_LENGTHS if unit == "in" else _METRIC_BAR_LENGTHS
+    length = max((n for n in round_ones if n * scale <= 170 * ui_scale), default=1)
+    words = f"{length}{lengths.SUFFIXES[unit]}"
     lettering = fonts.text(words, round(12 * ui_scale), theme.TEXT, bold=True)
-    span, pad = round(length * camera.scale), round(8 * ui_scale)
+    span, pad = round(length * scale), round(8 * ui_scale)
     picture = Surface((span + lettering.width + 3 * pad, lettering.height + pad), pygame.SRCALPHA)
     pygame.draw.rect(picture, (*_PILL[:3], 180), picture.get_rect(), border_radius=pad // 2)
     bar = Rect(pad, picture.height // 2 - pad // 4, span, pad // 2 + 1)
@@ -78,7 +79,7 @@ def place_names(
                 key = piece.group or piece.id, badge
                 badged[key] = around.union(badged.get(key, around))
     for (_, badge), around in badged.items():
-        put(pill(badge, round(10 * ui_scale), theme.GOLD), around, above=True)
+        put(pill(lengths.shown(badge), round(10 * ui_scale), theme.GOLD), around, above=True)
     for objective in objectives:
         at = camera.to_screen(objective.area.at)
         if camera.viewport.collidepoint(at):
@@ -99,7 +100,7 @@ def place_tags(
         knob = step(at, ghost.facing, radius + _HANDLE_GAP * ui_scale)
         clear = [_square(at, radius + 3), _square(knob, _HANDLE_GAP / 2 * ui_scale)]
     for tag in tags:
-        picture = pill(tag.text, round(13 * ui_scale), STYLES[tag.ink].line)
+        picture = pill(lengths.shown(tag.text), round(13 * ui_scale), STYLES[tag.ink].line)
         _place(placed, picture, [picture.get_rect(center=camera.to_screen(tag.at))], camera.viewport, [], clear)
     return placed
 

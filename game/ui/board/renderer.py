@@ -16,7 +16,7 @@ from game.engine.setup import Setup
 from game.engine.views import PieceView
 from game.engine.world import World
 from game.geometry.plane import Point
-from game.ui import theme
+from game.ui import lengths, theme
 from game.ui.board import labels, tokens
 from game.ui.board.camera import Camera
 from game.ui.board.effects import draw_effects
@@ -170,7 +170,7 @@ class BoardRenderer:
         ui_scale: float,
     ) -> None:
         still, moved = pieces
-        key = camera.state, ui_scale, still, objectives
+        key = camera.state, ui_scale, still, objectives, lengths.wanted()
         if self._names[0] != key:
             bar = labels.scale_bar(camera, self._length_unit, ui_scale)
             self._names = key, labels.place_names(camera, still, objectives, ui_scale, bar)

@@ -15,6 +15,7 @@ from game.engine.ruleset import RuleSet
 from game.engine.world import World
 from game.geometry.plane import Point
 from game.ui.battle.tools import Pointer
+from game.ui.bindings import PICKS, action_of, key_of, shifted
 from game.ui.board.scene import Scene
 from game.ui.coverage.blasts import Scatter, Templates
 from game.ui.coverage.controls import LABEL, icon_button
@@ -34,16 +35,15 @@ if TYPE_CHECKING:
     from game.ui.app import App
 
 KINDS: tuple[type[Lens], ...] = (Arcs, Army, Threat, Probe, Reach, Templates, Scatter, Odds, Ruler, Protractor)
-_DIGITS = "1234567890"
 _ACROSS, _TILE, _PIN_ROW, _MOST_PIN_ROWS, _MOST_LEGENDS = 5, 50, 24, 5, 4
 _NAME = Style(11.5, MUTED)
 TURN_STEP, FINE_TURN_STEP = 15, 1
 
 
-def turn_of(event: pygame.Event, left: int = pygame.K_q, right: int = pygame.K_e) -> float:
-    """The angle that a key turns something by, or 0."""
-    way = (event.key == right) - (event.key == left)
-    return float(way * (FINE_TURN_STEP if event.mod & pygame.KMOD_SHIFT else TURN_STEP))
+def turn_of(event: pygame.Event, verb: str = "turn") -> float:
+    """The angle that a key turns, or twists, something by; or 0."""
+    way = {f"{verb}-left": -1, f"{verb}-right": 1}.get(action_of(event, "table"), 0)
+    return float(way * (FINE_TURN_STEP if shifted(event) else TURN_STEP))
 
 
 class Toolbox:
@@ -123,9 +123,9 @@ class Toolbox:
             self.active.hover(pointer)
 
     def key(self, event: pygame.Event) -> bool:
-        if pygame.K_0 <= event.key <= pygame.K_9:
-            self.flip(KINDS[_DIGITS.index(chr(event.key))])
-        elif event.key == pygame.K_p:
+        if (action := action_of(event, "table")) in PICKS:
+            self.flip(KINDS[PICKS.index(action)])
+        elif action == "pin":
             self.pin()
         else:
             return bool(self.active and turn_of(event) and self.active.turn(turn_of(event)))
@@ -199,7 +199,12 @@ class Toolbox:
             row, place = divmod(index, _ACROSS)
             tile = FRect(column.x + place * pitch, column.y + row * (_TILE + 4), pitch - 4, _TILE)
             on = self.active is self.tools[kind]
-            plate(ui, tile, on, ui.hot(tile, kind.name, partial(self.flip, kind), f"{kind.purpose} ({_DIGITS[index]})"))
+            plate(
+                ui,
+                tile,
+                on,
+                ui.hot(tile, kind.name, partial(self.flip, kind), f"{kind.purpose} ({key_of(PICKS[index])})"),
+            )
             ui.image(icon(kind.icon, ui.px(24), GOLD if on else TEXT), FRect(tile.left, tile.top + 5, tile.width, 24))
             words = FRect(tile.left, tile.top + 31, tile.width, 16)
             ui.text(kind.name, words, _NAME.tinted(TEXT) if on else _NAME, "centre")

@@ -10,6 +10,7 @@ from pygame import FRect
 from game import catalog
 from game.drafts import shelf
 from game.engine.setup import Setup
+from game.ui import lengths
 from game.ui.kit.forms import Item, segments
 from game.ui.kit.painter import Painter
 from game.ui.kit.type import SMALL
@@ -70,7 +71,7 @@ class OpenDraft(Dialog):
     def _facts(self, setup: Setup) -> str:
         scenario, unit = setup.scenario, catalog.rulesets()[self.ruleset].length_unit
         units = sum(len(army.units) for army in scenario.armies)
-        return f"{units} units, {scenario.table.width:g} by {scenario.table.depth:g} {unit}"
+        return f"{units} units, {lengths.by(scenario.table.size, unit)}"
 
     def _open(self, path: Path) -> None:
         self.take(shelf.open_work(path))

@@ -13,6 +13,7 @@ from game.engine.recruiting import carrier_of
 from game.engine.setup import Feature
 from game.geometry.plane import turn
 from game.ui.battle.sheets import draw_card
+from game.ui.bindings import key_of, with_keys
 from game.ui.editor.fields import SHARE, buttons, term_row, text_row, thing_row
 from game.ui.kit.forms import Form, Item, labelled
 from game.ui.kit.painter import Painter
@@ -104,10 +105,8 @@ class Inspector:
         low: float = 0,
         high: float = 1000,
     ) -> None:
-        unit = '"' if self.draft.ruleset.length_unit == "in" else " cm"
-        self.form.number(
-            labelled(column, name, SHARE), name, round(value, 2), change, low, high, self.hand.stride, unit
-        )
+        unit = self.draft.ruleset.length_unit
+        self.form.length(labelled(column, name, SHARE), name, value, change, low, high, self.hand.stride, unit)
 
     def _position(self, column: Column, thing: Thing) -> None:
         (x, y), move, table = self.draft.place(thing), partial(self.draft.move, thing), self.draft.scenario.table
@@ -126,9 +125,9 @@ class Inspector:
         hand = self.hand
         buttons(
             column,
-            ("Copy", "Ctrl+D", hand.copy),
+            ("Copy", key_of("copy"), hand.copy),
             ("Mirror", "Copy it to the matching spot of a fair table (M)", partial(hand.copy, True)),
-            ("Remove", "Delete", hand.remove),
+            ("Remove", key_of("remove"), hand.remove),
         )
 
     def _terrain(self, column: Column, thing: Thing, feature: Feature) -> None:
@@ -175,7 +174,9 @@ class Inspector:
     def _unit(self, column: Column, thing: Thing, unit: Any) -> None:
         draft, layout = self.draft, self.draft.layout
         is_blamed = any(fault.thing == thing for fault in self.screen.faults)
-        links: list[Any] = [("Remove", "Take it out of the army, with any passengers (Delete)", self.hand.remove)]
+        links: list[Any] = [
+            ("Remove", with_keys("Take it out of the army, with any passengers ({remove})"), self.hand.remove)
+        ]
         if draft.drafting.has_reserves and layout.pieces(thing):
             links.insert(0, ("Hold in reserve", "", partial(draft.move, thing, None)))
         elif not (layout.pieces(thing) or carrier_of(unit)) and (draft.drafting.has_reserves or is_blamed):
@@ -199,7 +200,7 @@ class Inspector:
         buttons(
             column,
             ("Split", "Cut it into two walls", lambda: draft.apply(walls.split(draft.setup, index))),
-            ("Remove", "The walls beside it close the gap (Delete)", self.hand.remove),
+            ("Remove", with_keys("The walls beside it close the gap ({remove})"), self.hand.remove),
         )
         section = draft.layout.sections[thing]
         text_row(self.app, column, "Name", section.name, partial(change, "name"))
@@ -207,5 +208,5 @@ class Inspector:
             term_row(self.app, column, term, value, partial(change, term.key))
 
     def _marker(self, column: Column, thing: Thing, _: Any) -> None:
-        buttons(column, ("Remove", "Delete", self.hand.remove))
+        buttons(column, ("Remove", key_of("remove"), self.hand.remove))
         self._position(column, thing)

@@ -15,6 +15,7 @@ from game.drafts.layout import Fault, Layout, Thing
 from game.engine.drafting import DraftError
 from game.slices import Job
 from game.ui.battle.viewer import Viewer
+from game.ui.bindings import action_of, key_of, shifted, with_keys
 from game.ui.coverage.toolbox import turn_of
 from game.ui.editor.board import Board
 from game.ui.editor.dialogs import OpenDraft
@@ -24,9 +25,9 @@ from game.ui.editor.inspector import Inspector
 from game.ui.editor.pages import Pages
 from game.ui.kit.painter import Action, Painter
 from game.ui.kit.panels import Kept
-from game.ui.layer import ENTER, Keys, Layer, commanded
+from game.ui.layer import Keys, Layer
 from game.ui.screens.dialogs import Message
-from game.ui.screens.keys import KeyList
+from game.ui.screens.keys import CAMERA, TURN, KeyList
 from game.ui.screens.picker import usual_bot
 from game.ui.screens.rulebook import Rulebook
 from game.ui.table.bars import Link, hint_bar, top_bar
@@ -46,25 +47,23 @@ _KEYS: Keys = (
             ("Click again", "Select what lies underneath"),
             ("Shift-drag", "Move it in finer steps"),
             ("Shift-click", "Put terrain down, and keep it in hand"),
-            ("Q, E", "Turn by 15°, or with Shift by 1°"),
-            ("Ctrl+D, M", "Copy, beside it or to the matching spot"),
-            ("Delete", "Remove it, or an outline's last corner"),
-            ("Enter", "End an outline or a line"),
-            ("Esc, right-click", "Give up a drag, or put back what is in hand"),
-            ("G", "A random table"),
+            (TURN, "Turn by 15°, or with Shift by 1°"),
+            ("{copy mirror}", "Copy, beside it or to the matching spot"),
+            ("{remove}", "Remove it, or an outline's last corner"),
+            ("{confirm}", "End an outline or a line"),
+            ("{back}, right-click", "Give up a drag, or put back what is in hand"),
+            ("{generate}", "A random table"),
         ),
     ),
     (
         "The scenario",
         (
-            ("Ctrl+Z, Ctrl+Y", "Undo and redo"),
-            ("Ctrl+S", "Save, or with Shift save a copy"),
-            ("Ctrl+O", "A new scenario, or another one"),
-            ("F5", "Play it"),
-            ("Wheel, + and -", "Zoom"),
-            ("Drag, arrows", "Pan"),
-            ("F", "Fit the table in the window"),
-            ("F2", "The rulebook"),
+            ("{undo redo}", "Undo and redo"),
+            ("{save}", "Save, or with Shift save a copy"),
+            ("{open}", "A new scenario, or another one"),
+            ("{try}", "Play it"),
+            *CAMERA,
+            ("{rulebook}", "The rulebook"),
         ),
     ),
 )
@@ -73,8 +72,8 @@ _TOOL_HINTS = {
     "zone": "Drag from one corner of the zone to the opposite one.",
     "fortress": "Drag along the line of the wall. An end in the open turns back to the nearer short edge.",
     "stamp": "Click the table to put it down. With Shift it stays in hand.",
-    "outline": "Click each corner, and then the first again; or drag round it. Delete takes back a corner.",
-    "line": "Click along it, and then press Enter; or drag along it.",
+    "outline": "Click each corner, and then the first again; or drag round it. {remove} takes back a corner.",
+    "line": "Click along it, and then press {confirm}; or drag along it.",
 }
 _HINTS_BY_KIND = {
     None: "Drag anything to move it, or bring something new from the left.",
@@ -110,6 +109,7 @@ def edit(app: "App", work: shelf.Work) -> "Editor":
 
 
 class Editor(Layer):
+    scope = "editor"
     keys = _KEYS
 
     def __init__(self, app: "App", work: shelf.Work) -> None:
@@ -202,38 +202,31 @@ class Editor(Layer):
             self.viewer.camera.reveal(shapes[0].at)
 
     def key(self, event: pygame.Event) -> None:
-        hand, shift = self.hand, bool(event.mod & pygame.KMOD_SHIFT)
-        if event.key == pygame.K_ESCAPE:
+        hand, shift, action = self.hand, shifted(event), action_of(event, "editor")
+        commands: dict[str, Action] = {
+            "undo": partial(self._travel, shift),
+            "redo": partial(self._travel, True),
+            "save": partial(self.save, shift),
+            "open": self.choose,
+            "copy": hand.copy,
+            "mirror": partial(hand.copy, opposite=True),
+            "remove": hand.remove,
+            "generate": self.pages.generate,
+            "try": self.play,
+            "rulebook": lambda: self.app.open(Rulebook(self.app)),
+        }
+        if action == "back":
             self.back()
         elif self.gestures.dragging:
-            self.viewer.key(event)
-        elif commanded(event):
-            commands: dict[int, Action] = {
-                pygame.K_z: partial(self._travel, shift),
-                pygame.K_y: partial(self._travel, True),
-                pygame.K_s: partial(self.save, shift),
-                pygame.K_o: self.choose,
-                pygame.K_n: self.choose,
-                pygame.K_d: hand.copy,
-            }
-            if event.key in commands:
-                commands[event.key]()
-        elif event.key in (pygame.K_DELETE, pygame.K_BACKSPACE):
-            hand.remove()
-        elif event.key in ENTER and hand.corners:
+            self.viewer.key(action, event)
+        elif action in commands:
+            commands[action]()
+        elif action == "confirm" and hand.corners:
             hand.finish()
-        elif event.key == pygame.K_m:
-            hand.copy(opposite=True)
-        elif event.key == pygame.K_g:
-            self.pages.generate()
-        elif event.key == pygame.K_F5:
-            self.play()
-        elif event.key == pygame.K_F2:
-            self.app.open(Rulebook(self.app))
         elif angle := turn_of(event):
             hand.on_selected(lambda thing: self.draft.turn(thing, angle))
         else:
-            self.viewer.key(event)
+            self.viewer.key(action, event)
 
     def _travel(self, forward: bool) -> None:
         self.gestures.cancel()
@@ -274,7 +267,7 @@ class Editor(Layer):
         panels["inspector"].draw(ui, right, shown, partial(self._draw_side, ui, right, self.inspector))
         words = self._hints()
         buttons: list[Link] = [
-            ("Play", "Play it now, and come back to the draft from the battle's menu (F5)", self.play)
+            ("Play", with_keys("Play it now, and come back to the draft from the battle's menu ({try})"), self.play)
         ]
         panels["hints"].draw(ui, hints, words, partial(hint_bar, ui, hints, words, buttons))
         top = FRect(0, 0, area.width, _TOP)
@@ -282,7 +275,9 @@ class Editor(Layer):
 
     def _hints(self) -> tuple[str, str]:
         if tool := self.hand.tool:
-            return _TOOL_HINTS[self.hand.style if tool.kind == "terrain" else tool.kind], "Esc puts it back."
+            return with_keys(_TOOL_HINTS[self.hand.style if tool.kind == "terrain" else tool.kind]), with_keys(
+                "{back} puts it back."
+            )
         return _HINTS_BY_KIND[self.hand.kind], ""
 
     def _draw_side(self, ui: Painter, box: FRect, panel: Pages | Inspector) -> None:
@@ -294,13 +289,13 @@ class Editor(Layer):
     def _draw_top(self, ui: Painter, box: FRect) -> None:
         app, draft, work = self.app, self.draft, self.work
         links: list[Link] = [
-            ("Undo", "Ctrl+Z", partial(self._travel, False) if draft.can_undo else None),
-            ("Redo", "Ctrl+Y", partial(self._travel, True) if draft.can_redo else None),
-            ("New or open", "This draft is kept (Ctrl+O)", self.choose),
-            ("Save", "To your scenarios (Ctrl+S)", self.save),
-            ("Save a copy", "Ctrl+Shift+S", partial(self.save, True) if work.file else None),
-            ("Keys", "F1", lambda: app.open(KeyList(app))),
-            ("Rulebook", "F2", lambda: app.open(Rulebook(app))),
+            ("Undo", key_of("undo"), partial(self._travel, False) if draft.can_undo else None),
+            ("Redo", key_of("redo"), partial(self._travel, True) if draft.can_redo else None),
+            ("New or open", with_keys("This draft is kept ({open})"), self.choose),
+            ("Save", with_keys("To your scenarios ({save})"), self.save),
+            ("Save a copy", with_keys("Shift+{save}"), partial(self.save, True) if work.file else None),
+            ("Keys", key_of("keys"), lambda: app.open(KeyList(app))),
+            ("Rulebook", key_of("rulebook"), lambda: app.open(Rulebook(app))),
             ("Main menu", "This draft is kept", app.to_menu),
         ]
         title = f"{draft.scenario.title} · {draft.ruleset.title}{' · unsaved' * work.is_changed}"

@@ -11,6 +11,7 @@ import pygame
 from pygame import FRect
 
 from game.geometry.plane import Point
+from game.ui import lengths
 from game.ui.kit.painter import Action, Hotspot, Painter, mix
 from game.ui.kit.popups import Field, Line, OpenList
 from game.ui.kit.type import BODY, QUIET, SMALL, STRONG, Style
@@ -108,10 +109,14 @@ def slider(
         if (new := min(high, round(low + round(share * (high - low) / step) * step, 6))) != value:
             change(new)
 
+    def nudge(way: int) -> None:
+        if (new := min(high, max(low, round(value + way * step, 6)))) != value:
+            change(new)
+
     grip = track.inflate(18, box.height - 4)
     if ui.shows(grip):
         ui.hot(grip, name)
-        ui.hotspots[-1] = Hotspot(ui.hotspots[-1].box, name, drag=follow)
+        ui.hotspots[-1] = Hotspot(ui.hotspots[-1].box, name, drag=follow, step=nudge)
     reached = track.width * min(1, max(0, (value - low) / ((high - low) or 1)))
     ui.fill(track, EDGE, 2)
     ui.fill(FRect(track.topleft, (reached, track.height)), GOLD, 2)
@@ -140,6 +145,7 @@ class Form:
     ) -> None:
         """`change` is told once, when the typing ends."""
         ui = self.app.ui
+        lengths.spare(value)
         _well(ui, box, ui.hot(box, name, Field(self.app, name, box.copy(), value, change, placeholder, longest)))
         ui.text(value or placeholder, box.inflate(-22, 0), BODY if value else BODY.tinted(FADED))
 
@@ -169,6 +175,27 @@ class Form:
             ui.fill(cell.inflate(-6, -6), mix(RAISED, TEXT, 0.1) if over else RAISED if new != value else PANEL, 5)
             for bar in ((10, 2), (2, 10))[: 1 + (way > 0)]:
                 ui.fill(FRect(cell.center, (0, 0)).inflate(bar), TEXT if new != value else EDGE)
+
+    def length(
+        self,
+        box: FRect,
+        name: str,
+        value: float,
+        change: Callable[[float], object],
+        low: float,
+        high: float,
+        step: float,
+        own: str,
+    ) -> None:
+        """A number in a rule set's `own` unit, which is shown and typed in the player's."""
+        ratio = lengths.ratio(own)
+
+        def converted(shown: float) -> None:
+            change(min(high, max(low, round(shown / ratio, 4))))
+
+        value_shown, low_shown, high_shown = (round(each * ratio, 2) for each in (value, low, high))
+        suffix = lengths.SUFFIXES[lengths.unit_for(own)]
+        self.number(box, name, value_shown, converted, low_shown, high_shown, round(float(step * ratio), 2), suffix)
 
     def choice(
         self,

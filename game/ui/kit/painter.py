@@ -10,7 +10,7 @@ import pygame
 from pygame import FRect, Rect, Surface
 
 from game.geometry.plane import Point
-from game.ui import fonts
+from game.ui import fonts, lengths
 from game.ui.kit.type import Style, ellipsised, width_of, wrapped
 from game.ui.theme import Colour
 
@@ -18,14 +18,18 @@ Action = Callable[[], object]
 Align = Literal["left", "centre", "right"]
 SMALLEST = (1280, 720)
 _OVERSAMPLE = 4
+_LEGIBLE = 0.75
 _DESIGN = (1600, 900)
 
 
-def scale_for(size: tuple[int, int]) -> float:
-    """Text shrinks with the window only as far as it stays easy to read; from there the layout tightens instead."""
+def scale_for(size: tuple[int, int], percent: int = 100) -> float:
+    """Text shrinks with the window only as far as it stays easy to read; from there the layout tightens instead.
+
+    The player's `percent` stops where the layout has no more room to give, and where text could not be read.
+    """
     natural = min(size[0] / _DESIGN[0], size[1] / _DESIGN[1])
-    tightest = 0.9 * min(size[0] / SMALLEST[0], size[1] / SMALLEST[1])
-    return max(natural, min(0.9, tightest), 0.3)
+    tightest = max(0.9 * min(size[0] / SMALLEST[0], size[1] / SMALLEST[1]), 0.3)
+    return min(max(max(natural, 0.9) * percent / 100, _LEGIBLE), tightest)
 
 
 def mix(base: Colour, tint: Colour, share: float) -> Colour:
@@ -44,6 +48,7 @@ class Hotspot:
     hover: Action | None = None
     answers: bool = False
     drag: Action | None = None
+    step: Callable[[int], object] | None = None  # what the left and right arrows do in place of a drag
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,12 +84,14 @@ class Painter:
         self.pointer: Point = (-1, -1)
         self.inputs = 0  # how many there have been that might change any widget
         self.uncovered: Surface | None = None  # the last frame, if nothing was drawn over its screen
+        self.percent = 100  # the player's choice of scale
         self.begin(surface)
 
     def begin(self, surface: Surface) -> None:
         self.surface = surface
         self.intact, self.uncovered = surface is self.uncovered, None
-        self.scale = scale_for(surface.get_size())
+        self.scale = scale_for(surface.get_size(), self.percent)
+        self.overdrawn = False  # something has been drawn over panels that may be kept
         self.area = FRect(0, 0, surface.get_width() / self.scale, surface.get_height() / self.scale)
         self._clip = self.area
         self.unsettled = False  # a pane has just learned its size, so the frame is worth drawing again
@@ -164,14 +171,15 @@ class Painter:
         self.surface.blit(image, image.get_rect(center=self.pixels(box).center))
 
     def measure(self, words: str, style: Style) -> float:
-        return (width_of(words, self.px(style.size), style.bold) + 1) / self.scale
+        return (width_of(lengths.shown(words), self.px(style.size), style.bold) + 1) / self.scale
 
     def wrap(self, words: str, style: Style, width: float) -> tuple[str, ...]:
-        return wrapped(words, self.px(style.size), style.bold, int(width * self.scale))
+        lines = wrapped(lengths.shown(words), self.px(style.size), style.bold, int(width * self.scale))
+        return tuple(map(lengths.Verbatim, lines))  # half a name could not be told from a length
 
     def text(self, words: str, box: FRect, style: Style, align: Align = "left") -> float:
         """One line, centred in the box's height. If it is cut short, a tooltip has all of it. Gives its width."""
-        size = self.px(style.size)
+        size, words = self.px(style.size), lengths.shown(words)
         shown = ellipsised(words, size, style.bold, round(box.width * self.scale))
         if not shown:
             return 0

@@ -13,6 +13,7 @@ from game.ui.theme import BACKDROP, EDGE, GOLD, MUTED, PANEL, RAISED, TEXT, Colo
 Kind = Literal["plain", "primary", "quiet", "greyed"]
 FADED: Colour = (104, 112, 126)
 WHEEL_STEP = 48
+SCROLL_BAR = "scroll bar"
 _KEY = Style(11.5, MUTED, bold=True)
 
 
@@ -78,10 +79,11 @@ def meter(ui: Painter, box: FRect, share: float, colour: Colour, track: Colour |
 
 
 def toast(ui: Painter, words: str) -> None:
-    box = FRect(0, 0, min(ui.measure(words, STRONG) + 40, ui.area.width / 2), 40)
+    lines = ui.wrap(words, STRONG, ui.area.width * 0.6)
+    box = FRect(0, 0, max(ui.measure(line, STRONG) for line in lines) + 40, len(lines) * STRONG.line + 20)
     box.midtop = ui.area.centerx, 64
     ui.fill(box, PANEL, 10, GOLD)
-    ui.text(words, box.inflate(-20, 0), STRONG, "centre")
+    Column(ui, box.inflate(-20, -20)).lines(lines, STRONG, "centre")
 
 
 def tooltip(ui: Painter, words: str) -> None:
@@ -187,6 +189,6 @@ class Scroll:
 def scroll_bar(ui: Painter, box: FRect, start: float, share: float, jump: Callable[[float], None]) -> None:
     """`jump` is told how far down the bar the pointer is, from 0 to 1, while it is held there."""
     track = FRect(box.right - 12, box.top, 12, box.height)
-    ui.hotspots.append(Hotspot(track, "scroll bar", drag=lambda: jump((ui.pointer[1] - box.top) / box.height)))
+    ui.hotspots.append(Hotspot(track, SCROLL_BAR, drag=lambda: jump((ui.pointer[1] - box.top) / box.height)))
     thumb = FRect(box.right - 7, box.top + start * box.height, 4, max(24, share * box.height))
     ui.fill(thumb.clamp(box), MUTED if track.collidepoint(ui.pointer) else FADED, 2)

@@ -15,12 +15,12 @@ from game.ui import theme
 from game.ui.battle.bars import verdict
 from game.ui.battle.guide import Guide
 from game.ui.battle.screen import BattleScreen
+from game.ui.bindings import action_of, with_keys
 from game.ui.coach.debrief import Debrief
 from game.ui.kit.forms import slider, stroke
 from game.ui.kit.painter import Action, Painter
 from game.ui.kit.type import QUIET, Style
 from game.ui.kit.widgets import button, plate
-from game.ui.layer import commanded
 from game.ui.replay.reel import Reel
 from game.ui.screens.dialogs import Choice, ListMenu, Message
 from game.ui.screens.keys import LOOKING
@@ -34,11 +34,11 @@ _TURN: Sign = (((-6, -6), (0, 0), (-6, 6)), ((1, -6), (7, 0), (1, 6)))
 _PLAY: Sign = (((-3, -6), (6, 0), (-3, 6), (-3, -6)), ((-1, -3), (3, 0), (-1, 3), (-1, -2)))
 _PAUSE: Sign = (((-3.5, -6), (-3.5, 6)), ((3.5, -6), (3.5, 6)))
 _KEYS = (
-    ("Space", "Play or pause"),
-    ("Comma, full stop", "One action back or forward"),
-    ("Page Up, Down", "One turn back or forward"),
-    ("Home, End", "The start or the end"),
-    ("Enter", "Play on from here"),
+    ("{play}", "Play or pause"),
+    ("{step-back step-on}", "One action back or forward"),
+    ("{earlier later}", "One turn back or forward"),
+    ("{start end}", "The start or the end"),
+    ("{play-on}", "Play on from here"),
 )
 
 
@@ -49,6 +49,7 @@ class _Recording(Guide):
 
 
 class ReplayScreen(BattleScreen):
+    scope = "replay"
     tray_room = 0
     keys = (("Watching", _KEYS), ("Looking", LOOKING))
 
@@ -67,20 +68,19 @@ class ReplayScreen(BattleScreen):
 
     def key(self, event: pygame.Event) -> None:
         reel = self.reel
-        actions: dict[int, Action] = {
-            pygame.K_SPACE: reel.play_or_pause,
-            pygame.K_COMMA: partial(reel.step, False),
-            pygame.K_PERIOD: partial(reel.step, True),
-            pygame.K_PAGEUP: partial(reel.skip_turn, False),
-            pygame.K_PAGEDOWN: partial(reel.skip_turn, True),
-            pygame.K_HOME: partial(reel.seek, reel.stops[0]),
-            pygame.K_END: partial(reel.seek, reel.stops[-1]),
-            pygame.K_RETURN: self._offer_seats,
-            pygame.K_KP_ENTER: self._offer_seats,
+        actions: dict[str, Action] = {
+            "play": reel.play_or_pause,
+            "step-back": partial(reel.step, False),
+            "step-on": partial(reel.step, True),
+            "earlier": partial(reel.skip_turn, False),
+            "later": partial(reel.skip_turn, True),
+            "start": partial(reel.seek, reel.stops[0]),
+            "end": partial(reel.seek, reel.stops[-1]),
+            "play-on": self._offer_seats,
         }
-        if event.key in actions:
-            actions[event.key]()
-        elif not commanded(event):
+        if act := actions.get(action_of(event, self.scope)):
+            act()
+        else:
             super().key(event)
 
     def pause(self) -> None:
@@ -90,6 +90,7 @@ class ReplayScreen(BattleScreen):
             Choice("Resume"),
             *([debrief] if battle.outcome else []),
             Choice("Open on the coverage table", self.studies.open_table),
+            Choice("Settings", app.open_settings),
             Choice("Main menu", app.to_menu),
             Choice("Quit", app.quit),
         ]
@@ -103,17 +104,17 @@ class ReplayScreen(BattleScreen):
         self._timeline(ui, FRect(box.left + 12, box.top + 2, box.width - 24, 36))
         row = FRect(box.left + 20, box.top + 42, 42, 34)
         for name, sign, action in (
-            ("A turn back (Page Up)", _mirrored(_TURN), partial(reel.skip_turn, False)),
-            ("An action back (comma)", _mirrored(_STEP), partial(reel.step, False)),
+            ("A turn back ({earlier})", _mirrored(_TURN), partial(reel.skip_turn, False)),
+            ("An action back ({step-back})", _mirrored(_STEP), partial(reel.step, False)),
             (
-                "Pause (Space)" if reel.playing else "Play (Space)",
+                "Pause ({play})" if reel.playing else "Play ({play})",
                 _PAUSE if reel.playing else _PLAY,
                 reel.play_or_pause,
             ),
-            ("An action forward (full stop)", _STEP, partial(reel.step, True)),
-            ("A turn forward (Page Down)", _TURN, partial(reel.skip_turn, True)),
+            ("An action forward ({step-on})", _STEP, partial(reel.step, True)),
+            ("A turn forward ({later})", _TURN, partial(reel.skip_turn, True)),
         ):
-            plate(ui, row, sign in (_PLAY, _PAUSE), ui.hot(row, name.partition(" (")[0], action, name))
+            plate(ui, row, sign in (_PLAY, _PAUSE), ui.hot(row, name.partition(" (")[0], action, with_keys(name)))
             for line in sign:
                 stroke(ui, row.center, line, theme.TEXT, 2.6)
             row = row.move(48, 0)

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 import pygame
 from pygame import FRect
 
+from game.ui.focus import PAGES, turn_page
 from game.ui.kit.painter import Action, Painter
 from game.ui.kit.type import Style
 from game.ui.kit.widgets import Column, Scroll, button, button_width
-from game.ui.layer import ENTER, Layer
+from game.ui.layer import ARROWS, ENTER, Layer
 from game.ui.theme import EDGE, PANEL
 
 if TYPE_CHECKING:
@@ -56,6 +57,10 @@ class Dialog(Layer):
             self.dismiss()
         elif event.key in ENTER and self.choices:
             self.choose(self.choices[0])
+        elif event.key in PAGES:
+            turn_page(next(reversed(self.app.ui.wheels), None), PAGES[event.key])
+        elif event.key in (pygame.K_UP, pygame.K_DOWN):
+            self.app.focus.enter(ARROWS[event.key][1])
 
     def frame(self, ui: Painter, body_height: float) -> FRect:
         """Draws all but the body, and gives the room that is left for it."""
@@ -112,5 +117,8 @@ class ListMenu(Dialog):
     def key(self, event: pygame.Event) -> None:
         if event.key in ENTER:
             self.choose(self.items[0])
+        elif event.key == pygame.K_DOWN:
+            self.app.focus.enter()
+            self.app.focus.key(event)  # Enter already stood for the first
         else:
             super().key(event)

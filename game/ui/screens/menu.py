@@ -9,6 +9,7 @@ from pygame import FRect
 
 from game import catalog
 from game.saves import latest_autosave
+from game.ui.bindings import key_of
 from game.ui.board.renderer import art
 from game.ui.kit.painter import Action, Painter, mix
 from game.ui.kit.type import CAPTION, SMALL, Style
@@ -57,6 +58,7 @@ class Menu(Layer):
             ],
             "Game": [
                 Door("Load", lambda: app.open(LoadDialog(app)), "Resume a saved battle, or watch its replay"),
+                Door("Settings", app.open_settings, "Size, sound, speed, units and keys"),
                 Door("Quit", app.quit),
             ],
         }
@@ -142,7 +144,11 @@ class Menu(Layer):
         warning = Column(ui, FRect(left + 2, top + _HEIGHT - 18, _WIDTH, 0))
         warning.paragraph(self._warning, Style(14, DANGER), self._house_rules)
         about = self.focus.detail if self.focus not in self.main else ""
-        ui.text(about or "F1 lists the keys", FRect(left + 2, top + _HEIGHT - 44, _WIDTH, 24), Style(14, MUTED))
+        ui.text(
+            about or f"{key_of('keys')} lists the keys",
+            FRect(left + 2, top + _HEIGHT - 44, _WIDTH, 24),
+            Style(14, MUTED),
+        )
 
     def _door(self, ui: Painter, box: FRect, words: FRect, door: Door, size: float) -> float:
         """Gives its label's width."""

@@ -18,7 +18,7 @@ from game.engine.ruleset import RuleSet
 from game.engine.setup import SIDE_NAMES, SIDES, Scenario, Setup, Switch
 from game.engine.views import Card
 from game.slices import Job
-from game.ui import theme
+from game.ui import lengths, theme
 from game.ui.armies.matchup import Matchup, matched
 from game.ui.board.renderer import thumbnail
 from game.ui.kit.forms import CONTROL, Form, Item, check_box
@@ -245,7 +245,7 @@ class Picker(Layer):
             self._map = self.setup, thumbnail(self.ruleset, self.setup, size)
         ui.image(self._map[1], box)
         column.gap(8)
-        facts = f"{table.width:g} by {table.depth:g} {self.ruleset.length_unit}, {scenario.rounds} turns"
+        facts = f"{lengths.by(table.size, self.ruleset.length_unit)}, {scenario.rounds} turns"
         column.pair(scenario.title, facts, TITLE, QUIET)
         column.paragraph(" ".join(scenario.blurb.split()), BODY.tinted(mix(theme.MUTED, theme.TEXT, 0.5)))
         column.gap(12)

@@ -17,7 +17,7 @@ from game.drafts.quick import quick_battle
 from game.engine.ruleset import RuleSet
 from game.engine.setup import SIDE_NAMES, SIDES, Setup
 from game.slices import Job
-from game.ui import theme
+from game.ui import lengths, theme
 from game.ui.board.renderer import thumbnail
 from game.ui.editor.screen import edit
 from game.ui.kit.forms import CONTROL, Form, Item, labelled, segments
@@ -158,7 +158,7 @@ class QuickBattle(Layer):
         if self._map is None or self._map[0] != (scenario, size):
             self._map = (scenario, size), thumbnail(self.ruleset, setup, size)
         ui.image(self._map[1], picture)
-        facts = f"{table.width:g} by {table.depth:g} {self.ruleset.length_unit}, {scenario.rounds} turns"
+        facts = f"{lengths.by(table.size, self.ruleset.length_unit)}, {scenario.rounds} turns"
         Column(ui, FRect(box.left + 16, column.y + 8, box.width - 32, 0)).pair(scenario.title, facts, TITLE, QUIET)
 
     def _draw_forces(self, column: Column, setup: Setup) -> None:

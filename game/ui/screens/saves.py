@@ -13,6 +13,7 @@ from pygame import FRect
 from game import catalog
 from game.engine.battle import Battle
 from game.saves import Players, SaveInfo, list_saves, saves_dir, write_save
+from game.ui.bindings import key_of
 from game.ui.kit.entry import Entry
 from game.ui.kit.painter import Painter
 from game.ui.kit.type import QUIET, SMALL, STRONG
@@ -93,7 +94,9 @@ class LoadDialog(Dialog):
 
     def body(self, ui: Painter, column: Column) -> None:
         if not self.saves:
-            column.paragraph(f"There are no saves yet in {saves_dir()}. In a battle, Ctrl+S makes one.", QUIET)
+            column.paragraph(
+                f"There are no saves yet in {saves_dir()}. In a battle, {key_of('save')} makes one.", QUIET
+            )
         for save in self.saves:
             row = column.take(56)
             row.width -= 104

@@ -13,6 +13,8 @@ from game.content.errors import ContentError
 from game.coverage import FreeTable
 from game.engine.setup import SIDE_NAMES, SIDES, Setup
 from game.saves import list_saves
+from game.ui import lengths
+from game.ui.bindings import with_keys
 from game.ui.coverage.controls import named_row, segments
 from game.ui.kit.painter import Action, Painter
 from game.ui.kit.type import QUIET, SMALL, STRONG
@@ -76,7 +78,7 @@ class NewTable(Dialog):
 
     def _size(self, setup: Setup) -> str:
         table = setup.scenario.table
-        return f"{table.width:g} by {table.depth:g} {catalog.rulesets()[self.ruleset].length_unit}"
+        return lengths.by(table.size, catalog.rulesets()[self.ruleset].length_unit)
 
 
 class OpenTable(Dialog):
@@ -95,7 +97,7 @@ class OpenTable(Dialog):
     def body(self, ui: Painter, column: Column) -> None:
         column.caption("Saved tables")
         if not self.tables:
-            column.paragraph("There are none yet. Ctrl+S saves this one.", QUIET)
+            column.paragraph(with_keys("There are none yet. {save} saves this one."), QUIET)
         for path in self.tables:
             list_entry(column, path.stem, "", partial(self._open, path))
         if self.saves:

@@ -15,16 +15,17 @@ from game.engine.views import PieceView
 from game.ui.battle.board_marks import draw_terrain_label
 from game.ui.battle.tools import Pointer
 from game.ui.battle.viewer import Viewer
+from game.ui.bindings import action_of, key_of, shifted, with_keys
 from game.ui.board.renderer import Scene, scene_of, terrain_at
 from game.ui.coverage.exports import export_menu
 from game.ui.coverage.fire import Arcs
 from game.ui.coverage.maps import Army, Threat
 from game.ui.coverage.measures import Ruler
 from game.ui.coverage.toolbox import Toolbox, turn_of
-from game.ui.kit.painter import Painter
+from game.ui.kit.painter import Action, Painter
 from game.ui.kit.panels import Kept
 from game.ui.kit.widgets import Scroll
-from game.ui.layer import Layer, commanded
+from game.ui.layer import Layer
 from game.ui.screens.dialogs import Message
 from game.ui.screens.keys import TABLE_KEYS, KeyList
 from game.ui.screens.rulebook import Rulebook
@@ -50,6 +51,7 @@ _MOST_PROBLEMS = 6
 class TableScreen(Layer):
     """`moments` are those of the battle that it was opened from, and `battle` is the screen to go back to."""
 
+    scope = "table"
     keys = TABLE_KEYS
 
     def __init__(
@@ -144,36 +146,35 @@ class TableScreen(Layer):
             self.hand.select(None)
 
     def key(self, event: pygame.Event) -> None:
-        app, hand, toolbox = self.app, self.hand, self.toolbox
-        shift = bool(event.mod & pygame.KMOD_SHIFT)
+        app, hand, toolbox, action = self.app, self.hand, self.toolbox, action_of(event, "table")
         self.gestures.stir()
-        if commanded(event):
+        interruptions: dict[str, Action] = {
+            "undo": self.table.redo if shifted(event) else self.table.undo,
+            "redo": self.table.redo,
+            "save": lambda: app.open(SaveTable(app, self.table)),
+            "open": lambda: app.open(OpenTable(app)),
+            "export": lambda: app.open(export_menu(app, toolbox)),
+            "rulebook": lambda: app.open(Rulebook(app)),
+        }
+        if action in interruptions:
             self.gestures.cancel()
-            if event.key in (pygame.K_z, pygame.K_y):
-                (self.table.redo if shift or event.key == pygame.K_y else self.table.undo)()
-            elif event.key in (pygame.K_s, pygame.K_o):
-                app.open(SaveTable(app, self.table) if event.key == pygame.K_s else OpenTable(app))
-            elif event.key == pygame.K_e:
-                app.open(export_menu(app, toolbox))
-        elif event.key == pygame.K_ESCAPE:
+            interruptions[action]()
+        elif action == "back":
             self.back()
-        elif event.key in (pygame.K_DELETE, pygame.K_BACKSPACE):
-            hand.remove(alone=shift)
-        elif event.key in (pygame.K_PAGEUP, pygame.K_PAGEDOWN) and self.moments:
-            self._go(self.moments.index + (1 if event.key == pygame.K_PAGEDOWN else -1))
-        elif event.key in (pygame.K_t, pygame.K_c):
-            toolbox.flip_map(Threat if event.key == pygame.K_t else Army)
-        elif event.key in (pygame.K_a, pygame.K_r):
-            toolbox.flip(Arcs if event.key == pygame.K_a else Ruler)
-        elif event.key == pygame.K_F2:
-            self.gestures.cancel()
-            app.open(Rulebook(app))
+        elif action == "remove":
+            hand.remove(alone=shifted(event))
+        elif action in ("earlier", "later") and self.moments:
+            self._go(self.moments.index + (1 if action == "later" else -1))
+        elif action in ("threat", "coverage"):
+            toolbox.flip_map(Threat if action == "threat" else Army)
+        elif action in ("arcs", "ruler"):
+            toolbox.flip(Arcs if action == "arcs" else Ruler)
         elif turn_of(event) and (hand.holding or not toolbox.key(event)):
             hand.turn_by(turn_of(event))
-        elif angle := turn_of(event, pygame.K_z, pygame.K_x):
+        elif angle := turn_of(event, "twist"):
             hand.twist_by(angle)
         elif not (turn_of(event) or toolbox.key(event)):
-            self.viewer.key(event)
+            self.viewer.key(action, event)
 
     def _go(self, index: int) -> None:
         assert self.moments is not None
@@ -224,31 +225,37 @@ class TableScreen(Layer):
     def _hints(self) -> tuple[str, str]:
         hand, lens = self.hand, self.toolbox.active
         if hand.item:
-            return f"{hand.item.label}: click the table to put it down. Q and E turn it, and Esc puts it back.", ""
+            return hand.item.label + with_keys(
+                ": click the table to put it down. {turn-left} and {turn-right} turn it, and {back} puts it back."
+            ), ""
         editing = "Drag anything to move it, or drag something new from the left."
         if hand.terrain:
             editing = "The gold handle turns it, and the white one resizes it."
         elif hand.twist is not None:
             editing = "The gold handle turns it (Q, E), and the blue one twists its body (Z, X)."
         elif len(hand.pieces) > 1:
-            editing = "The gold handle turns it (Q, E). Shift-drag moves one model alone."
+            editing = with_keys("The gold handle turns it ({turn-left turn-right}). Shift-drag moves one model alone.")
         return (lens.hint, editing) if lens else (editing, "")
 
     def _draw_top(self, ui: Painter, box: FRect) -> None:
         app, table = self.app, self.table
         links: list[Link] = [
-            ("Undo", "Ctrl+Z", table.undo if table.can_undo else None),
-            ("Redo", "Ctrl+Y", table.redo if table.can_redo else None),
+            ("Undo", key_of("undo"), table.undo if table.can_undo else None),
+            ("Redo", key_of("redo"), table.redo if table.can_redo else None),
             (
                 "New",
                 "Another rule set, a scenario or an empty table",
                 lambda: app.open(NewTable(app, table.ruleset.id)),
             ),
-            ("Open", "A saved table or battle (Ctrl+O)", lambda: app.open(OpenTable(app))),
-            ("Save", "Ctrl+S", lambda: app.open(SaveTable(app, table))),
-            ("Export", "A picture, or templates to print (Ctrl+E)", lambda: app.open(export_menu(app, self.toolbox))),
-            ("Keys", "F1", lambda: app.open(KeyList(app))),
-            ("Rules", "F2", lambda: app.open(Rulebook(app))),
+            ("Open", with_keys("A saved table or battle ({open})"), lambda: app.open(OpenTable(app))),
+            ("Save", key_of("save"), lambda: app.open(SaveTable(app, table))),
+            (
+                "Export",
+                with_keys("A picture, or templates to print ({export})"),
+                lambda: app.open(export_menu(app, self.toolbox)),
+            ),
+            ("Keys", key_of("keys"), lambda: app.open(KeyList(app))),
+            ("Rules", key_of("rulebook"), lambda: app.open(Rulebook(app))),
             ("Main menu", "", app.to_menu),
         ]
         top_bar(ui, box, f"{table.setup.scenario.title} · {table.ruleset.title}", links)

@@ -10,6 +10,7 @@ from game.engine.coverage import Knob
 from game.engine.setup import SIDE_NAMES
 from game.engine.views import PieceView
 from game.ui.battle.sheets import draw_card
+from game.ui.bindings import with_keys
 from game.ui.coverage.controls import chooser, named_row, segments, stepper
 from game.ui.coverage.lens import Study
 from game.ui.coverage.toolbox import TURN_STEP
@@ -37,7 +38,7 @@ def draw_selection(app: "App", box: FRect, scroll: Scroll, hand: Hand, study: St
     name = card.title if card else named.name if named else (view and view.label) or "Wreck"
     style = _NAME.tinted(SIDE_TEXT[side.index] if side else TEXT)
     ui.text(name[:1].upper() + name[1:], FRect(head.topleft, (head.width - 84, head.height)), style)
-    tip = "Take it off the table (Delete). Shift+Delete takes one model of a squad"
+    tip = with_keys("Take it off the table ({remove}). Shift+{remove} takes one model of a squad")
     button(ui, FRect(head.right - 78, head.top + 1, 78, 28), "Remove", hand.remove, tip=tip)
     with scroll.pane(ui, FRect(box.left, head.bottom + 6, box.width, box.bottom - head.bottom - 6), 12) as column:
         if side and is_model:
