@@ -155,7 +155,7 @@ PUZZLES = (
         id="siege-run",
         solution='Run straight at the relay. A 6" move falls short, but a run of 2 or more gets a model within 3": '
         "five chances in six of 6 points. The gun would score only 1.",
-        arrange=_position(LAST_TURN, "movement", {"Squad Aurel": (35.2, 7.8)}, (3, 6), breach="North Wall"),
+        arrange=_position(LAST_TURN, "movement", {"Squad Aurel": (35.2, 6.8)}, (3, 6), breach="North Wall"),
         verdict=_runs_for_the_relay,
     ),
     Puzzle(
