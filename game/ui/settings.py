@@ -35,7 +35,7 @@ class Settings(Record, frozen=True, kw_only=True):
     reasons: bool = False  # whether the log shows why a bot acted
     real_dice: bool = False
     completed: tuple[str, ...] = ()  # puzzles and guided battles
-    keys: dict[str, tuple[str, ...]] = {}  # only those that differ from the usual
+    keys: dict[str, tuple[str, ...]] = msgspec.field(default_factory=dict)  # only those that differ from the usual
 
 
 def defaults() -> dict[str, Any]:

@@ -4,6 +4,7 @@ from game import catalog
 from game.catalog import Game
 from game.engine.battle import Battle
 from game.engine.turns import EachOnce, Phase, Turns
+from game.ui import bindings, lengths
 from tests import toy
 from tests.toy.ruleset import Toy
 from tests.ui.player import Player
@@ -42,6 +43,14 @@ def staged(with_toy):
         return Player(Game(Battle(ruleset, toy.setup(), 1)), players)
 
     return stage
+
+
+@pytest.fixture(autouse=True)
+def _usual_keys_and_units():
+    """They belong to the process, as the window does."""
+    yield
+    bindings.use({})
+    lengths.use("own")
 
 
 @pytest.fixture(autouse=True)

@@ -15,7 +15,7 @@ from game.content.errors import disk_error
 from game.content.folders import armies_dir, unused_file
 from game.engine.recruiting import free_name
 from game.engine.setup import SIDES, Setup
-from game.ui import theme
+from game.ui import lengths, theme
 from game.ui.armies.bench import Bench
 from game.ui.armies.builder import Builder
 from game.ui.armies.poses import Poses
@@ -177,6 +177,7 @@ class Shelf(Layer):
             bench = Bench(path, self.armies[path], self._shipped)
             self._benches[path] = bench, Poses(bench.ruleset, bench.yard)
         bench, poses = self._benches[path]
+        lengths.spare(bench.army)
         name, row.height = bench.army.name, row.height - 10
         plate(ui, row, False, ui.hot(row, name, partial(self.edit, path)))
         ui.text(name, FRect(row.left + 20, row.top + 14, 360, 28), HEADING)

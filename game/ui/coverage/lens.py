@@ -17,6 +17,7 @@ from game.engine.setup import SIDE_NAMES
 from game.engine.views import Line
 from game.engine.world import World
 from game.geometry.plane import Point, distance
+from game.ui import lengths
 from game.ui.battle.tools import Drag, Pointer
 from game.ui.board.camera import Camera
 from game.ui.board.fields import Fields
@@ -32,7 +33,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _REFUSAL = Style(13.5, (255, 150, 140))
-_CENTIMETRES = 2.54
 _TALLEST = 100
 _FITTED_ZOOM = 10.0
 
@@ -53,7 +53,7 @@ class Study:
     def __init__(self, ruleset: RuleSet, world: World) -> None:
         self.ruleset, self.world = ruleset, world
         self.focus = Focus()
-        self.unit = ruleset.length_unit  # that the ruler reads in
+        self._unit = "", ""  # that the ruler was set to, and the setting at the time
         self._camera: Camera | None = None
         self.zoom = _FITTED_ZOOM  # layout units to a length of 1, which decides how many labels there is room for
         self.hurried = False  # something is being dragged, so finishing touches can wait
@@ -77,12 +77,22 @@ class Study:
     def look(self, **changes: Any) -> None:
         self.focus = replace(self.focus, **changes)
 
+    @property
+    def unit(self) -> str:
+        """That the ruler reads in: the player's usual one, unless it has been switched since that was chosen."""
+        unit, setting = self._unit
+        return unit if setting == lengths.wanted() else lengths.unit_for(self.ruleset.length_unit)
+
+    @unit.setter
+    def unit(self, unit: str) -> None:
+        self._unit = unit, lengths.wanted()
+
     def length(self, value: float, unit: str = "") -> str:
-        """In the rule set's own unit, unless another is named."""
-        unit = unit or self.ruleset.length_unit
+        """In the player's usual unit, unless another is named."""
+        unit = unit or lengths.unit_for(self.ruleset.length_unit)
         if unit != self.ruleset.length_unit:
-            value = value / inch(self.ruleset) * (1 if unit == "in" else _CENTIMETRES)
-        return f"{round(value, 1):g}" + ('"' if unit == "in" else f" {unit}")
+            value = value / inch(self.ruleset) * (1 if unit == "in" else lengths.CENTIMETRES)
+        return lengths.Verbatim(f"{round(value, 1):g}{lengths.SUFFIXES[unit]}")
 
     def name_of(self, piece: str) -> str:
         return unit_name(self.world, piece)

@@ -182,7 +182,7 @@ class Toolbox:
                 ui.text("working…", row.move(used + 10, 1), SMALL.tinted(GOLD))
             tip = "Keep this on the table while you use other tools"
             pin = FRect(row.right - 92, row.centery - 14, 92, 28)
-            toggle(ui, pin, "Pinned" if self._twin() else "Pin", self._twin() is not None, self.pin, "P", tip)
+            toggle(ui, pin, "Pinned" if self._twin() else "Pin", self._twin() is not None, self.pin, key_of("pin"), tip)
         with self._scroll.pane(ui, FRect(box.left, head.y, box.width, pins.top - head.y)) as column:
             if lens:
                 lens.panel(app, column)

@@ -115,8 +115,8 @@ class Pages:
 
     def _table(self, ui: Painter, column: Column) -> None:
         app, draft, form, scenario = self.app, self.draft, self.form, self.draft.scenario
-        table, unit = scenario.table, '"' if draft.ruleset.length_unit == "in" else " cm"
-        stride = 6.0 if unit == '"' else 10.0
+        table, unit = scenario.table, draft.ruleset.length_unit
+        stride = 6.0 if unit == "in" else 10.0
         text_row(app, column, "Title", scenario.title, partial(draft.set, ("title",)))
         story, tell = " ".join(scenario.blurb.split()), partial(draft.set, ("blurb",))
         form.text(labelled(column, "Story", 0.24), "Story", story, tell, "What is at stake", max(400, len(story)))
@@ -128,7 +128,7 @@ class Pages:
             ("Depth", table.depth, lambda depth: (table.width, depth)),
         ):
             resize = partial(lambda size, value: draft.resize_table(size(value)), size)
-            form.number(
+            form.length(
                 labelled(column, name, SHARE), f"Table {name.lower()}", value, resize, 12.0, 1000.0, stride, unit
             )
         themes = [Item(theme, theme.capitalize()) for theme in dict.fromkeys((*draft.drafting.themes, table.theme))]

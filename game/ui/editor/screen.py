@@ -77,10 +77,10 @@ _TOOL_HINTS = {
 }
 _HINTS_BY_KIND = {
     None: "Drag anything to move it, or bring something new from the left.",
-    "terrain": "The gold handle turns it (Q, E), the white one resizes it, and a dot moves a corner.",
+    "terrain": "The gold handle turns it ({turn-left turn-right}), the white one resizes it, and a dot moves a corner.",
     "objective": "Drag its marker to move it. The white handle sets how near it is held from.",
     "zone": "Drag a corner to resize it, or its inside to move it.",
-    "unit": "Drag it to move it. The gold handle turns it (Q, E).",
+    "unit": "Drag it to move it. The gold handle turns it ({turn-left turn-right}).",
     "section": "The walls beside it give or take any change in its length.",
     "marker": "Drag it to move it.",
 }

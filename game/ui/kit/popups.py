@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import pygame
 from pygame import FRect
 
+from game.ui import lengths
 from game.ui.kit.entry import Entry
 from game.ui.kit.painter import Action, Painter, mix
 from game.ui.kit.type import BODY, CAPTION, SMALL
@@ -83,6 +84,7 @@ class _Typing(Popup):
     def leave(self) -> None:
         super().leave()
         if (typed := self._entry.text.strip()) != self._field.text:
+            lengths.spare(typed)
             self._field.accept(typed)
 
     def key(self, event: pygame.Event) -> None:

@@ -231,6 +231,7 @@ class Picker(Layer):
     def _entry(self, ui: Painter, row: FRect, index: int) -> None:
         scenario = self.setups[index].scenario
         row.height -= 6
+        lengths.spare(scenario.title)
         plate(ui, row, index == self.index, ui.hot(row, scenario.title, partial(self.pick, index)))
         ui.text(scenario.title, FRect(row.left + 14, row.top + 8, row.width - 28, 22), Style(15.5, bold=True))
         facts = f"{_units(self.setups[index])} units · {scenario.rounds} turns"
@@ -246,6 +247,7 @@ class Picker(Layer):
         ui.image(self._map[1], box)
         column.gap(8)
         facts = f"{lengths.by(table.size, self.ruleset.length_unit)}, {scenario.rounds} turns"
+        lengths.spare(scenario.armies)
         column.pair(scenario.title, facts, TITLE, QUIET)
         column.paragraph(" ".join(scenario.blurb.split()), BODY.tinted(mix(theme.MUTED, theme.TEXT, 0.5)))
         column.gap(12)

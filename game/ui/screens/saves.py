@@ -13,6 +13,7 @@ from pygame import FRect
 from game import catalog
 from game.engine.battle import Battle
 from game.saves import Players, SaveInfo, list_saves, saves_dir, write_save
+from game.ui import lengths
 from game.ui.bindings import key_of
 from game.ui.kit.entry import Entry
 from game.ui.kit.painter import Painter
@@ -37,6 +38,7 @@ def path_for(name: str, folder: Path | None = None, suffix: str = ".json") -> Pa
 
 
 def progress(save: SaveInfo) -> str:
+    lengths.spare(save.title)
     if save.finished:
         return f"{save.title}, finished"
     return f"{save.title}, turn {save.round}" if save.round else save.title

@@ -232,7 +232,9 @@ class TableScreen(Layer):
         if hand.terrain:
             editing = "The gold handle turns it, and the white one resizes it."
         elif hand.twist is not None:
-            editing = "The gold handle turns it (Q, E), and the blue one twists its body (Z, X)."
+            editing = with_keys(
+                "The gold handle turns it ({turn-left turn-right}), and the blue one twists its body ({twist-left twist-right})."
+            )
         elif len(hand.pieces) > 1:
             editing = with_keys("The gold handle turns it ({turn-left turn-right}). Shift-drag moves one model alone.")
         return (lens.hint, editing) if lens else (editing, "")
