@@ -11,15 +11,20 @@ from game.geometry.plane import Point
 REAL_DICE_RULE = "game.real-dice"
 REFEREE_RULE = "game.referee"
 Tone = Literal["phase", "action", "roll", "plain", "shield", "damage", "kill", "repair", "reason"]
-Effect = Literal["glide", "beam", "shell", "bullets", "flame", "scatter", "blast", "shield", "hit", "strike", "explode"]
+# Saves and profiles hold these names, so none may change.
+Shot = Literal["beam", "lance", "plasma", "melta", "bullets", "gatling", "shell", "missile", "flame", "broadside"]
+Burst = Literal["blast", "shield", "shield-fall", "hit", "strike", "stomp", "explode"]
+Fall = Literal["topple", "meltdown", "break-up", "collapse"]
+Effect = Literal["glide", "torpedo", "scatter", Shot, Burst, Fall]
 
 
 class Cue(Struct, frozen=True, array_like=True, omit_defaults=True):
     """An animation. An event's cues play together, and then its changes show.
 
-    glide: `piece` walks along the points. beam, shell, bullets: from the first point to the last. flame: the points
-    are the template's outline. scatter: a marker of `radius` slides from the first to the last. The rest burst at the
-    first point, `radius` wide.
+    glide: `piece` walks along the points, and a torpedo's wake follows it. A shot flies from the first point to the
+    last, but a flame's may be its template's outline. scatter: a marker of `radius` slides from the first to the last.
+    A burst or a fall is at the first point, `radius` wide. A fall takes its `piece` apart, so it belongs on the event
+    that removes or wrecks that piece.
     """
 
     effect: Effect

@@ -89,9 +89,9 @@ class Playback:
             self._scene = None
         if event.cues:
             before = self.scene.pieces
-            # A glide ends on the facing that its changes give, so the world runs ahead while the scene waits.
+            # A glide ends on a facing and a fall on a wreck, so the world runs ahead while the scene waits.
             after: Sequence[PieceView] = ()
-            if any(cue.effect == "glide" for cue in event.cues):
+            if any(cue.piece for cue in event.cues):
                 self.world.apply(event.changes)
                 after = self.battle.ruleset.pieces(self.world)
             animation = Animation(event.cues, before, event.side, after)

@@ -22,7 +22,21 @@ _SECONDS: dict[Effect, float] = {
     "hit": 0.35,
     "strike": 0.4,
     "explode": 1.2,
+    "lance": 0.75,
+    "plasma": 0.7,
+    "melta": 0.65,
+    "gatling": 0.75,
+    "missile": 0.85,
+    "broadside": 0.85,
+    "shield-fall": 0.7,
+    "stomp": 0.6,
+    "topple": 1.6,
+    "meltdown": 1.9,
+    "break-up": 1.5,
+    "collapse": 1.6,
 }
+# The falls, each with the progress at which the piece is gone and what it leaves can show.
+TURNING_POINTS: dict[Effect, float] = {"topple": 0.55, "meltdown": 0.3, "break-up": 0.3, "collapse": 0.5}
 _SECONDS_A_UNIT = 0.035
 _LONGEST_GLIDE = 1.2
 _TURNING = 0.2  # the share of a glide that a turn takes
@@ -34,10 +48,13 @@ class Moment(Struct, frozen=True):
     moved: tuple[PieceView, ...]
     effects: tuple[tuple[Cue, float], ...]
     side: int
+    falling: tuple[PieceView, ...] = ()  # their effects draw them, so the board does not
 
 
 class Animation:
-    """`pieces` are as they stood before the event. Given those `after` it, a glide ends on the true facing."""
+    """`pieces` are as they stood before the event. Given those `after` it, a glide ends on the true facing,
+    and a fall uncovers its wreck.
+    """
 
     def __init__(
         self, cues: Iterable[Cue], pieces: Sequence[PieceView], side: int, after: Sequence[PieceView] = ()
@@ -51,29 +68,35 @@ class Animation:
     def at(self, progress: float) -> Moment:
         """Progress runs from 0 to 1."""
         progress = min(max(progress, 0.0), 1.0)
-        moved, effects = [], []
+        moved, effects, falling = [], [], []
         for cue in self.cues:
             if cue.effect != "glide":
                 if (own := progress * self.duration / _seconds(cue)) < 1:
                     effects.append((cue, own))
+                if cue.effect in TURNING_POINTS and cue.piece in self._before:
+                    falling.append(self._before[cue.piece])
+                    moved += self._remains(cue.piece) if own > TURNING_POINTS[cue.effect] else []
             elif piece := self._before.get(cue.piece):  # one that is only now arriving has nothing to show yet
                 moved.append(_glided(piece, cue.points, self._after.get(cue.piece), progress))
-        return Moment(tuple(moved), tuple(effects), self.side)
+        return Moment(tuple(moved), tuple(effects), self.side, tuple(falling))
+
+    def _remains(self, piece: str) -> list[PieceView]:
+        return [it for it in self._after.values() if it.wreck and (it.id == piece or it.id not in self._before)]
 
 
 def _seconds(cue: Cue) -> float:
-    if cue.effect == "glide":
+    if cue.effect in ("glide", "torpedo"):
         return min(_SECONDS["glide"] + _SECONDS_A_UNIT * path_length(cue.points), _LONGEST_GLIDE)
     return _SECONDS[cue.effect]
 
 
-def _eased(share: float) -> float:
+def eased(share: float) -> float:
     share = min(max(share, 0.0), 1.0)
     return share * share * (3 - 2 * share)
 
 
 def _glided(piece: PieceView, path: Sequence[Point], after: PieceView | None, progress: float) -> PieceView:
-    share, length = _eased(progress), path_length(path)
+    share, length = eased(progress), path_length(path)
     twist = piece.twist + turn(piece.twist, after.twist) * share if after else piece.twist
     if length <= TOLERANCE:
         looks_away = distance(piece.at, path[0]) > TOLERANCE
@@ -88,9 +111,9 @@ def _glided(piece: PieceView, path: Sequence[Point], after: PieceView | None, pr
         if (leg := distance(start, end)) > TOLERANCE:
             swing = turn(heading, bearing(start, end))
             begins = min(max(walked / length - _TURNING / 2, 0), 1 - _TURNING)
-            facing += swing * _eased((share - begins) / _TURNING)
+            facing += swing * eased((share - begins) / _TURNING)
             heading += swing
             walked += leg
     if after:
-        facing += turn(heading, after.facing) * _eased((share - 1 + _TURNING) / _TURNING)
+        facing += turn(heading, after.facing) * eased((share - 1 + _TURNING) / _TURNING)
     return replace(piece, at=at, facing=facing, twist=twist)

@@ -106,8 +106,8 @@ class BoardRenderer:
         yield from map(inked, low)
 
         moved = scene.animation.moved if scene.animation else tuple(it for it in scene.pieces if it.id in scene.held)
-        moving = {piece.id for piece in moved}
-        still = tuple(piece for piece in scene.pieces if piece.id not in moving) if moved else scene.pieces
+        moving = {piece.id for piece in (*moved, *(scene.animation.falling if scene.animation else ()))}
+        still = tuple(piece for piece in scene.pieces if piece.id not in moving) if moving else scene.pieces
         ready, chosen = scene.ready - scene.selected, (scene.selected, scene.hovered - scene.selected)
         yield stamped("ready", (still, ready), lambda: _halos(camera, still, ready, "ready"))
         yield stamped("still", still, lambda: self._tokens(camera, still))

@@ -12,6 +12,7 @@ from typing import Literal
 import pygame
 import shapely
 from msgspec import Struct
+from msgspec.structs import replace
 from pygame import Rect, Surface
 
 from game.engine.components import Footprint
@@ -92,9 +93,11 @@ def shown_radius(piece: PieceView, scale: float) -> float:
     return max(footprint.width, footprint.length) / 2 * ring * shown_scale(footprint, scale)
 
 
-def token(piece: PieceView, scale: float) -> Surface:
-    """Centred on the piece."""
+def token(piece: PieceView, scale: float, *, bare: bool = False) -> Surface:
+    """Centred on the piece. A `bare` one has no base."""
     look, facing = _pose(piece)
+    if bare:
+        look = replace(look, stand="none", wreck=False)
 
     def shrunk() -> Surface:
         shown = shown_scale(look.footprint, scale)
