@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from msgspec import Struct
 
+from game.geometry.mazes import maze_of
 from game.geometry.plane import TOLERANCE, Point, distance, path_length, shortened
 from game.geometry.shapes import Shape, regular
 
@@ -68,6 +69,10 @@ class Ground:
             for corner in _corners(barrier.shape, self.clearance)
             if distance(start, corner) + distance(corner, goal) <= limit and self.on_table(corner)
         }
+        if maze := maze_of((barrier.shape for barrier in self.barriers), self.clearance, self.size):
+            if not maze.with_way_to(goal, [start]):
+                return None
+            waiting = maze.with_way_to(goal, waiting)
         frontier: list[tuple[float, float, tuple[Point, ...]]] = [(0.0, 0.0, (start,))]
         checked: set[Point] = set()
         while frontier:
@@ -85,7 +90,7 @@ class Ground:
             if here == goal:
                 return path
             waiting.discard(here)
-            for corner in waiting:
+            for corner in maze.in_sight(here, waiting) if maze else waiting:
                 so_far = walked + distance(here, corner)
                 if (estimate := so_far + distance(corner, goal)) <= limit + TOLERANCE:
                     heapq.heappush(frontier, (estimate, so_far, (*path, corner)))
