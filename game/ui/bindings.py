@@ -92,6 +92,7 @@ COMMANDS = {
         ("hint", "H", "A hint: what the hard bot would do, and why", _ORDERS),
         ("undo", "Ctrl+Z", "Undo", _CHANGED),
         ("rewind", "Ctrl+R", "Rewind past dice, in a solo game", _ORDERS),
+        ("referee", "F4", "Referee mode: move any piece, and set any damage", ("battle", "table")),
         ("save", "Ctrl+S", "Save", _CHANGED),
     ),
     **_group(

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from game.dice.rolls import Faces
 from game.engine.answers import Answer, Pick
 from game.engine.battle import Battle
-from game.engine.components import Clock, Group, Member, Side, pieces_of
+from game.engine.components import Clock, Group, Member, Side, pieces_of, roster_group
 from game.engine.decisions import Allocate, Choose, Decision, Option, Path, Place, Refusal, Select
 from game.engine.views import Forecast
 from game.ui.battle.board_tools import AimTool, PathTool, PositionTool
@@ -90,7 +90,9 @@ class Control:
 
     def sync(self, dt: float = 0) -> None:
         """A decision gets its tool once the picture has caught up with it."""
+        logged = self.playback.logged
         self.playback.update(dt)
+        self._follow_bots(logged)
         decision = self.battle.decision if self.session.awaits_human and not self.playback.backlog else None
         if decision is (self.tool.decision if self.tool else None):
             return
@@ -105,6 +107,23 @@ class Control:
             self.inspected = self.subject or self.inspected
         elif not self.session.humans:
             self.viewer = self.playback.world.the(Clock).side
+
+    def _follow_bots(self, logged: int) -> None:
+        """The data sheet turns to a bot's unit as it moves or attacks, as it does to a human's that is given orders."""
+        for event in self.battle.history.events[logged : self.playback.logged]:
+            actors = event.by or tuple(cue.piece for cue in event.cues if cue.effect == "glide")
+            if actors and event.side not in self.session.humans:
+                self.inspected = self.group_of(roster_group(self.playback.world, actors[0])) or self.inspected
+
+    def call_referee(self) -> None:
+        """If the referee must wait for an action to end, a second call withdraws the first."""
+        if self.guide:
+            return
+        session, refusal = self.session, self.battle.cannot_referee()
+        session.referee_called = not (session.referee_called or self.battle.outcome)
+        self.message = ""
+        if refusal and (session.referee_called or self.battle.outcome):
+            self.message = refusal.text + " Referee mode will open then." * session.referee_called
 
     def drop_tool(self) -> None:
         """After a fault: let go of all that might raise it again at the next frame."""

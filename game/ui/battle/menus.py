@@ -24,6 +24,8 @@ def pause_menu(control: Control, open_table: Action) -> Layer:
     app, standing = control.app, control.session.standing
     real = app.settings.real_dice
     flip_dice = partial(app.change_settings, real_dice=not real)
+    session = control.session
+    flip_rewind = partial(setattr, session, "new_dice", not session.new_dice)
     choices = [
         Choice("Resume"),
         Choice("Save", lambda: app.open(save_dialog(control))),
@@ -31,6 +33,8 @@ def pause_menu(control: Control, open_table: Action) -> Layer:
         Choice("Open on the coverage table", open_table),
         *([] if control.guide else [Choice(f"Real dice: {'on' if real else 'off'}", flip_dice)]),
         Choice("Settings", app.open_settings),
+        *([] if control.guide else [Choice("Referee mode", control.call_referee)]),
+        *([Choice(f"Rewind: {'new' if session.new_dice else 'same'} dice", flip_rewind)] if session.can_rewind else []),
         Choice("Rulebook", lambda: app.open(Rulebook(app))),
         *([Choice(f"Clear standing answers ({len(standing)})", standing.clear)] if standing else []),
         *app.ways_back(control.battle.setup),

@@ -28,6 +28,7 @@ from game.ui.board.renderer import Scene, terrain_at
 from game.ui.kit.painter import Action, Painter
 from game.ui.kit.panels import Kept
 from game.ui.layer import Layer
+from game.ui.referee.screen import RefereeScreen
 from game.ui.screens.keys import KeyList
 from game.ui.screens.rulebook import Rulebook
 from game.ui.settings import SPEEDS
@@ -62,7 +63,18 @@ class BattleScreen(Layer):
     @property
     def busy(self) -> bool:
         steering = bool(self.pilot.held.ways)
-        return self.control.busy or self.viewer.busy or self.toolbox.busy or steering or self._result_due
+        return (
+            self.control.busy
+            or self.viewer.busy
+            or self.toolbox.busy
+            or steering
+            or self._result_due
+            or self._referee_due
+        )
+
+    @property
+    def _referee_due(self) -> bool:
+        return self.control.session.referee_due and self.app.top is self
 
     @property
     def _result_due(self) -> bool:
@@ -84,6 +96,15 @@ class BattleScreen(Layer):
         self._result_shown &= control.battle.outcome is not None
         if self._result_due:
             self.show_result()
+        elif self._referee_due:
+            self._open_referee()
+
+    def _open_referee(self) -> None:
+        control = self.control
+        control.session.referee_called, control.message = False, ""
+        control.playback.skip()
+        self.gestures.cancel()
+        self.app.show(RefereeScreen(self.app, control.session, self, self.viewer))
 
     def show_result(self) -> None:
         self._result_shown = True
@@ -119,6 +140,7 @@ class BattleScreen(Layer):
             "rulebook": lambda: app.open(Rulebook(app)),
             "rule": self._explain,
             "hint": control.flip_hint,
+            "referee": control.call_referee,
             "speed": self._next_speed,
             "next-sheet": partial(self.pilot.read_next, -1 if shifted(event) else 1),
             "sheet-up": partial(self.inspector.turn_page, -1),

@@ -5,11 +5,11 @@ from collections.abc import Callable
 
 from game.bots.players import HUMAN, RANDOM, Thought, think
 from game.content.errors import ContentError
+from game.coverage.ruling import Ruling
 from game.dice.rolls import Faces
 from game.engine.answers import Answer, Pick
 from game.engine.battle import Battle
 from game.engine.decisions import Choose
-from game.engine.history import Answered
 from game.saves import Autosave
 from game.slices import Job
 from game.ui.battle.guide import Guide
@@ -24,6 +24,8 @@ class Session:
         self.players = players
         self.humans = tuple(side for side, player in enumerate(players) if player == HUMAN)
         self.standing: dict[tuple[int, str], Pick] = {}  # by player and question
+        self.new_dice = True  # whether a rewind past dice throws others
+        self.referee_called = False  # the bots stop as soon as the referee can step in
         self._tell = tell
         self._autosave = Autosave(battle, players)
         self._autosave_failing = False
@@ -40,6 +42,15 @@ class Session:
     @property
     def awaits_machine(self) -> bool:
         return self.battle.decision is not None and not self.awaits_human and not (self.guide and self.guide.halted)
+
+    @property
+    def referee_due(self) -> bool:
+        return self.referee_called and self.battle.cannot_referee() is None
+
+    def accept(self, ruling: Ruling) -> None:
+        if ruling.steps:
+            ruling.hand_down()
+            self._went_back()
 
     def answer(self, answer: Answer, reason: str = "") -> None:
         self._thinking, self._stand_in, self._ask_anyway = None, False, False
@@ -58,7 +69,7 @@ class Session:
         elif (
             on
             and battle.history.tape
-            and not battle.answers
+            and not battle.history.moments()
             and not any(getattr(it, "real", 0) for it in battle.history.tape)
         ):
             battle.go_to(0)  # the rolls that open a battle are the player's to make too
@@ -66,7 +77,7 @@ class Session:
     def work(self, seconds: float) -> None:
         """Give bots and standing answers about this long."""
         deadline = time.perf_counter() + seconds
-        while self.awaits_machine:
+        while self.awaits_machine and not self.referee_due:
             if answer := self._standing_answer():
                 self.answer(answer)
             elif thought := self._think():
@@ -94,13 +105,12 @@ class Session:
 
     @property
     def can_rewind(self) -> bool:
-        tape = self.battle.history.tape
         solo = len(self.humans) == 1 and self.guide is None
-        return solo and any(isinstance(e, Answered) and e.player == self.humans[0] for e in tape)
+        return solo and self.battle.last_moment(self.humans[0]) is not None
 
     def rewind(self) -> None:
         if self.can_rewind and (moment := self.battle.last_moment(self.humans[0])) is not None:
-            self.battle.rewind(moment)
+            self.battle.rewind(moment, self.new_dice)
             self._went_back()
 
     def retry(self) -> None:

@@ -1,0 +1,1 @@
+"""Referee mode: a battle's pieces and damage, set by hand."""
