@@ -45,7 +45,8 @@ def meltdown(stage: Stage, progress: float) -> None:
     """Light breaks out through the armour, and then there is nothing but light."""
     strain, burst = during(progress, 0, TURNING_POINTS["meltdown"]), during(progress, TURNING_POINTS["meltdown"], 1)
     if burst:
-        stage.dust(stage.start, stage.radius, 2.9 * stage.radius, burst, 18)
+        if not (stage.piece and stage.piece.stand == "ring"):  # there is none in space
+            stage.dust(stage.start, stage.radius, 2.9 * stage.radius, burst, 18)
         explode(stage, burst)
         stage.ring(stage.start, 3.2 * stage.radius * out(min(1.5 * burst, 1)), _CORE, 7, 1 - 1.5 * burst)
         stage.flash(stage.start, 4 * stage.radius, _CORE, 1.2 - 3.5 * burst)
@@ -91,17 +92,17 @@ def collapse(stage: Stage, progress: float) -> None:
         side = max(math.sqrt(used.width * used.height / 18), 1)
         places = []
         for block, within in _cut(whole, max(round(used.width / side), 1), max(round(used.height / side), 1), 200):
-            begins = 0.3 * min(math.hypot(*within) / stage.radius, 1) + stage.chance.uniform(0, 0.08)
-            fall, at = during(progress, begins, begins + 0.35) ** 2, offset(stage.start, piece.facing, within)
+            begins = 0.22 * min(math.hypot(*within) / stage.radius, 1) + stage.chance.uniform(0, 0.08)
+            fall, at = during(progress, begins, begins + 0.3), offset(stage.start, piece.facing, within)
             places.append(at)
             slid = step(at, stage.chance.uniform(0, 360), 0.5 * side * fall)
             turn = piece.facing + stage.chance.uniform(-60, 60) * fall
             stage.part(block, slid, turn, 1 - 0.45 * fall, during(progress, 0.8, 0.6))
     size = max(0.45 * stage.radius, stage.unit)
     for index, at in enumerate(places):
-        begins = 0.06 + 0.3 * min(distance(at, stage.start) / stage.radius, 1)
+        begins = 0.18 + 0.25 * min(distance(at, stage.start) / stage.radius, 1)
         age = during(progress, begins, 1)
-        stage.debris(at, 1.3 * size, 2, during(progress, begins, begins + 0.45), _STONE)
+        stage.debris(at, 1.3 * size, 2, during(progress, begins - 0.15, begins + 0.3), _STONE)
         cloud = step(at, stage.chance.uniform(0, 360), 0.9 * size * out(age))
         stage.puff(cloud, size * (0.4 + 0.9 * out(age)), mix(DUST, SMOKE, 0.15 * (index % 3)), 0.7 * pulse(age))
 

@@ -123,15 +123,15 @@ def broadside(stage: Stage, progress: float) -> None:
     across = bearing(stage.start, stage.end) + 90
     streak = min(0.9 * stage.unit / max(distance(stage.start, stage.end), 1), 0.3)
     for gun in range(12):
-        place = (gun % 6 - 2.5) * 0.36 * stage.unit
+        place = ((2, 5, 0, 3, 1, 4)[gun % 6] - 2.5) * 0.45 * stage.unit
         port = step(step(stage.start, across - 90, 0.4 * stage.unit), across, place)
         goal = step(step(stage.end, across, place), stage.chance.uniform(0, 360), 0.6 * stage.unit)
-        flown = (progress - 0.03 * gun - 0.1 * (gun // 6)) / 0.42
+        flown = (progress - 0.018 * gun - 0.2 * (gun // 6)) / 0.42
         if flown >= 0:
             stage.flash(port, 1.3 * stage.unit, FIRE, 1 - 3.5 * flown)
         if 0 <= flown <= 1:
             head = between(port, goal, flown)
-            stage.glow(head, 0.75 * stage.unit, FIRE)
+            stage.flash(head, stage.unit, FIRE, 1)
             stage.line(between(port, goal, max(flown - streak, 0)), head, HOT, 0.16 * stage.unit)
         elif flown > 1:
             stage.flash(goal, stage.unit * (1 + 2 * (flown - 1)), FIRE, 1 - 3 * (flown - 1))
@@ -181,12 +181,14 @@ def flame(stage: Stage, progress: float) -> None:
     """Tongues stream from the template's point, which comes first, to all over its far end."""
     tip = max(stage.points, key=lambda point: distance(stage.start, point))
     length = max(distance(stage.start, tip), stage.unit)
+    breadth = min(length, 9 * stage.unit) if len(stage.points) == 2 else length
     for tongue in range(56):
         goal = between(
             stage.chance.choice(stage.points), between(stage.start, tip, 0.75), stage.chance.uniform(0.2, 0.7)
         )
+        goal = between(goal, tip, 0.9) if len(stage.points) == 2 else goal  # a jet, with no template
         age = (progress - 0.55 * tongue / 56) / 0.45
         if 0 <= age < 1:
-            at, radius = between(stage.start, goal, out(age)), length * (0.025 + 0.13 * out(age))
+            at, radius = between(stage.start, goal, out(age)), breadth * (0.025 + 0.13 * out(age))
             stage.puff(at, radius, burning(age), 2 * (1 - age))
             stage.glow(at, 1.6 * radius, FIRE, 0.2 * (1 - age))
