@@ -205,7 +205,9 @@ def _flak(world: World, formation: str, start: Point, end: Point, attacking: boo
             Salvo(name, RULE, f"AA{aa}+", aa, Expression(n), modifiers, Hit(), targets)
             for (name, aa), n in shots.items()
         )
-        cues = tuple(dict.fromkeys(Cue("bullets", (base(world, gun.body).at, targets[0].base.at)) for gun in guns))
+        cues = tuple(
+            dict.fromkeys(Cue(gun.weapon.animation, (base(world, gun.body).at, targets[0].base.at)) for gun in guns)
+        )
         text = f"{title(world, foe)} fires {counted(shots.total(), 'flak shot')} at {name_of(world, formation)}"
         yield Note(RULE, text, "action", cues, side=side_of(world, foe), by=(foe,))
         outcome = yield from Fire(formation, salvos).resolve(Tally())

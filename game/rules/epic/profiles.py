@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, field
 
 from game.dice.expressions import parse
-from game.engine.events import Effect
+from game.engine.events import Shot
 from game.engine.setup import (
     LENGTH,
     Art,
@@ -58,7 +58,7 @@ class Weapon(Record, frozen=True, kw_only=True):
     killer: FewDice = ""  # a Titan killer's damage
     traits: tuple[Trait, ...] = ()
     rule: RuleId = ""  # if it has one of its own
-    animation: Effect = "shell"
+    animation: Shot = "shell"
 
     def __post_init__(self) -> None:
         for text in filter(None, (self.shots, self.barrage, self.killer)):
@@ -127,6 +127,10 @@ class Profile(Record, frozen=True, kw_only=True):
     @property
     def engine(self) -> bool:
         return self.kind == "war-engine"
+
+    @property
+    def is_titan(self) -> bool:
+        return self.engine and "walker" in self.abilities
 
 
 class Force(Record, frozen=True, kw_only=True):

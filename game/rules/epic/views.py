@@ -61,7 +61,7 @@ def _piece(world: World, piece: str, place: Placement) -> PieceView:
 
 def _sprites(world: World, piece: str) -> Iterator[Sprite]:
     profile = profile_of(world, piece)
-    radius, is_titan = profile.width / 2, "walker" in profile.abilities and profile.engine
+    radius, is_titan = profile.width / 2, profile.is_titan
     if world.has(piece, Wreck):
         yield Sprite("wreck-titan" if is_titan else "wreck-vehicle", radius)
     elif not is_titan:

@@ -175,7 +175,8 @@ def _fly(world: World, salvo: str, to: Point) -> Procedure:
     place = world.get(salvo, Placement)
     if to != place.at:
         world.set(salvo, Placement(to, place.facing))
-        yield Note(RULE, "", cues=(Cue("glide", (place.at, to), piece=salvo),), side=side_of(world, salvo))
+        cues = Cue("glide", (place.at, to), piece=salvo), Cue("torpedo", (place.at, to), WIDTH / 2)
+        yield Note(RULE, "", cues=cues, side=side_of(world, salvo))
 
 
 def armour_met(world: World, place: Placement, ship: str) -> int:

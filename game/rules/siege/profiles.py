@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from game.dice.expressions import parse
+from game.engine.events import Shot
 from game.engine.setup import LENGTH, Art, FewDice, Height, Label, Origin, Record, RuleId, names
 from game.limits import MOST_MODELS_IN_UNIT, MOST_WEAPONS
 
@@ -50,6 +51,7 @@ class Weapon(Record, frozen=True, kw_only=True):
     dead_ground: Annotated[float, Meta(ge=0, le=100), LENGTH] = 0  # it cannot fire at units this close behind a wall
     arc: Annotated[float, Meta(gt=0, le=360)] = 360
     art: Art = ""
+    animation: Shot | Literal[""] = ""  # by default, as its figures suggest
     rule: RuleId = ""  # the rulebook entry that its fire cites, if it has one of its own
     rules: tuple[WeaponRule, ...] = ()
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, field
 
 from game.dice.expressions import Expression, parse
-from game.engine.events import Effect as Animation
+from game.engine.events import Shot
 from game.engine.setup import (
     LENGTH,
     Art,
@@ -72,7 +72,7 @@ class Weapon(Record, frozen=True, kw_only=True):
     ammo: tuple[WeaponId, ...] = ()  # a launcher's missiles, the standard one first
     races: tuple[Race, ...] = ()  # of the Titans that may carry it; empty for all
     art: Art = "weapon-cannon"
-    animation: Animation = "shell"
+    animation: Shot = "shell"
 
     def __post_init__(self) -> None:
         if self.dice.constant + len(self.dice.dice) < 0:

@@ -190,7 +190,7 @@ class Tally:
             kind = "power field" if body.profile.power_fields else "void shield"
             name = body.name.removesuffix("'s Chassis")
             text = f"{name} loses {counted(before - shields, kind)}"
-            cues = (Cue("shield", (target.base.at,), target.base.radius),)
+            cues = (Cue("shield" if shields else "shield-fall", (target.base.at,), target.base.radius),)
             yield Note("epic.damage.shields" if emperor else ENGINES, f"{text}: {shields} left", "shield", cues)
         return through
 

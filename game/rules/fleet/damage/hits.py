@@ -52,7 +52,12 @@ def strike(scene: Scene, victim: Victim, hits: int, source: Point, bubbles: Sequ
         hits -= taken
         scene = yield from change(scene, victim, replace(now, markers=now.markers + taken), source)
         text = f"The shields of {victim.name} take {counted(taken, 'hit')}: {victim.shields_up(scene.of(victim))} left"
-        yield Note(SHIELD_RULE, text, "shield", (Cue("shield", (victim.base.at,), 1.2 * victim.base.radius),))
+        cue = Cue(
+            "shield" if victim.shields_up(scene.of(victim)) else "shield-fall",
+            (victim.base.at,),
+            1.2 * victim.base.radius,
+        )
+        yield Note(SHIELD_RULE, text, "shield", (cue,))
     return (yield from pierce(scene, victim, hits))
 
 
@@ -79,7 +84,7 @@ def lose(scene: Scene, victim: Victim, points: int, rule: str = RULE) -> Rolls[S
         yield Note("fleet.base.torpedoes", f"{victim.name} are shot down", "kill", (Cue("blast", at, radius),))
     elif not hull.hits:
         text = f"{victim.name} takes {before.hull.hits} damage, and is destroyed"
-        yield Note(rule, text, "kill", (Cue("explode", at, 1.4 * radius),))
+        yield Note(rule, text, "kill", (Cue("blast", at, radius),))
     else:
         crippling = is_crippled(victim.profile, hull) and not is_crippled(victim.profile, before.hull)
         text = f"{victim.name} takes {points} damage: {counted(hull.hits, 'hit')} left" + ", crippled" * crippling

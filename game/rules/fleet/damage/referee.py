@@ -62,7 +62,7 @@ def _apply(world: World, harm: Harmed) -> None:
         markers.place_against(world, harm.victim.base, harm.source)
 
 
-def retire(world: World, ship: str, lost: Lost) -> Procedure:
+def retire(world: World, ship: str, lost: Lost, cues: tuple[Cue, ...] = ()) -> Procedure:
     """Take a ship out of the fight, and free whatever held it or was held by it."""
     world.drop(ship, Member, Orders, Holding, Boarding)
     world.set(ship, lost)
@@ -72,12 +72,15 @@ def retire(world: World, ship: str, lost: Lost) -> Procedure:
     for boarder, fight in world.each(Boarding):
         if fight.target == ship:
             world.drop(boarder, Boarding)
+    if cues:
+        yield Note(RULE, "", cues=cues)
     yield from score_loss(world, ship)
 
 
 def clear_wreckage(world: World, taken_by_boarders: str = "") -> Procedure:
     while ship := next((each for each in afloat(world) if not world.get(each, Hull).hits), None):
-        yield from retire(world, ship, Lost("destroyed"))
+        cue = Cue("break-up", (at_of(world, ship),), profile_of(world, ship).radius, ship)
+        yield from retire(world, ship, Lost("destroyed"), () if ship == taken_by_boarders else (cue,))
         if profile_of(world, ship).is_escort:
             markers.drop(world, at_of(world, ship))
             world.drop(ship, Placement)
@@ -100,7 +103,7 @@ def catastrophe(world: World, ship: str) -> Procedure:
     caught = [sight(world, ship, each) for each in near]
     world.drop(ship, Placement, Hulk)
     text = f"{name} explodes, with {counted(strength, 'lance')} on every ship within {inches(reach)}"
-    yield Note(RULE, text, "kill", (Cue("explode", (at,), reach),), side=side_of(world, ship))
+    yield Note(RULE, text, "kill", (Cue("meltdown", (at,), reach / 2, ship),), side=side_of(world, ship))
     yield from enact(world, ship, explosion(Scene(), caught, strength, at))
     markers.place_cloud(world, at, strength)
 

@@ -29,7 +29,13 @@ from game.rules.fleet.shooting.guns import SPECIAL_RULE, Gun
 from game.rules.fleet.shooting.sightings import Sighting
 
 SCATTER_RULE = "fleet.annihilator.scatter"
-_EFFECTS: dict[Kind, Effect] = {"battery": "bullets", "hullgrinder": "bullets", "lance": "beam"}
+_EFFECTS: dict[Kind, Effect] = {
+    "battery": "broadside",
+    "lance": "lance",
+    "hullgrinder": "gatling",
+    "inferno": "plasma",
+    "deathburner": "melta",
+}
 
 
 class Shot(Struct, frozen=True):

@@ -155,7 +155,7 @@ def _stomp(world: World, toll: Toll, titan: Body) -> Rolls[Toll]:
         if not markers:
             break
         last, first = max(markers, key=lambda marker: sum(map(marker.touches, alive))), False
-        yield Note(TITANS, f"{name_of(world, titan.group)} stomps", cues=(Cue("blast", (last.at,), STOMP_RADIUS),))
+        yield Note(TITANS, f"{name_of(world, titan.group)} stomps", cues=(Cue("stomp", (last.at,), STOMP_RADIUS),))
         for body in near:
             if victims := toll.living(victims_of(world, body.within(last, 0))):
                 toll = yield from _trample(toll, victims)

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from game.dice.expressions import Expression, parse
 from game.dice.rolls import Check, Handful, Lookup, Modifier, Rolls, Total
-from game.engine.events import Note
+from game.engine.events import Cue, Effect, Note
 from game.geometry.plane import Point, bearing, turn
 from game.rules.siege.components import Fate
 from game.rules.siege.damage.penetration import AgainstShields, Penetration
@@ -111,7 +111,7 @@ def strike_shields(toll: Toll, victim: Victim, hit: Hit, count: int) -> Rolls[tu
     rule = TITANS if victim.model.kind == "titan" else "siege.void-shields"
     while count and is_shielded(toll, victim, hit):
         if not ({"destroyer", "gauss"} & set(hit.rules) or _reaches(victim, hit, SHIELD_ARMOUR)):
-            yield Note(rule, f"{hit.name}: stopped by the void shield of {victim.name}")
+            yield Note(rule, f"{hit.name}: stopped by the void shield of {victim.name}", cues=_shown("shield", victim))
             return toll, 0
         damage = toll.of(victim)
         if "destroyer" in hit.rules:
@@ -123,7 +123,7 @@ def strike_shields(toll: Toll, victim: Victim, hit: Hit, count: int) -> Rolls[tu
             need, up = min(6, SHIELD_ARMOUR - hit.strength), victim.shields - damage.shields_down
             fallen, count = yield from AgainstShields(label, rule, need, count, up, (Modifier("Void shield", 0, rule),))
         for _ in range(fallen):
-            yield Note(rule, f"A void shield of {victim.name} collapses", "shield")
+            yield Note(rule, f"A void shield of {victim.name} collapses", "shield", _shown("shield-fall", victim))
         toll = toll.with_damage(victim, replace(damage, shields_down=damage.shields_down + fallen)) if fallen else toll
     return toll, count
 
@@ -179,10 +179,18 @@ def vehicle_result(toll: Toll, victim: Victim, result: int) -> Rolls[Toll]:
         result = 4
     if result >= 5:
         again = damage.immobile or victim.model.is_fixed
-        yield Note(VEHICLES, f"{name} is immobilised{' already, so it loses another hull point' if again else ''}")
+        yield Note(
+            VEHICLES,
+            f"{name} is immobilised{' already, so it loses another hull point' if again else ''}",
+            cues=_shown("hit", victim),
+        )
         return lose(toll, victim, 1) if again else toll.with_damage(victim, replace(damage, immobile=True))
-    yield Note(VEHICLES, f"{name} is {'stunned' if result == 4 else 'shaken'}")
+    yield Note(VEHICLES, f"{name} is {'stunned' if result == 4 else 'shaken'}", cues=_shown("hit", victim))
     return toll.then(Sequel("stunned" if result == 4 else "snap", victim.piece))
+
+
+def _shown(effect: Effect, victim: Victim) -> tuple[Cue, ...]:
+    return (Cue(effect, (victim.base.at,), victim.base.radius),)
 
 
 def _lose_gun(toll: Toll, victim: Victim, rule: str) -> Rolls[Toll]:
@@ -222,6 +230,6 @@ def _section_table(toll: Toll, victim: Victim, hit: Hit, at: Point) -> Rolls[Tol
             yield Note(row.rule, f"{victim.name} takes no harm")
             return toll
         return toll.then(Sequel("ricochet", victim.piece, hit=hit, at=at))
-    yield Note(row.rule, f"{victim.name}: {row.name.lower()}")
+    yield Note(row.rule, f"{victim.name}: {row.name.lower()}", cues=(Cue("hit", (at,), 1.5),))
     toll = lose(toll, victim, (yield from Total("Hull points", row.rule, parse(row.hull_points))))
     return toll.then(Sequel("shock", victim.piece, number)) if row.troops else toll

@@ -2,7 +2,7 @@
 
 from game.dice.rolls import Lookup, Total
 from game.engine.components import Footprint, Group, Placement, Side, Terrain, base_of, name_of, side_of
-from game.engine.events import Cue, Note
+from game.engine.events import Cue, Effect, Note
 from game.engine.turns import Procedure, System
 from game.engine.world import World
 from game.geometry.plane import Point, distance
@@ -113,7 +113,8 @@ def _wreck(world: World, piece: str) -> Procedure:
     leave_remains(world, piece)
     lift(world, piece)
     how = "crashes" if zooming else "explodes" if fate == "explodes" or model.kind == "titan" else "is destroyed"
-    yield Note(rule, f"{name} {how}", "kill", (Cue("explode", (base.at,), base.radius),), side=side)
+    end: Effect = "meltdown" if model.kind == "titan" else "collapse" if model.kind == "building" else "explode"
+    yield Note(rule, f"{name} {how}", "kill", (Cue(end, (base.at,), base.radius, piece),), side=side)
     if model.kind == "titan":
         yield from _death_blast(world, base.at)
     elif zooming:

@@ -32,7 +32,8 @@ def collapse(world: World, key: str) -> Procedure:
     beside = [it for it in everyone(world) if not (world.has(it.group, Post) or world.has(it.group, Zooming))]
     heap = _heap(section)
     bring_down(world, key)
-    yield Note(COLLAPSE, f"{name} collapses", "kill", (Cue("explode", (heap.at,), section.length / 2),), side=DEFENDER)
+    cue = Cue("collapse", (section.shape.at,), section.length / 2, key)
+    yield Note(COLLAPSE, f"{name} collapses", "kill", (cue,), side=DEFENDER)
     yield Note("siege.rubble", "Its rubble is a way in, dangerous to cross, and gives 4+ cover")
     yield from award(world, ATTACKER, 1, SECONDARY, f"the fall of {name}")
     for body in garrison:

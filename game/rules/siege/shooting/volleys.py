@@ -247,8 +247,11 @@ def _thickest(survey: Survey, pieces: Sequence[str], weapon: Weapon) -> Point:
 def _cues(salvo: Salvo) -> list[Cue]:
     if salvo.weapon.template and not salvo.point_blank:
         return [Cue("flame", salvo.flame().corners)]
-    effect: Effect = "shell" if salvo.weapon.blast else "beam" if salvo.weapon.ap <= 2 else "bullets"
-    return [Cue(effect, (muzzle, salvo.aim)) for muzzle in salvo.muzzles[:5]]
+    weapon = salvo.weapon
+    usual: Effect = (
+        "melta" if "melta" in weapon.rules else "shell" if weapon.blast else "beam" if weapon.ap <= 2 else "bullets"
+    )
+    return [Cue(weapon.animation or usual, (muzzle, salvo.aim)) for muzzle in salvo.muzzles[:5]]
 
 
 def fire_volley(world: World, volley: Volley, rule: str = "", verb: str = "fires") -> Procedure:

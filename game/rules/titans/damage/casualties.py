@@ -7,13 +7,13 @@ from msgspec.structs import replace
 from game.dice.expressions import parse
 from game.dice.rolls import Check, Direction, Total
 from game.engine.components import Footprint, Member, Placement, Solid, base_of, group_of, name_of, side_of, table_size
-from game.engine.events import Cue, Note
+from game.engine.events import Cue, Effect, Note
 from game.engine.turns import Procedure, System
 from game.engine.world import World
 from game.geometry.plane import step
 from game.geometry.shapes import Shape
 from game.rules.common.wording import counted, inches
-from game.rules.titans.components import Aboard, Arms, Damage, Held, Losses, Overwatch, Stricken, Trooper, Wreck
+from game.rules.titans.components import Aboard, Arms, Damage, Held, Losses, Overwatch, Stricken, Titan, Trooper, Wreck
 from game.rules.titans.damage.cards import CardVictim, criticals_due
 from game.rules.titans.damage.hits import D6, Hit
 from game.rules.titans.damage.scenes import Scene, strike_all, victims_near
@@ -108,7 +108,13 @@ def _play_out(world: World, piece: str) -> Procedure:
         world.drop(piece, Placement)
     rule = "dreadnoughts.destroyed" if isinstance(profile_of(world, piece), CardProfile) else damage_rule(world, piece)
     text = f"{name} {_ENDINGS.get(damage.fate, 'is destroyed')}"
-    yield Note(rule, text, "kill", (Cue("explode", (base.at,), 1.2 * base.radius),), side=side)
+    end: Effect = "meltdown" if damage.fate in ("explodes", "vaporised") else "topple"
+    cue = (
+        Cue(end, (base.at,), base.radius, piece)
+        if world.has(piece, Titan)
+        else Cue("explode", (base.at,), 1.2 * base.radius)
+    )
+    yield Note(rule, text, "kill", (cue,), side=side)
     if damage.fate == "flips":
         yield from _flip(world, piece)
     if blast and damage.fate == "explodes":

@@ -51,5 +51,6 @@ def strike_shields(field: Field, shields: Shields, hit: Hit, base: Shape) -> Rol
         left = max(0, left - held)
     fallen = points.count(0) - shields.points.count(0)
     result = f"{counted(fallen, field.name.lower())} down" if fallen else f"the {field.name.lower()} holds"
-    yield Note(field.rule, f"{damage} damage: {result}", "shield", (Cue("shield", (base.at,), base.radius),))
+    cue = Cue("shield-fall" if fallen else "shield", (base.at,), base.radius)
+    yield Note(field.rule, f"{damage} damage: {result}", "shield", (cue,))
     return replace(shields, points=tuple(points)), left

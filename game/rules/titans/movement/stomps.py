@@ -54,7 +54,7 @@ def stomp(world: World, titan: str, path: Walk, victims: Sequence[str]) -> Proce
         models = list(together)
         infantry = world.has(models[0], Trooper)
         what = f"{counted(len(models), 'model')} of " * infantry + name_of(world, group)
-        cues = tuple(Cue("strike", (base_of(world, model).at,), 1) for model in models)
+        cues = tuple(Cue("stomp", (base_of(world, model).at,), 1) for model in models)
         yield Note("titans.stomp.move", f"{name_of(world, titan)} stomps on {what}", "action", cues, by=(titan,))
         escaped, caught = list[str](), models
         if top_speed(world, models[0]) > Band.HALTED:
@@ -95,7 +95,7 @@ def flatten(world: World, gargant: str, path: Walk) -> Procedure:
     for building in buildings_in(world, gargant, path):
         old = world.get(building, Terrain)
         world.set(building, replace(old, kind="broken-ground", name=f"the wreck of {called(old)}", height=0))
-        cue = Cue("explode", (old.shape.at,), old.shape.radius)
+        cue = Cue("collapse", (old.shape.at,), old.shape.radius)
         yield Note(rule, f"{name_of(world, gargant)} pushes down {called(old)}", "damage", (cue,))
         inside = [
             v for v in victims_near(world, old.shape) if world.has(v.id, Trooper) and old.shape.contains(v.base.at)
