@@ -27,6 +27,7 @@ from game.ui.screens.menu import Menu
 from game.ui.screens.picker import usual_bot
 from game.ui.screens.rulebook import RuleCard
 from game.ui.settings import SMALLEST_WINDOW, SPEEDS, Preferences, Settings
+from game.ui.sound.speaker import Speaker
 from game.ui.table.dialogs import first_table
 from game.ui.table.moments import Moments
 from game.ui.table.screen import TableScreen
@@ -46,6 +47,7 @@ class App:
     def __init__(self, game: Game | None = None, players: tuple[str, str] | None = None) -> None:
         self.ui = Painter(_display())
         self.preferences = Preferences()
+        self.speaker = Speaker(self.settings.volume)
         self._apply_settings()
         self.running = True
         self.now = 0.0
@@ -214,6 +216,7 @@ class App:
     def frame(self, dt: float) -> bool:
         """Let time pass. True if the surface has been drawn afresh."""
         self.now += dt
+        self.speaker.update(self.settings.volume)
         self.key_pointer.update(min(dt, _LONGEST_FRAME))
         self._dirty |= self.top.busy
         if not self._dirty:
@@ -274,7 +277,9 @@ class App:
             return
         top, ui = self.top, self.ui
         top.notice(event)
-        ui.inputs += event.type != pygame.MOUSEMOTION
+        self.speaker.notice(event)
+        zooming = event.type == pygame.MOUSEWHEEL and not self.modifiers and ui.under_pointer() is None
+        ui.inputs += event.type != pygame.MOUSEMOTION and not zooming  # these leave the panels as they are
         if event.type in (pygame.MOUSEBUTTONDOWN, pygame.KEYDOWN):
             self._toast = ""
         if event.type in _MOUSE:
@@ -283,6 +288,7 @@ class App:
             self._mouse(event, ui.under_pointer())
         elif event.type == pygame.MOUSEWHEEL:
             if wheel := next((wheel for box, wheel in reversed(ui.wheels) if box.collidepoint(ui.pointer)), None):
+                ui.inputs += 1
                 wheel(event.precise_y)
             elif ui.under_pointer() is None:
                 top.mouse(event)
@@ -317,6 +323,7 @@ class App:
         elif event.button == pygame.BUTTON_LEFT:
             self._pressed = None
             if pressed and spot and spot.name == pressed.name and spot.box.colliderect(pressed.box) and spot.action:
+                self.speaker.play("click")
                 spot.action()
 
     def _draw(self) -> None:
@@ -376,6 +383,7 @@ def run(
     try:
         open_window(Preferences().now)
         app, clock = App(game, players), pygame.time.Clock()
+        app.speaker.on = True
         if opening:
             opening(app)
         while app.running:
@@ -384,6 +392,7 @@ def run(
                 app.handle(event)
             if app.frame(clock.tick(FRAME_RATE) / 1000):
                 pygame.display.flip()
+        app.speaker.close()
         app.remember_window()
     finally:
         pygame.quit()

@@ -131,6 +131,7 @@ class Control:
         self.tool, self._selectors, self.inspected = None, {}, ""
 
     def skip_animation(self) -> None:
+        self.app.speaker.hush()
         self.playback.skip()
         self.sync()
 

@@ -32,6 +32,7 @@ from game.ui.referee.screen import RefereeScreen
 from game.ui.screens.keys import KeyList
 from game.ui.screens.rulebook import Rulebook
 from game.ui.settings import SPEEDS
+from game.ui.sound.soundtrack import Soundtrack
 
 if TYPE_CHECKING:
     from game.ui.app import App
@@ -48,6 +49,7 @@ class BattleScreen(Layer):
         super().__init__(app)
         self.control = control = Control(app, battle, players, guide)
         self.viewer = Viewer(battle.ruleset, battle.setup, self.tray_room)
+        self.soundtrack = Soundtrack(app.speaker, control.playback, self.viewer.camera)
         self.studies = Studies(control)
         self.toolbox = self.studies.toolbox
         self.gestures = Gestures(control, self.viewer, self.toolbox)
@@ -87,6 +89,7 @@ class BattleScreen(Layer):
         self.gestures.follow_tool()
         self.pilot.update(dt)
         control.update(dt)
+        self.soundtrack.follow(dt, control.complaint)
         self.studies.update(self.viewer.camera)
         playing = control.playback.playing
         if playing is not self._followed and playing and playing.cues and playing.cues[0].points:
@@ -95,6 +98,7 @@ class BattleScreen(Layer):
                 self.viewer.camera.reveal(playing.cues[0].points[-1])
         self._result_shown &= control.battle.outcome is not None
         if self._result_due:
+            self.soundtrack.finish(control.session.humans)
             self.show_result()
         elif self._referee_due:
             self._open_referee()
