@@ -245,7 +245,7 @@ class App:
             return False
         self.modifiers, self._toast, self._space_taken = event.mod, "", False
         self.by_keys |= not self.screen.scope
-        commands = {
+        commands: dict[str, Callable[[], None]] = {
             "keys": self._flip_keys,
             "focus": self._flip_focus,
             "pointer": self.key_pointer.flip,

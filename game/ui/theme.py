@@ -1,4 +1,4 @@
-"""The colours that every screen shares."""
+"""The colours that every screen shares. tests/ui/test_palette.py holds them apart under colour blindness."""
 
 Colour = tuple[int, int, int]
 
@@ -11,6 +11,6 @@ MUTED: Colour = (150, 158, 172)
 GOLD: Colour = (236, 183, 82)
 SHIELD: Colour = (120, 211, 240)
 REASON: Colour = (184, 170, 240)
-DANGER: Colour = (240, 96, 86)
+DANGER: Colour = (240, 72, 86)
 SIDES: tuple[Colour, Colour] = ((74, 144, 226), (236, 122, 44))
 SIDE_TEXT: tuple[Colour, Colour] = ((160, 200, 250), (255, 176, 116))

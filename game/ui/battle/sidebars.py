@@ -183,10 +183,12 @@ class Inspector:
                 column.divider(9)
             target = control.group_of(preview.target) if preview else ""
             group = control.group_of(hovered or target or control.inspected)
+            caption = FRect(column.x, column.y, column.width, 22)
             column.caption("Target" if group and group == target else "Data sheet")
             if group:
                 piece = next((piece for piece in control.playback.scene.pieces if piece.group == group), None)
                 card = self._card_of(group)
+                ui.text(SIDE_NAMES[card.side].upper(), caption, CAPTION.tinted(SIDE_TEXT[card.side]), "right")
                 self._kept[2].rows(column, (card, piece), lambda rows: draw_card(rows, card, piece, show_rule))
             else:
                 column.paragraph("Point at any piece to see its data sheet, and click to keep it here.", QUIET)

@@ -6,7 +6,7 @@ import pygame
 from pygame import FRect
 
 from game.ui.battle.control import Control
-from game.ui.bindings import key_of
+from game.ui.bindings import key_of, with_keys
 from game.ui.board.camera import Camera
 from game.ui.coverage.exports import export_menu
 from game.ui.coverage.fire import Arcs
@@ -36,7 +36,7 @@ class Studies:
     @property
     def hint(self) -> str:
         lens = self.toolbox.active
-        return f"{lens.name}: {lens.hint} {key_of('back')} goes back to orders." if lens else ""
+        return f"{lens.name}: {with_keys(lens.hint)} {key_of('back')} goes back to orders." if lens else ""
 
     @property
     def hides_orders(self) -> bool:

@@ -45,10 +45,10 @@ class Style(Struct, frozen=True):
 # In drawing order. Those that change with the pointer come late, so that what is under them can be kept.
 STYLES: dict[Ink, Style] = {
     "shield": Style(theme.SHIELD, 1.3, fill=theme.SHIELD, alpha=30, deepens=10),
-    "veil": Style((196, 160, 255), 1.2, (3, 3), fill=(150, 104, 235), alpha=66),
+    "veil": Style((196, 152, 255), 1.2, (3, 3), fill=(150, 104, 235), alpha=66),
     "track": Style((255, 150, 110), 1, (4, 5), fill=(255, 120, 70), alpha=30, deepens=12),
-    "reach": Style((150, 226, 190), 1.2, fill=(110, 220, 170), alpha=40),
-    "threat": Style((250, 120, 108), 1.2, fill=(235, 60, 60), alpha=46, deepens=12),
+    "reach": Style((166, 218, 190), 1.2, fill=(110, 220, 170), alpha=40),
+    "threat": Style((242, 104, 108), 1.2, fill=(235, 60, 60), alpha=46, deepens=12),
     "dead": Style((190, 196, 208), 0, fill=(8, 10, 16), alpha=150, hatched=True),
     "arc": Style((250, 208, 122), 1.2, fill=(255, 204, 96), alpha=44, deepens=12),
     "band": Style((240, 220, 170), dash=(7, 7)),

@@ -36,7 +36,7 @@ _CLOSE_UP = 36  # layout units to a length of 1: from here each model has room f
 class Templates(SpotLens):
     name, icon = "Template", "template"
     purpose = "Lay any template, and count the models and locations under it"
-    hint = "Point to lay the template, and click to put it down. {turn-left turn-right} turn it; a right-click picks it up."
+    hint = "Point to lay the template; click to put it down. {turn-left turn-right} turn it; right-click lifts it."
     wanted = ""  # a template's name
     heading = 0.0
 

@@ -12,7 +12,7 @@ from pygame import FRect, Surface, Vector2
 from game.geometry.plane import Point
 from game.ui.kit.painter import Painter, mix
 from game.ui.kit.type import SMALL, Style
-from game.ui.theme import EDGE, GOLD, MUTED, PANEL, TEXT, Colour
+from game.ui.theme import EDGE, GOLD, MUTED, PANEL, SIDES, TEXT, Colour
 
 _TICK = Style(12, MUTED)
 _GRID = mix(PANEL, EDGE, 0.55)
@@ -163,12 +163,20 @@ def column_chart(ui: Painter, box: FRect, columns: Sequence[tuple[str, int]], co
             written = room.right
 
 
+def _marker(ui: Painter, at: Point, radius: float, colour: Colour) -> None:
+    """The second side's is square, so that colour alone never tells the sides apart."""
+    if colour == SIDES[1]:
+        ui.fill(FRect(at, (0, 0)).inflate(1.9 * radius, 1.9 * radius), colour)
+    else:
+        ui.disc(at, radius, colour)
+
+
 def _legend(ui: Painter, row: FRect, title: str, series: Sequence[Series]) -> None:
     right = row.right
     for each in reversed([each for each in series if each.label]):
         width = min(ui.measure(each.label, SMALL), row.width / (len(series) + 1))
         ui.text(each.label, FRect(right - width, row.top, width, row.height), SMALL.tinted(TEXT))
-        ui.disc((right - width - 10, row.centery), 4.5, each.colour)
+        _marker(ui, (right - width - 10, row.centery), 4.5, each.colour)
         right -= width + 32
     ui.text(title, FRect(row.topleft, (right - row.left, row.height)), SMALL)
 

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 
 def list_entry(column: Column, label: str, detail: str, action: Action) -> None:
+    lengths.spare(label)
     ui, row = column.ui, column.take(36)
     column.gap(5)
     plate(ui, row, False, ui.hot(row, label, action))

@@ -233,11 +233,12 @@ class TableScreen(Layer):
             editing = "The gold handle turns it, and the white one resizes it."
         elif hand.twist is not None:
             editing = with_keys(
-                "The gold handle turns it ({turn-left turn-right}), and the blue one twists its body ({twist-left twist-right})."
+                "The gold handle turns it ({turn-left turn-right}),"
+                " and the blue one twists its body ({twist-left twist-right})."
             )
         elif len(hand.pieces) > 1:
             editing = with_keys("The gold handle turns it ({turn-left turn-right}). Shift-drag moves one model alone.")
-        return (lens.hint, editing) if lens else (editing, "")
+        return (with_keys(lens.hint), editing) if lens else (editing, "")
 
     def _draw_top(self, ui: Painter, box: FRect) -> None:
         app, table = self.app, self.table
