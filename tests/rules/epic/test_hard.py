@@ -112,3 +112,13 @@ def test_it_gives_a_reason_for_every_answer_from_the_setting_up_on(level):
         battle.answer(thought.answer)
 
     assert battle.world.the(Clock).round == 2
+
+
+def test_in_a_great_battle_hard_plays_as_normal_and_has_no_opinion(table):
+    tanks = table.blue("tank-platoon", (40, 60))
+    for number in range(40):
+        table.orange({"rhino": 1}, (100 + 10 * (number % 5), 10 + 12 * (number // 5)))
+    table.activate(tanks)
+
+    assert decide(table.battle, "hard") == decide(table.battle, "normal")
+    assert worth(table, Pick("sustained")) is None

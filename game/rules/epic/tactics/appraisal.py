@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from game.engine.answers import Answer, Pick, Route, Spot
 from game.engine.components import Clock, side_of
 from game.engine.decisions import Decision, Refusal
+from game.engine.setup import SIDES
 from game.engine.world import World
 from game.geometry.plane import distance
 from game.rules.epic.activation import HAND_OVER, ChooseFormation, ChooseOrder
@@ -24,10 +25,11 @@ from game.rules.epic.tactics.normal import strike_worth
 from game.rules.epic.tactics.planning import pass_chance
 from game.rules.epic.tactics.positions import centre_after, prospects, terrain_risk
 from game.rules.epic.tactics.worth import fire_worth, mark_worth, point_worth, sizing
-from game.rules.epic.units import base, carried_by, enemies, enemy_units, force_of, sections_of, standing
+from game.rules.epic.units import base, carried_by, enemies, enemy_units, force_of, on_ground, sections_of, standing
 from game.slices import Sliced
 
 SAMPLES = 32
+_MOST_FORMATIONS = 40
 _PLACES = 3  # at a glance, for each order
 _FAILURE = 20  # a blast marker, and the loss of the initiative
 _DECLARING_SECOND = 30
@@ -42,7 +44,14 @@ class Intent(NamedTuple):
     fight: Fight | None = None
 
 
+def can_look_ahead(world: World) -> bool:
+    """A playout takes time as the square of the formations, so a great battle is left to the methods of `normal`."""
+    return sum(len(on_ground(world, side)) for side in SIDES) <= _MOST_FORMATIONS
+
+
 def appraise(world: World, decision: Decision[Any], answer: Answer) -> Sliced[float | None]:
+    if not can_look_ahead(world):
+        return None
     if isinstance(decision, ChooseFormation) and isinstance(answer, Pick):
         return (yield from _acting(world, decision, answer.option))
     if isinstance(decision, ChooseOrder) and isinstance(answer, Pick) and standing(world, decision.formation):

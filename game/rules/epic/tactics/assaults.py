@@ -16,8 +16,8 @@ from game.rules.epic.movement.closing import CLOSE, FIREFIGHT
 from game.rules.epic.movement.moves import Plan
 from game.rules.epic.movement.transports import DISMOUNT, KEEP, LIFT, MOUNT, TROOPS
 from game.rules.epic.tactics.positions import centre_after, terrain_risk
-from game.rules.epic.tactics.worth import point_worth, sizing
-from game.rules.epic.units import apart, enemies, having, morale_of, parts_of
+from game.rules.epic.tactics.worth import point_worth, rivals, sizing
+from game.rules.epic.units import apart, having, morale_of, parts_of
 from game.slices import Sliced
 
 _SAMPLES = 14
@@ -119,7 +119,7 @@ def charges(world: World, decision: Charge, thorough: bool, samples: int = _SAMP
 def fights_for(world: World, formation: str, thorough: bool = False, samples: int = _SAMPLES) -> Sliced[list[Fight]]:
     """What an Engage order could bring on. An Emperor goes in whole, or with its Chassis alone."""
     reach = sizing(world, formation).speed * (1 + bool(having(world, formation, "infiltrator"))) + 14
-    if not any(apart(world, formation, foe) <= reach for foe in enemies(world, formation)):
+    if not any(apart(world, formation, foe) <= reach for foe in rivals(world, formation)):
         return []
     parts = tuple(part for part in parts_of(world, formation) if part == formation or not morale_of(world, part).broken)
     decision, found = Charge(world, formation, parts), []

@@ -18,7 +18,7 @@ from game.rules.epic.shooting import targeting
 from game.rules.epic.shooting.targeting import HOLD_FIRE, Shoot
 from game.rules.epic.strategy import ChooseFirst, StayOut
 from game.rules.epic.tactics import advice, reasons
-from game.rules.epic.tactics.appraisal import SAMPLES, appraise, fight_worth, intent
+from game.rules.epic.tactics.appraisal import SAMPLES, appraise, can_look_ahead, fight_worth, intent
 from game.rules.epic.tactics.assaults import Fight, charges, fight_after, fights_for, likeliest
 from game.rules.epic.tactics.foresight import plays
 from game.rules.epic.tactics.foresight.outlook import outlook
@@ -35,6 +35,8 @@ _DETOUR, _NEGLIGIBLE = 16, 8  # centimetres, and points
 
 
 def hard(world: World, decision: Decision[Any], stream: Random) -> Thinking:
+    if not can_look_ahead(world):
+        return (yield from normal(world, decision, stream))
     if isinstance(decision, ChooseOrder) and standing(world, decision.formation):
         wishes = yield from _order(world, decision)
     elif isinstance(decision, ChooseFormation | ChooseFirst) or (

@@ -10,7 +10,7 @@ from game.rules.epic.orders import FOLLOWING, ORDERS, action_need, is_immobile, 
 from game.rules.epic.tactics import reasons
 from game.rules.epic.tactics.assaults import Fight, fights_for
 from game.rules.epic.tactics.positions import firepower, places, standing_worth
-from game.rules.epic.tactics.worth import best_fire, fire_from_here, mark_worth, sizing
+from game.rules.epic.tactics.worth import best_fire, fire_from_here, mark_worth, rivals, sizing
 from game.rules.epic.units import (
     apart,
     carried_by,
@@ -134,7 +134,7 @@ def urgency(world: World, formation: str) -> float:
             if gain > 0.1 * after:
                 return -own.worth if is_limb(world, formation) else now + after / 2 - own.worth / 100
     marks = (
-        mark_worth(world, formation, foe) for foe in enemies(world, formation) if apart(world, formation, foe) < _SORTIE
+        apart(world, formation, foe) < _SORTIE for foe in rivals(world, formation) if mark_worth(world, formation, foe)
     )
     return _LAUNCH if any(marks) else now - own.worth / 100
 

@@ -9,9 +9,9 @@ from game.geometry.shapes import Shape
 from game.rules.epic.movement.moves import Plan
 from game.rules.epic.movement.walks import hazard
 from game.rules.epic.shooting.volleys import CROSSFIRE_RANGE
-from game.rules.epic.tactics.worth import STATE, Sizing, battery, best_fire, fire_at, sizing
+from game.rules.epic.tactics.worth import STATE, Sizing, battery, best_fire, fire_at, rivals, sizing
 from game.rules.epic.terrain import features, shelter_at
-from game.rules.epic.units import enemies, morale_of, on_ground, order_of, parts_of, passengers, profile_of, sections_of
+from game.rules.epic.units import morale_of, on_ground, order_of, parts_of, passengers, profile_of, sections_of
 from game.rules.epic.victory import FIRST_DECISIVE, FIRST_LAST, objectives_in
 
 _URGENCY = (0, 45, 70, 130, 170)  # for each move nearer to its objective, by turn
@@ -59,7 +59,7 @@ def progress(world: World, own: Sizing, at: Point, turn: int) -> float:
     if objective is None and is_artillery(world, own.id):
         return 0
     if objective is None:
-        nearest = min((distance(at, sizing(world, foe).at) for foe in enemies(world, own.id)), default=0)
+        nearest = min((distance(at, sizing(world, foe).at) for foe in rivals(world, own.id)), default=0)
         return -_URGENCY[1] * max(0, nearest - 30) / max(1, own.speed)
     away = objective.area.distance_to(at)
     pull = -_URGENCY[min(turn, len(_URGENCY) - 1)] * max(0, away + 3) / max(15, own.speed)
@@ -68,7 +68,7 @@ def progress(world: World, own: Sizing, at: Point, turn: int) -> float:
 
 def danger(world: World, own: Sizing, at: Point) -> float:
     """What the enemy could do to it there, less what cover would spare it."""
-    foes = [sizing(world, foe) for foe in enemies(world, own.id) if not morale_of(world, foe).broken]
+    foes = [sizing(world, foe) for foe in rivals(world, own.id) if not morale_of(world, foe).broken]
     risk = 0.0
     for foe in foes:
         away = distance(at, foe.at) - own.radius - foe.radius - foe.speed
@@ -121,7 +121,7 @@ def places(world: World, formation: str, reach: float) -> Iterator[Point]:
     """Spots worth a look within reach, leaving out those where it plainly could not stand."""
     own = sizing(world, formation)
     objective = errands(world, side_of(world, formation)).get(formation)
-    foes = [sizing(world, foe) for foe in enemies(world, formation)]
+    foes = [sizing(world, foe) for foe in rivals(world, formation)]
     goal = objective.area.at if objective else foes[0].at if foes else own.at
     ahead = bearing(own.at, goal)
     spots = [step(own.at, ahead, min(reach, distance(own.at, goal))), step(own.at, ahead, reach / 2)]
@@ -152,7 +152,7 @@ def prospects(
         friends = [sizing(world, each) for each in on_ground(world, side_of(world, formation)) if each != formation]
         chosen += best_of(
             step(foe.at, bearing(friend.at, foe.at), foe.radius + own.radius + _FLANKING)
-            for foe in (sizing(world, each) for each in enemies(world, formation))
+            for foe in (sizing(world, each) for each in rivals(world, formation))
             for friend in friends
             if distance(friend.at, foe.at) + foe.radius + _FLANKING < CROSSFIRE_RANGE
         )[: count // 3]
@@ -161,7 +161,7 @@ def prospects(
 
 def is_open(world: World, own: Sizing, spot: Point) -> bool:
     """On the table, on safe going and clear of the enemy."""
-    foes, kind = (sizing(world, foe) for foe in enemies(world, own.id)), own.sample.body.profile.kind
+    foes, kind = (sizing(world, foe) for foe in rivals(world, own.id)), own.sample.body.profile.kind
     bad = (each.shape for passage in ("impassable", "dangerous") for each in features(world, kind, passage).values())
     return (
         Shape(spot, own.radius).inside(table_size(world))

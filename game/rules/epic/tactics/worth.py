@@ -65,6 +65,7 @@ _BREAK = 0.3  # of its worth
 _MARK = 0.15  # of a Titan's fire
 _SPIRIT = 1.2  # the costliest formation is a goal too
 _UNDER_TEMPLATE = 3.5  # units of a close formation
+_RIVALS = 12
 Battery = tuple[tuple[Weapon, Arc, float], ...]  # each kind of weapon, with its arc and number
 
 
@@ -135,6 +136,16 @@ def sizing(world: World, formation: str) -> Sizing:
         nerve=sum(breaking_point(world, each) - morale_of(world, each).markers for each in parts),
         broken=morale_of(world, parts[0]).broken,
     )
+
+
+@derived(*STATE)
+def rivals(world: World, formation: str) -> tuple[str, ...]:
+    """The enemies that it takes into account: in a great battle, only the nearest."""
+    foes = enemies(world, formation)
+    if len(foes) <= _RIVALS:
+        return foes
+    at = sizing(world, formation).at
+    return tuple(sorted(foes, key=lambda foe: distance(at, sizing(world, foe).at))[:_RIVALS])
 
 
 def unsaved(target: Target, hit: Hit) -> float:
@@ -297,7 +308,7 @@ def likely_blows(
 def best_fire(world: World, formation: str, at: Point, bonus: int, facing: float | None = None) -> tuple[float, str]:
     """The most that it could do from there, and to whom."""
     shots = (
-        (fire_at(world, formation, at, sizing(world, foe), bonus, facing), foe) for foe in enemies(world, formation)
+        (fire_at(world, formation, at, sizing(world, foe), bonus, facing), foe) for foe in rivals(world, formation)
     )
     return max(shots, default=(0, ""))
 
