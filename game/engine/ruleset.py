@@ -12,6 +12,7 @@ from game.engine.components import Clock, Objective, Score, Terrain
 from game.engine.coverage import Coverage
 from game.engine.decisions import Decision
 from game.engine.drafting import Drafting
+from game.engine.lessons import Lesson
 from game.engine.overlays import Overlay
 from game.engine.puzzles import Puzzle
 from game.engine.recruiting import Fielded, Recruiting
@@ -63,6 +64,7 @@ class RuleSet(ABC):
     roster_reader: RosterReader | None = None  # for army lists from other programs
     tactics: Mapping[str, Bot]  # by level; `random` needs none
     puzzles: Sequence[Puzzle] = ()
+    lesson: Lesson | None = None  # its guided battle
 
     def opening(self, setup: Setup) -> World:
         """The world before the first phase."""

@@ -18,6 +18,7 @@ from game.rules.epic.coverage import EpicCoverage
 from game.rules.epic.deployment import DEPLOY, OBJECTIVES, ClearTable, Deployment
 from game.rules.epic.drafting import EpicDrafting
 from game.rules.epic.end_phase import Criticals, Disengaging, Rallying, Shields
+from game.rules.epic.lesson import LESSON
 from game.rules.epic.movement.moving import Withdrawals
 from game.rules.epic.muster import army_problems, muster, position_problems
 from game.rules.epic.profiles import Codex, Entry, Mission
@@ -59,6 +60,7 @@ class Epic(RuleSet):
     referee = EpicReferee
     tactics = TACTICS
     puzzles = PUZZLES
+    lesson = LESSON
 
     def muster(self, world: World, side: int, units: Sequence[Any]) -> None:
         muster(world, side, units)

@@ -18,6 +18,7 @@ from game.rules.fleet.boarding import BoardingActions
 from game.rules.fleet.coverage import FleetCoverage
 from game.rules.fleet.deployment import DEPLOY, ClearTable, Deployment
 from game.rules.fleet.drafting import FleetDrafting
+from game.rules.fleet.lesson import LESSON
 from game.rules.fleet.movement.krakens import Jaws
 from game.rules.fleet.movement.phase import Drift, Momentum, Movement
 from game.rules.fleet.orders import Captains, OrdersLapse
@@ -64,6 +65,7 @@ class Fleet(RuleSet):
     referee = FleetReferee
     tactics = TACTICS
     puzzles = PUZZLES
+    lesson = LESSON
 
     def muster(self, world: World, side: int, units: Sequence[Any]) -> None:
         ships.muster(world, side, units)

@@ -26,6 +26,7 @@ from game.rules.siege.damage.casualties import Casualties
 from game.rules.siege.deployment import AttackerDeploys, DefenderDeploys, FirstTurn
 from game.rules.siege.drafting import SiegeDrafting
 from game.rules.siege.fortress.gates import ForceGates, GateDefence
+from game.rules.siege.lesson import LESSON
 from game.rules.siege.lists.reader import SiegeRosterReader
 from game.rules.siege.morale import MoraleTests, Regroup
 from game.rules.siege.movement.phase import HoldCourse, Movement
@@ -77,6 +78,7 @@ class Siege(RuleSet):
     roster_reader = SiegeRosterReader()
     tactics = TACTICS
     puzzles = PUZZLES
+    lesson = LESSON
 
     def muster(self, world: World, side: int, units: Sequence[Any]) -> None:
         # A world with no clock is not a battle, but the free table's yard for one new piece.

@@ -24,6 +24,7 @@ from game.rules.titans.coverage import TitansCoverage
 from game.rules.titans.damage.casualties import Casualties, Criticals
 from game.rules.titans.deployment import ClearTable, Deployment, position_problems
 from game.rules.titans.drafting import TitansDrafting
+from game.rules.titans.lesson import LESSON
 from game.rules.titans.morale import BreakTests, Flight, Terror
 from game.rules.titans.movement.phase import Halt, Movement, PileIn, StartOfTurn
 from game.rules.titans.movement.runaways import Runaways
@@ -74,6 +75,7 @@ class Titans(RuleSet):
     referee = TitansReferee
     tactics = TACTICS
     puzzles = PUZZLES
+    lesson = LESSON
 
     def muster(self, world: World, side: int, units: Sequence[Any]) -> None:
         muster(world, side, units)

@@ -38,9 +38,12 @@ class Menu(Layer):
     def __init__(self, app: "App") -> None:
         super().__init__(app)
         latest = latest_autosave()
+        learn = Door("Learn to play", self._lessons, "A five-minute guided battle for each rule set")
+        new_battle = Door("New battle", self._picker, "Choose a scenario and an opponent")
         self.main = [
             Door("Continue", partial(app.resume, latest.path), progress(latest)) if latest else Door("Continue", None),
-            Door("New battle", self._picker, "Choose a scenario and an opponent"),
+            learn,
+            new_battle,
             Door("Quick battle", self._quick_battle, "Forces and a table for a points total"),
         ]
         self.groups = {
@@ -62,7 +65,7 @@ class Menu(Layer):
                 Door("Quit", app.quit),
             ],
         }
-        self.focus = self._doors()[0]
+        self.focus = self.main[0] if latest else new_battle if app.settings.completed else learn
         self._count_faults()
 
     def _armies(self) -> None:
@@ -94,6 +97,11 @@ class Menu(Layer):
         from game.ui.lab.screen import LabScreen
 
         self.app.show(LabScreen(self.app))
+
+    def _lessons(self) -> None:
+        from game.ui.coach.lessons import open_lessons
+
+        open_lessons(self.app)
 
     def _puzzles(self) -> None:
         from game.ui.coach.puzzles import open_puzzles

@@ -1,0 +1,73 @@
+"""Where a lesson's marks fall on the screen, and how they are drawn. They keep still, so the window can rest."""
+
+from collections.abc import Sequence
+
+import pygame
+from pygame import FRect, Vector2
+
+from game.ui.board.camera import Camera
+from game.ui.coach.prompts import Mark, Ring
+from game.ui.kit.painter import Painter
+from game.ui.theme import BACKDROP, Colour
+
+POINTER: Colour = (110, 240, 190)  # no side, overlay or button has this colour
+_LEAST_RING, _RING_GAP, _FRAME_GAP, _LINE = 10, 6, 4, 3
+_ARROW = ((0, 0), (16, -12), (16, -5), (34, -5), (34, 5), (16, 5), (16, 12))  # from its tip
+
+
+def locate(ui: Painter, camera: Camera, mark: Mark) -> FRect | None:
+    """None if it cannot be clicked: it is out of view, or something lies over it."""
+    if isinstance(mark, Ring):
+        pixel = camera.to_screen(mark.at)
+        at = ui.units(pixel)
+        if not camera.viewport.collidepoint(pixel) or any(spot.box.collidepoint(at) for spot in ui.hotspots):
+            return None
+        side = 2 * (max(_LEAST_RING, mark.radius * camera.scale / ui.scale) + _RING_GAP)
+        return FRect(0, 0, side, side).move_to(center=at)
+    spots = [
+        spot
+        for spot in ui.hotspots
+        if spot.name in mark.names and mark.in_tray == camera.viewport.contains(ui.pixels(spot.box))
+    ]
+    best = min(spots, key=lambda spot: (mark.names.index(spot.name), -spot.box.height), default=None)
+    return best.box if best else None
+
+
+def draw_pointers(ui: Painter, camera: Camera, found: Sequence[tuple[Mark, FRect]]) -> None:
+    """Only the first has an arrow."""
+    for index, (mark, box) in enumerate(found):
+        if isinstance(mark, Ring):
+            with ui.clipped(FRect(ui.units(camera.viewport.topleft), ui.units(camera.viewport.size))):
+                _ring(ui, box)
+                if not index:
+                    away = Vector2(box.center) - found[-1][1].center
+                    high = ui.px(box.top - 40) < camera.viewport.top
+                    way = away.normalize() if away else Vector2(-1, 0) if high else Vector2(-1, -1).normalize()
+                    _arrow(ui, box.center + way * (box.width / 2 + 3), way)
+        else:
+            draw_frame(ui, box)
+            if box.right < ui.area.width / 4:
+                _arrow(ui, Vector2(box.right + 8, box.centery), Vector2(1, 0))
+            elif box.top < ui.area.height / 5:
+                _arrow(ui, Vector2(box.left - 8, box.centery), Vector2(-1, 0))
+            else:
+                _arrow(ui, Vector2(box.centerx, box.top - 8), Vector2(0, -1))
+
+
+def draw_frame(ui: Painter, box: FRect) -> None:
+    rect = ui.pixels(box.inflate(2 * _FRAME_GAP, 2 * _FRAME_GAP).clip(ui.area))
+    pygame.draw.rect(ui.surface, POINTER, rect, ui.px(_LINE), ui.px(10))
+
+
+def _ring(ui: Painter, box: FRect) -> None:
+    centre, radius = Vector2(box.center) * ui.scale, box.width / 2 * ui.scale
+    pygame.draw.aacircle(ui.surface, BACKDROP, centre, radius + ui.px(1), ui.px(_LINE) + 2 * ui.px(1))
+    pygame.draw.aacircle(ui.surface, POINTER, centre, radius, ui.px(_LINE))
+
+
+def _arrow(ui: Painter, tip: Vector2, way: Vector2) -> None:
+    """It comes from `way`."""
+    angle = Vector2(1, 0).angle_to(way)
+    outline = [(tip + Vector2(point).rotate(angle)) * ui.scale for point in _ARROW]
+    pygame.draw.polygon(ui.surface, POINTER, outline)
+    pygame.draw.aalines(ui.surface, BACKDROP, True, outline)
