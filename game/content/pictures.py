@@ -68,14 +68,14 @@ def _bytes_of(data: str) -> bytes:
 
 @contextmanager
 def _clear_errors() -> Iterator[None]:
-    from PIL import Image
+    from PIL import Image, UnidentifiedImageError
 
     try:
         with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
             yield
     except Image.DecompressionBombError:
         raise ContentError(f"the picture is too large: {_TOO_LARGE}") from None
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise ContentError("the picture is not a PNG, JPEG or WebP") from None
     except (OSError, ValueError, SyntaxError, EOFError) as error:
         raise ContentError(f"the picture is damaged ({error})") from None

@@ -1,7 +1,6 @@
 """Opening a file from another program. What it is follows from what is in it, never from its name."""
 
 import io
-import lzma
 import zipfile
 import zlib
 from pathlib import Path
@@ -19,7 +18,7 @@ Tree = dict[str, Any]
 TEXT = "$text"
 TOO_DEEP = f"nested too deeply: a file may have {DEEPEST_NESTING} levels"
 _NOT_LISTS = {"catalogue": "catalogue", "gameSystem": "game system"}
-_ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, ValueError, RuntimeError)
+_ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, RuntimeError)
 
 
 def text_of(path: Path) -> str:
@@ -72,8 +71,8 @@ def _unzipped(raw: bytes, path: Path) -> bytes:
                 raise ContentError(f"too large: unzipped, it may have {LARGEST_UNZIPPED // MEGABYTE} MB", path)
             with archive.open(files[0]) as member:
                 return member.read(files[0].file_size)  # and no more, even if that size is untrue
-    except _ZIP_FAULTS as error:
-        raise ContentError(f"the zip file is damaged ({error})", path) from None
+    except _ZIP_FAULTS:
+        raise ContentError("the zip file is damaged, or cut short", path) from None
 
 
 class _Xml:

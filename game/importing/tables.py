@@ -12,10 +12,11 @@ from game.content.forces import factions, pick_force
 from game.content.lengths import length_from
 from game.content.scenarios import problems_of
 from game.dice.streams import side_stream
+from game.drafts.edits import with_value
 from game.drafts.shelf import bare
 from game.engine.drafting import DOOR, PARTITION, Plan, with_zones
 from game.engine.ruleset import RuleSet
-from game.engine.setup import SIDES, Feature, Goal, Picture, Setup
+from game.engine.setup import SIDE_NAMES, SIDES, Feature, Goal, Picture, Setup
 from game.geometry.plane import Point
 from game.importing.vtt import Map
 from game.slices import Sliced
@@ -134,4 +135,6 @@ def _with_forces(ruleset: RuleSet, setup: Setup) -> Sliced[Setup]:
     rivals = (factions(ruleset, setup) or [""]) * 2
     for side in reversed(SIDES):  # a defender deploys first
         setup = (yield from pick_force(ruleset, setup, side, ruleset.drafting.skirmish, 0, rivals[side])).setup
+        named = with_value(setup.scenario, ("armies", side, "name"), rivals[side] or SIDE_NAMES[side])
+        setup = replace(setup, scenario=named)
     return setup

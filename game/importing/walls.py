@@ -1,7 +1,7 @@
 """A map's lines, which have no thickness, as terrain."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import shapely
 from shapely.geometry.base import BaseGeometry
@@ -50,8 +50,7 @@ def terrain_of(plan: Map, cell: float, inch: float, doorway: float) -> tuple[lis
     walls = sorted((it for piece in pieces for it in _thickened(piece, _THICKNESS * inch)), key=lambda it: -it.area)
     if len(walls) > room:
         warnings.append(f"The {len(walls) - room} shortest walls are left out: a table has room for {room}.")
-    outlines = (outline for outline in map(_outline, walls[:room]) if shapely.Polygon(outline).is_valid)
-    return [*(Feature(kind=PARTITION, outline=outline) for outline in outlines), *doors], warnings
+    return [*(Feature(kind=PARTITION, outline=_outline(wall)) for wall in walls[:room]), *doors], warnings
 
 
 def _joined(lines: Sequence[Line]) -> BaseGeometry:
@@ -59,12 +58,12 @@ def _joined(lines: Sequence[Line]) -> BaseGeometry:
 
 
 def _lines(geometry: BaseGeometry) -> list[list[Point]]:
-    parts = (part for part in shapely.get_parts(geometry) if part.length > 1e-3)
-    return [[(x, y) for x, y in shapely.get_coordinates(part).tolist()] for part in parts]
+    parts = (shapely.get_coordinates(part).tolist() for part in shapely.get_parts(geometry) if part.length > 1e-3)
+    return [[(x, y) for (x, y), _ in groupby(part)] for part in parts]
 
 
 def _opened(lines: Sequence[Line], gaps: Sequence[tuple[Point, Point]], thickness: float) -> list[list[Point]]:
-    """Walls that run on from a widened door are cut back. Those across its ends stay, so that no room springs a leak."""
+    """Walls that run on from a widened door are cut back. Those across its ends stay, or a room would leak."""
     cuts = [shapely.LineString(gap).buffer(thickness, cap_style="flat") for gap in gaps]
     near, kept = shapely.STRtree(cuts), []
     for a, b in (edge for line in lines for edge in pairwise(line)):
@@ -79,12 +78,18 @@ def _opened(lines: Sequence[Line], gaps: Sequence[tuple[Point, Point]], thicknes
 def _thickened(line: Line, thickness: float) -> Iterator[BaseGeometry]:
     """Square ends overlap at a corner, and leave no chink. An outline cannot have a hole, so a loop is halved."""
     shape = shapely.LineString(line).buffer(thickness / 2, cap_style="square", join_style="mitre", mitre_limit=2)
-    is_plain = isinstance(shape, shapely.Polygon) and not shape.interiors
-    if len(line) == 2 or (is_plain and len(shape.exterior.coords) <= MOST_POLYGON_POINTS):
+    if len(line) == 2 or _is_plain(shape, line):
         yield shape
     else:
         yield from _thickened(line[: len(line) // 2 + 1], thickness)
         yield from _thickened(line[len(line) // 2 :], thickness)
+
+
+def _is_plain(shape: BaseGeometry, line: Line) -> bool:
+    """Whether it makes an outline that covers the whole line, and that no rounding can make cross itself."""
+    if not isinstance(shape, shapely.Polygon) or shape.interiors or len(shape.exterior.coords) > MOST_POLYGON_POINTS:
+        return False
+    return bool(shape.minimum_clearance > 0.005 and shape.covers(shapely.LineString(line)))
 
 
 def _outline(shape: BaseGeometry) -> tuple[Point, ...]:

@@ -121,7 +121,7 @@ def _house_rules(app: "App", document: Document) -> Dialog:
     def adopt() -> None:
         if document.path.resolve().parent != house_rules_dir().resolve():
             write_atomically(unused_file(house_rules_dir(), document.path.stem), document.text.encode())
-        app.open(HouseRulesDialog(app, lambda: None))
+        app.open(HouseRulesDialog(app))
 
     words = f"{plain_text(document.path.name)} changes {ruleset.title}. A battle that has begun keeps its own rules."
     return Message(app, "House rules", words, (_NOT_NOW, Choice("Add it to your house rules", adopt)))

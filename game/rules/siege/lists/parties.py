@@ -94,15 +94,16 @@ class Muster:
         lines = [line for line in selection.statlines if not is_model(line)]
         guns = tuple(filter(is_weapon, lines))
         gear = [line for line in lines if not is_weapon(line)]
-        rules = [rule for rule in selection.rules if not (is_weapon_rule(rule) and (guns or not is_holder))]
         if is_holder:
+            # A list repeats its weapons' rules under their bearer.
+            types = key_of(" ".join(line.value("type") for each in selection.tree() for line in each.statlines))
+            rules = [rule for rule in selection.rules if not (is_weapon_rule(rule) and key_of(rule) in types)]
             arms, chosen = [Arm(line.name, (line,), ()) for line in guns], list(bearers)
         else:
             is_bare = not (lines or selection.rules or selection.children)
             arms = [Arm(selection.name, guns, selection.rules)] * _copies(selection, guns) if guns or is_bare else []
             chosen = self._share(selection, guns, bearers, is_paid or selection.points > 0)
-            if not guns:
-                rules = list(selection.rules)
+            rules = [rule for rule in selection.rules if not (guns and is_weapon_rule(rule))]
         for recruit in chosen:
             if selection.number > 1 or selection.points or len(bearers) == 1 or not _has(recruit, guns):
                 recruit.arms += arms

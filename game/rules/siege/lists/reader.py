@@ -130,6 +130,8 @@ class _Army:
         for recruit in unit:
             model = model_from(recruit.line, recruit.rules, recruit.gear, self._remarks)
             weapons = [weapon for arm in recruit.arms for weapon in self._weapons(arm, model)]
+            if not weapons and model.kind != "building":
+                self._remarks.guess(f"{model.name} has no weapon in the list, and fights unarmed")
             if len(weapons) > MOST_WEAPONS:
                 raise RosterError(f"{model.name} has {len(weapons)} weapons, and a model may have {MOST_WEAPONS}")
             armed[model, tuple(self._stored("weapons", weapon, weapon.name) for weapon in weapons)] += 1
