@@ -69,6 +69,12 @@ def suffer(world: World, toll: Toll) -> Steps[Toll]:
             world.set(unit, health)
         for unit in fallen:
             remove_unit(world, unit)
+        if cues := tuple(
+            Cue("meltdown" if fallen[unit].fate == EXPLODED else "topple", (shape.at,), shape.radius, unit)
+            for unit, shape in places.items()
+            if unit == body_of(world, unit) and profile_of(world, unit).is_titan
+        ):
+            yield Note(ENGINES, "", cues=cues)
         for unit, shape in places.items():
             yield from _bail_out(world, unit, shape, total)
         # Each blast is applied before the next is worked out, so that nobody dies twice.

@@ -30,7 +30,6 @@ def collapse(world: World, key: str) -> Procedure:
     garrison = posted(world, key)
     heights = {piece: height_of(world, piece) for body in garrison for piece in body.bases}
     beside = [it for it in everyone(world) if not (world.has(it.group, Post) or world.has(it.group, Zooming))]
-    heap = _heap(section)
     bring_down(world, key)
     cue = Cue("collapse", (section.shape.at,), section.length / 2, key)
     yield Note(COLLAPSE, f"{name} collapses", "kill", (cue,), side=DEFENDER)
