@@ -35,7 +35,6 @@ from game.coverage import FreeTable, is_table, read_table
 from game.engine.battle import Battle
 from game.engine.ruleset import RuleSet
 from game.engine.setup import SIDES, Problem, Scenario, Setup
-from game.rules import epic, fleet, siege, titans
 from game.saves import Game
 from game.saves.files import game_from, is_json
 from game.slices import finished
@@ -67,11 +66,16 @@ __all__ = [
     "with_options",
 ]
 
-_RULESETS: tuple[RuleSet, ...] = (titans.RULESET, epic.RULESET, siege.RULESET, fleet.RULESET)
+
+def _installed() -> tuple[RuleSet, ...]:
+    # Importing them takes as long as all the rest of starting up, and the menu needs none.
+    from game.rules import epic, fleet, siege, titans
+
+    return titans.RULESET, epic.RULESET, siege.RULESET, fleet.RULESET
 
 
 def rulesets() -> dict[str, RuleSet]:
-    return {ruleset.id: ruleset for ruleset in _RULESETS}
+    return {ruleset.id: ruleset for ruleset in _installed()}
 
 
 def shipped() -> list[Setup]:

@@ -46,4 +46,5 @@ def with_toy(_data_with_toy, monkeypatch):
     from tests import toy
 
     monkeypatch.setattr(paths, "_DATA", _data_with_toy)
-    monkeypatch.setattr(catalog, "_RULESETS", (*catalog._RULESETS, toy.TOY))
+    installed = (*catalog._installed(), toy.TOY)
+    monkeypatch.setattr(catalog, "_installed", lambda: installed)

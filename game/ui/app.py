@@ -14,7 +14,6 @@ from game.coverage import FreeTable
 from game.engine.setup import Setup
 from game.geometry.plane import Point, distance
 from game.ui import bindings, lengths
-from game.ui.battle.screen import BattleScreen
 from game.ui.faults import describe
 from game.ui.focus import Focus
 from game.ui.key_pointer import KeyPointer
@@ -24,13 +23,9 @@ from game.ui.layer import Layer
 from game.ui.screens.dialogs import Choice, Message
 from game.ui.screens.keys import KeyList
 from game.ui.screens.menu import Menu
-from game.ui.screens.picker import usual_bot
 from game.ui.screens.rulebook import RuleCard
 from game.ui.settings import SMALLEST_WINDOW, SPEEDS, Preferences, Settings
 from game.ui.sound.speaker import Speaker
-from game.ui.table.dialogs import first_table
-from game.ui.table.moments import Moments
-from game.ui.table.screen import TableScreen
 from game.ui.theme import BACKDROP
 from game.ui.window import open_window, set_mode
 
@@ -59,7 +54,7 @@ class App:
         self._space_taken = False
         self.dialogs: list[Layer] = []
         self.screen: Layer = Layer(self)
-        self._table: TableScreen | None = None  # the menu leads back to it
+        self._table: Layer | None = None  # the menu leads back to it
         self.editor: Layer | None = None  # likewise
         self.on_trial: Setup | None = None  # the editor's draft, as it was last played
         self._dirty = True
@@ -155,6 +150,9 @@ class App:
         return [Choice("Back to the editor", lambda: self.show(editor))] if editor and setup is self.on_trial else []
 
     def play(self, game: Game, players: tuple[str, str] | None = None) -> None:
+        from game.ui.battle.screen import BattleScreen
+        from game.ui.screens.picker import usual_bot
+
         players = players or game.players or (HUMAN, usual_bot(game.battle.ruleset))
         catalog.check_players(game.battle.ruleset, players)
         self.show(BattleScreen(self, game.battle, players))
@@ -171,6 +169,10 @@ class App:
 
     def open_table(self, source: FreeTable | Game | None = None) -> None:
         """With no source: the table as it was left, or at first a shipped scenario's."""
+        from game.ui.table.dialogs import first_table
+        from game.ui.table.moments import Moments
+        from game.ui.table.screen import TableScreen
+
         if isinstance(source, Game):
             moments = Moments(source.battle)
             self._table = TableScreen(self, moments.table(), moments)
