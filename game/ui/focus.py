@@ -200,9 +200,9 @@ class Focus:
             each
             for each in self._inside(pane)
             if (each.name, each.box.left) == (spot.name, spot.box.left)
-            and (each.box.centery - spot.box.centery) * down <= 0
+            and (each.depth - spot.depth) * down < 1  # the log scrolls by whole lines, so its depths move
         ]
-        return min(same, key=lambda each: abs(each.box.centery - spot.box.centery + down * WHEEL_STEP), default=None)
+        return min(same, key=lambda each: abs(each.depth - spot.depth), default=None)
 
     def _scroll(self, pane: Pane, notches_down: float) -> bool:
         """Whether anything moved."""

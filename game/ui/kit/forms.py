@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
 from typing import TYPE_CHECKING, Generic, TypeVar
@@ -12,7 +12,7 @@ from pygame import FRect
 
 from game.geometry.plane import Point
 from game.ui import lengths
-from game.ui.kit.painter import Action, Hotspot, Painter, mix
+from game.ui.kit.painter import Action, Painter, mix
 from game.ui.kit.popups import Field, Line, OpenList
 from game.ui.kit.type import BODY, QUIET, SMALL, STRONG, Style
 from game.ui.kit.widgets import FADED, Column
@@ -116,7 +116,7 @@ def slider(
     grip = track.inflate(18, box.height - 4)
     if ui.shows(grip):
         ui.hot(grip, name)
-        ui.hotspots[-1] = Hotspot(ui.hotspots[-1].box, name, drag=follow, step=nudge)
+        ui.hotspots[-1] = replace(ui.hotspots[-1], drag=follow, step=nudge)
     reached = track.width * min(1, max(0, (value - low) / ((high - low) or 1)))
     ui.fill(track, EDGE, 2)
     ui.fill(FRect(track.topleft, (reached, track.height)), GOLD, 2)

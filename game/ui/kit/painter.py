@@ -49,6 +49,7 @@ class Hotspot:
     answers: bool = False
     drag: Action | None = None
     step: Callable[[int], object] | None = None  # what the left and right arrows do in place of a drag
+    depth: float = 0  # how far down its pane it lies, however that is scrolled
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,6 +95,7 @@ class Painter:
         self.overdrawn = False  # something has been drawn over panels that may be kept
         self.area = FRect(0, 0, surface.get_width() / self.scale, surface.get_height() / self.scale)
         self._clip = self.area
+        self.scrolled = 0.0  # of the panes that are being drawn
         self.unsettled = False  # a pane has just learned its size, so the frame is worth drawing again
         surface.set_clip(None)
         self.new_layer()
@@ -206,8 +208,8 @@ class Painter:
         """Make a box respond to the pointer. True while the pointer is over it and a click would do something."""
         if not self.shows(box):
             return False
-        box = box.clip(self._clip)
-        self.hotspots.append(Hotspot(box, name, action, tip, hover, answers))
+        box, depth = box.clip(self._clip), box.top + self.scrolled
+        self.hotspots.append(Hotspot(box, name, action, tip, hover, answers, depth=depth))
         return action is not None and box.collidepoint(self.pointer)
 
     def under_pointer(self) -> Hotspot | None:

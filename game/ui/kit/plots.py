@@ -163,12 +163,12 @@ def column_chart(ui: Painter, box: FRect, columns: Sequence[tuple[str, int]], co
             written = room.right
 
 
-def _marker(ui: Painter, at: Point, radius: float, colour: Colour) -> None:
+def _marker(ui: Painter, at: Point, radius: float, colour: Colour, lit: bool = False) -> None:
     """The second side's is square, so that colour alone never tells the sides apart."""
     if colour == SIDES[1]:
-        ui.fill(FRect(at, (0, 0)).inflate(1.9 * radius, 1.9 * radius), colour)
+        ui.fill(FRect(at, (0, 0)).inflate(1.9 * radius, 1.9 * radius), TEXT if lit else colour)
     else:
-        ui.disc(at, radius, colour)
+        ui.disc(at, radius, TEXT if lit else colour)
 
 
 def _legend(ui: Painter, row: FRect, title: str, series: Sequence[Series]) -> None:
@@ -231,7 +231,7 @@ def _dot(ui: Painter, plot: Plot, dot: Dot, colour: Colour) -> None:
     grip = FRect(x - 10, y - 10, 20, 20)
     over = bool(dot.tip) and grip.collidepoint(ui.pointer)
     ui.disc((x, y), 6.5 + over, PANEL)
-    ui.disc((x, y), 4.8 + over, TEXT if over else colour)
+    _marker(ui, (x, y), 4.8 + over, colour, over)
     if dot.tip:
         ui.hot(grip, dot.tip, tip=dot.tip)
 

@@ -173,8 +173,10 @@ class Scroll:
         self.by(0)
         top = box.top - self.offset
         column = Column(ui, FRect(box.left + margin, top, box.width - 2 * margin, 0))
+        outer, ui.scrolled = ui.scrolled, ui.scrolled + self.offset
         with ui.clipped(box):
             yield column
+        ui.scrolled = outer
         content, self.content = self.content, column.y - top
         if abs(content - self.content) > 0.1:
             ui.unsettled = True

@@ -91,7 +91,7 @@ class Palette:
 def draw_tile(ui: Painter, tile: FRect, label: str, picture: Surface | None, on: bool, take: Action) -> None:
     """A press takes it, so that it can be dragged to the table. Without its picture, it asks for another frame."""
     over = ui.hot(tile, label, take)
-    ui.hotspots[-1] = Hotspot(ui.hotspots[-1].box, label, drag=take)
+    ui.hotspots[-1] = Hotspot(ui.hotspots[-1].box, label, drag=take, depth=ui.hotspots[-1].depth)
     plate(ui, tile, on, over)
     if picture:
         ui.image(picture, FRect(tile.left, tile.top + 4, tile.width, PICTURE))
