@@ -69,7 +69,7 @@ class Ground:
             for corner in _corners(barrier.shape, self.clearance)
             if distance(start, corner) + distance(corner, goal) <= limit and self.on_table(corner)
         }
-        if maze := maze_of((barrier.shape for barrier in self.barriers), self.clearance, self.size):
+        if maze := maze_of((barrier.shape for barrier in self.barriers), self.clearance, self.size, _corners):
             if not maze.with_way_to(goal, [start]):
                 return None
             waiting = maze.with_way_to(goal, waiting)

@@ -16,6 +16,7 @@ from game.limits import MOST_POLYGON_POINTS, MOST_TERRAIN
 _THICKNESS, _DOOR_THICKNESS, _STRAY = 0.2, 0.28, 0.08
 _RUNS = (1, 2, 4, 8, 16, 32)  # straight pieces in one feature: one is best, since a convex shape is quickest
 _ROOM = MOST_TERRAIN - 50  # the rest are the player's to add
+_COMFORTABLE = 400  # features
 _IN_LINE = 30  # degrees
 Line = Sequence[Point]
 
@@ -45,7 +46,7 @@ def terrain_of(plan: Map, cell: float, inch: float, doorway: float) -> tuple[lis
     lines = _lines(shapely.line_merge(shapely.unary_union(drawn)).simplify(_STRAY * inch)) if drawn.length else []
     lines = _opened(lines, gaps, _THICKNESS * inch) if gaps and lines else lines
     room = _ROOM - len(doors)
-    run = next((run for run in _RUNS if sum(-((1 - len(line)) // run) for line in lines) <= room), _RUNS[-1])
+    run = next((run for run in _RUNS if sum(-((1 - len(line)) // run) for line in lines) <= _COMFORTABLE), _RUNS[-1])
     pieces = [line[start : start + run + 1] for line in lines for start in range(0, len(line) - 1, run)]
     walls = sorted((it for piece in pieces for it in _thickened(piece, _THICKNESS * inch)), key=lambda it: -it.area)
     if len(walls) > room:

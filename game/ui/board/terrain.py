@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from game.engine.components import Terrain
 from game.geometry.plane import Point
+from game.limits import MOST_TERRAIN
 from game.ui.board import interiors, nature, structures
 from game.ui.board.ground import Land
 from game.ui.board.site import Site
@@ -39,7 +40,7 @@ def layer_of(terrain: Terrain) -> tuple[int, float]:
     return list(PAINTERS).index(terrain.kind), terrain.height
 
 
-@lru_cache(maxsize=600)
+@lru_cache(maxsize=MOST_TERRAIN + 100)
 def sketch_of(terrain: Terrain, land: Land, table_size: Point) -> Sketch:
     sketch = Sketch()
     PAINTERS[terrain.kind](sketch, Site(terrain, land, table_size))
