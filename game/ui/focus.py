@@ -94,7 +94,10 @@ class Focus:
             pane = pane_at(ui, bar.box.center)
             return pane is not None and not any(pane[0].collidepoint(spot.box.center) for spot in live)
 
-        return [spot for spot in ui.hotspots if (alone(spot) if spot.name == SCROLL_BAR else spot.action or spot.drag)]
+        stops = [spot for spot in ui.hotspots if (alone(spot) if spot.name == SCROLL_BAR else spot.action or spot.drag)]
+        if self.app.dialogs:
+            stops.sort(key=lambda spot: pane_at(ui, spot.box.center) is None)  # its body comes before its buttons
+        return stops
 
     def enter(self, way: int = 1) -> None:
         self.app.redraw()
