@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from game.coverage.table import FreeTable, TableError
 from game.engine.battle import Battle
@@ -19,6 +19,7 @@ class Step:
     words: str
     side: int
     state: Snapshot  # after it
+    counted: tuple[str, Setting] | None = None  # the subject and the count that it set, as that was before
 
 
 class Ruling(FreeTable):
@@ -54,7 +55,11 @@ class Ruling(FreeTable):
         side = self._side_of(subject)
         with self._step_or_nothing():
             setting.apply(value)
-            self._note(f"{', '.join(names + where)}: {setting.words(value)}", side)
+            counted = None
+            if setting.kind == "count":
+                setting = self._reopened(subject, setting)
+                counted = subject, setting
+            self._note(f"{', '.join(names + where)}: {setting.words(value)}", side, counted)
 
     def put_down(self) -> None:
         """Judge what has been moved, turned or twisted. What cannot stay goes back, and TableError says why."""
@@ -125,12 +130,20 @@ class Ruling(FreeTable):
         finally:
             self.put_back()
 
-    def _note(self, words: str, side: int) -> None:
+    def _reopened(self, subject: str, setting: Setting) -> Setting:
+        """A run of clicks on one count is one step, so the last is taken up again if it set the same."""
+        whose, last = self.steps[-1].counted if self.steps and self.steps[-1].counted else ("", setting)
+        if (whose, last.heading, last.label) != (subject, setting.heading, setting.label):
+            return setting
+        self.steps.pop()
+        return replace(setting, value=last.value)
+
+    def _note(self, words: str, side: int, counted: tuple[str, Setting] | None = None) -> None:
         state, points = self.world.snapshot(), self.world.the(Score).points
         if Score(points) != self._state[BATTLE, "score"] and not words.startswith("Score"):
             words += f". The score is {SIDE_NAMES[0]} {points[0]}, {SIDE_NAMES[1]} {points[1]}"
         if state != self._state:
-            self.steps.append(Step(words, side, state))
+            self.steps.append(Step(words, side, state, counted))
             self._undone.clear()
 
     def _shift(self, source: list[Step], sink: list[Step], verb: str) -> None:

@@ -54,7 +54,7 @@ class Setting:
         """The change to this value, for the log."""
         label = self.label[:1].lower() + self.label[1:] if self.label[1:2].islower() else self.label
         if self.kind == "count":
-            return f"{label} from {self.value} to {value}"
+            return f"{label} {value} (was {self.value})"
         if self.kind == "flag":
             return label if value else f"no longer {label}"
         return self.names[value] if self.kind == "offer" else f"{label} is now {self.names[value].lower()}"

@@ -5,6 +5,7 @@ import signal
 import pygame
 import pytest
 
+from game import catalog
 from game.cli.main import main
 from game.lab import simulation
 from tests import toy
@@ -85,6 +86,11 @@ def test_ctrl_c_before_any_game_spares_an_earlier_file(simulate, ctrl_c, tmp_pat
     ctrl_c(lambda battle: True)
     assert "no game was played" in simulate("toy-scrap --games 5 --csv games.csv", status=130).out
     assert (tmp_path / "games.csv").read_text() == "earlier"
+
+
+def test_a_saved_game_holds_the_bots_reasons_for_its_replay(simulate):
+    simulate("titans-duel --seed 1 --stop-after 6 --save one.json")
+    assert any(event.tone == "reason" for event in catalog.load("one.json").battle.history.events)
 
 
 def test_ctrl_c_saves_the_one_game_to_be_resumed(simulate, ctrl_c):

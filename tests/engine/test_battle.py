@@ -101,6 +101,19 @@ def test_rewinding_past_a_roll_is_logged_and_takes_new_dice_unless_asked_not_to(
     assert (tally(answered(battle, "a").world)[-1] != late) == new_dice
 
 
+@pytest.mark.rule("game.rewind")
+def test_the_dice_that_are_kept_are_those_that_were_thrown_there_whatever_rewinds_came_later():
+    battle = answered(battle_of(ask(0), roll, ask(0), roll, ask(0)), "aa")
+    first = tally(battle.world)[1]
+    battle.rewind(battle.last_moment(0))
+    answered(battle, "a").rewind(0, new_dice=False)
+    assert tally(answered(battle, "a").world)[1] == first
+    battle.rewind(battle.last_moment(0))
+    second = tally(answered(battle, "a").world)[1]
+    battle.rewind(battle.last_moment(0), new_dice=False)
+    assert tally(answered(battle, "a").world)[1] == second != first
+
+
 def test_rewinding_past_no_roll_leaves_no_trace():
     battle = answered(battle_of(ask(0), ask(1), ask(0), roll), "ab")
     battle.rewind(0)

@@ -132,7 +132,7 @@ class TitansReferee(GroundReferee):
             self.world.set(piece, replace(shields, points=tuple(points)))
 
         up = sum(map(bool, shields.points))
-        yield count(field.name, "Up", up, many, lambda n: hold([0] * (many - n) + [field.points] * n))
+        yield count(field.name, "Number up", up, many, lambda n: hold([0] * (many - n) + [field.points] * n))
         if up and field.points > 1:
             outer = next(place for place, points in enumerate(shields.points) if points)
             left, inner = shields.points[:outer], shields.points[outer + 1 :]

@@ -41,6 +41,7 @@ class RefereeScreen(TableScreen):
         self.session, self.viewer, self._battle_screen = session, viewer, battle
         self.toolbox.take(None)
         self._listed = BATTLE  # whose settings are shown while no piece is selected
+        self._scrolled = BATTLE
         self._closed = False
         self._scrolls = Scroll(), Scroll()
 
@@ -108,7 +109,6 @@ class RefereeScreen(TableScreen):
         world = self.ruling.world
         pieces = pieces_of(world, subject) if world.has(subject, Group) else ()
         self._listed = subject
-        self._scroll.offset = 0
         self.hand.select(pieces[0] if pieces else None)
         if pieces:
             self.viewer.camera.reveal(world.get(pieces[0], Placement).at)
@@ -157,7 +157,8 @@ class RefereeScreen(TableScreen):
         words = f"The gold handle turns it ({keys_of('turn-left', 'turn-right')})"
         if self.hand.twist is not None:
             words += f", and the blue one twists it ({keys_of('twist-left', 'twist-right')})"
-        alone = "Shift-drag moves one model alone. " * (len(self.hand.pieces) > 1)
+        models = sum(self.ruling.world.has(piece, Placement) for piece in self.hand.pieces)
+        alone = "Shift-drag moves one model alone. " * (models > 1)
         return f"{words}.", f"{alone}{key_of('remove')} destroys it."
 
     def _draw_forces(self, ui: Painter, box: FRect) -> None:
@@ -166,6 +167,8 @@ class RefereeScreen(TableScreen):
 
     def _draw_settings(self, ui: Painter, box: FRect) -> None:
         ruling, subject = self.ruling, self.subject
+        if subject != self._scrolled:
+            self._scrolled, self._scroll.offset = subject, 0
         _ground(ui, box, box.left)
         title = BATTLE_TITLE if subject == BATTLE else ruling.referee.name(subject)
         ui.text(title, FRect(box.left + 18, box.top + 8, box.width - 36, 34), HEADING)
