@@ -24,7 +24,7 @@ class Cue(Struct, frozen=True, array_like=True, omit_defaults=True):
     glide: `piece` walks along the points, and a torpedo's wake follows it. A shot flies from the first point to the
     last, but a flame's may be its template's outline. scatter: a marker of `radius` slides from the first to the last.
     A burst or a fall is at the first point, `radius` wide. A fall takes its `piece` apart, so it belongs on the event
-    that removes or wrecks that piece.
+    that removes or wrecks that piece; so does an explosion that names one.
     """
 
     effect: Effect

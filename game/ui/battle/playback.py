@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from game.engine.battle import Battle
+from game.engine.components import Terrain
 from game.engine.events import Event, Tone
 from game.engine.views import PieceView
 from game.engine.world import World
-from game.ui.board.animation import Animation, Moment
+from game.ui.board.animation import TURNING_POINTS, Animation, Moment
 from game.ui.board.renderer import Scene, scene_of
 
 _PAUSES: dict[Tone, float] = {"phase": 0.5, "roll": 0.16, "action": 0.1, "reason": 0}
@@ -68,6 +71,7 @@ class Playback:
             if self.playing is None:
                 self._begin(self.battle.history.events[self.shown])
             if self._elapsed < self._duration:
+                self._lay_rubble()
                 return
             self._elapsed -= self._duration
             self._finish()
@@ -91,12 +95,18 @@ class Playback:
             before = self.scene.pieces
             # A glide ends on a facing and a fall on a wreck, so the world runs ahead while the scene waits.
             after: Sequence[PieceView] = ()
-            if any(cue.piece for cue in event.cues):
+            if any(cue.piece or cue.effect == "collapse" for cue in event.cues):
                 self.world.apply(event.changes)
                 after = self.battle.ruleset.pieces(self.world)
             animation = Animation(event.cues, before, event.side, after)
             if animation.duration:
                 self._animation, self._duration = animation, animation.duration / min(hurry, 2)
+
+    def _lay_rubble(self) -> None:
+        """While the dust of a collapse hides the change."""
+        collapsing = self._animation and any(cue.effect == "collapse" for cue in self._animation.cues)
+        if collapsing and self._elapsed > TURNING_POINTS["collapse"] * self._duration:
+            self._scene = replace(self.scene, terrain=tuple(terrain for _, terrain in self.world.each(Terrain)))
 
     def _finish(self) -> None:
         event = self.battle.history.events[self.shown]

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from typing import get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from game.engine.events import Cue, Effect
+from game.engine.events import Cue, Effect, Fall
 from game.engine.views import PieceView
 from game.geometry.plane import TOLERANCE, Point, bearing, distance, path_length, shortened, turn
 
@@ -35,8 +36,14 @@ _SECONDS: dict[Effect, float] = {
     "break-up": 1.5,
     "collapse": 1.6,
 }
-# The falls, each with the progress at which the piece is gone and what it leaves can show.
-TURNING_POINTS: dict[Effect, float] = {"topple": 0.55, "meltdown": 0.3, "break-up": 0.3, "collapse": 0.5}
+# The progress at which an effect hides its piece well enough for what is left of it to take its place.
+TURNING_POINTS: dict[Effect, float] = {
+    "topple": 0.55,
+    "meltdown": 0.3,
+    "break-up": 0.3,
+    "collapse": 0.35,
+    "explode": 0.25,
+}
 _SECONDS_A_UNIT = 0.035
 _LONGEST_GLIDE = 1.2
 _TURNING = 0.2  # the share of a glide that a turn takes
@@ -73,9 +80,10 @@ class Animation:
             if cue.effect != "glide":
                 if (own := progress * self.duration / _seconds(cue)) < 1:
                     effects.append((cue, own))
-                if cue.effect in TURNING_POINTS and cue.piece in self._before:
+                gone = own > TURNING_POINTS.get(cue.effect, 1)
+                if cue.piece in self._before and (gone or cue.effect in get_args(Fall)):
                     falling.append(self._before[cue.piece])
-                    moved += self._remains(cue.piece) if own > TURNING_POINTS[cue.effect] else []
+                    moved += self._remains(cue.piece) if gone else []
             elif piece := self._before.get(cue.piece):  # one that is only now arriving has nothing to show yet
                 moved.append(_glided(piece, cue.points, self._after.get(cue.piece), progress))
         return Moment(tuple(moved), tuple(effects), self.side, tuple(falling))

@@ -26,7 +26,7 @@ from game.geometry.plane import Point, distance, within_arc
 from game.geometry.shapes import Shape
 from game.geometry.sight import Obstacle
 from game.ui.board.camera import Camera, Pixels
-from game.ui.board.inks import STYLES
+from game.ui.board.inks import STYLES, bold_stroke
 from game.ui.board.strokes import stroke
 from game.ui.board.wash import Coat, wash_lights
 
@@ -110,7 +110,8 @@ class Fields:
         return [ring for ring, _, _ in _rings([battery.outline()])], ranges, bands
 
 
-def draw_fields(surface: Surface, camera: Camera, fields: Fields, ui_scale: float) -> None:
+def draw_fields(surface: Surface, camera: Camera, fields: Fields, ui_scale: float, over_heat: bool = False) -> None:
+    """Over a heat map the arcs are only outlined, since a tint would falsify its bands."""
     arc, dead, band = STYLES["arc"], STYLES["dead"], STYLES["band"]
     clip = surface.get_clip()
     surface.set_clip(clip.clip(camera.table_rect))
@@ -118,8 +119,14 @@ def draw_fields(surface: Surface, camera: Camera, fields: Fields, ui_scale: floa
         Coat([], (*arc.fill, arc.alpha), arc.deepens),
         Coat([], (*dead.fill, _UNHATCHED if fields.hurried else dead.alpha)),
     )
-    wash_lights(surface, fields.rings, camera.all_to_screen, lit, dark, 0 if fields.hurried else round(9 * ui_scale))
     outline, ranges, bands = ([camera.all_to_screen(line) for line in lines] for lines in fields.lines)
+    if over_heat and not fields.hurried:
+        stroke(surface, ranges, arc.line, 0.7 * ui_scale)
+        bold_stroke(surface, bands, band, ui_scale)
+        bold_stroke(surface, outline, arc, ui_scale)
+        surface.set_clip(clip)
+        return
+    wash_lights(surface, fields.rings, camera.all_to_screen, lit, dark, 0 if fields.hurried else round(9 * ui_scale))
     stroke(surface, ranges, arc.line, 0.7 * ui_scale)
     stroke(surface, outline, arc.line, arc.width * ui_scale)
     if fields.hurried:

@@ -14,7 +14,7 @@ from game.geometry.plane import Point
 from game.geometry.shapes import Shape
 from game.ui import theme
 from game.ui.board.camera import Camera, Pixels
-from game.ui.board.colours import WHITE
+from game.ui.board.colours import WHITE, mix
 from game.ui.board.sketch import polygons_of
 from game.ui.board.strokes import circle, stroke
 from game.ui.board.wash import Coat, Rings, wash
@@ -23,6 +23,7 @@ from game.ui.theme import Colour
 Mark = Area | Outline | Trail
 
 _CASING: Colour = (18, 20, 24)
+_EDGES_OVER_HEAT = ("arc", "reach")
 _THINNEST = 1.4  # of a line that has no fill beside it
 
 
@@ -76,8 +77,10 @@ def sheets(overlays: Iterable[Overlay]) -> tuple[list[list[Mark]], list[list[Mar
     return low, high
 
 
-def draw_sheet(surface: Surface, camera: Camera, marks: Sequence[Mark], ui_scale: float) -> None:
-    """Clipped to the table."""
+def draw_sheet(
+    surface: Surface, camera: Camera, marks: Sequence[Mark], ui_scale: float, over_heat: bool = False
+) -> None:
+    """Clipped to the table. Over a heat map, a tint would falsify the bands, so bold edges stand in for it."""
     clip = surface.get_clip()
     surface.set_clip(clip.clip(camera.table_rect))
     coats, edges = [], []
@@ -86,7 +89,7 @@ def draw_sheet(surface: Surface, camera: Camera, marks: Sequence[Mark], ui_scale
             continue
         areas = _polygons([mark for mark in own if isinstance(mark, Area)], camera)
         outlines = [_ring(mark.shape, camera, style.clearance * ui_scale) for mark in own if isinstance(mark, Outline)]
-        if style.alpha:
+        if style.alpha and not (over_heat and ink in _EDGES_OVER_HEAT):
             filled = [*areas, *([ring] for ring in outlines if style.fills_outlines)]
             coats.append(Coat(filled, (*style.fill, style.alpha), style.deepens))
         edges.append(([ring for rings in areas for ring in rings], style, style.width))
@@ -96,7 +99,10 @@ def draw_sheet(surface: Surface, camera: Camera, marks: Sequence[Mark], ui_scale
         edges.append((outlines, style, max(style.width, _THINNEST)))
     wash(surface, coats, hatch=round(9 * ui_scale) if any(STYLES[mark.ink].hatched for mark in marks) else 0)
     for lines, style, width in edges:
-        stroke(surface, lines, style.line, width * ui_scale, style.dashes(ui_scale))
+        if over_heat and width and not style.raised:
+            bold_stroke(surface, lines, style, ui_scale)
+        else:
+            stroke(surface, lines, style.line, width * ui_scale, style.dashes(ui_scale))
     trails: dict[Ink, list[Pixels]] = {}
     for mark in marks:
         if isinstance(mark, Trail) and mark.points:
@@ -105,6 +111,13 @@ def draw_sheet(surface: Surface, camera: Camera, marks: Sequence[Mark], ui_scale
         style = STYLES[ink]
         _draw_trails(surface, lines, style.line, max(style.width, _THINNEST) * ui_scale, style.dashes(ui_scale))
     surface.set_clip(clip)
+
+
+def bold_stroke(surface: Surface, lines: Sequence[Pixels], style: Style, ui_scale: float) -> None:
+    """A pale line in a dark casing, which shows on any colour."""
+    width = 1.2 if style.dash else 1.8
+    stroke(surface, lines, _CASING, (width + 2.4) * ui_scale, style.dashes(ui_scale))
+    stroke(surface, lines, mix(style.line, WHITE, 0.5), width * ui_scale, style.dashes(ui_scale))
 
 
 def _draw_trails(surface: Surface, lines: Sequence[Pixels], colour: Colour, width: float, dash: Point | None) -> None:

@@ -1,6 +1,7 @@
-"""Words on the board: names, badges, tags and the scale bar. Pills stay in view and off each other."""
+"""Words on the board: names, badges, tags and the scale bar. Pills stay in view, off each other and off the pieces."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import math
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 import pygame
@@ -10,7 +11,7 @@ from game.engine.components import Objective
 from game.engine.overlays import Tag
 from game.engine.setup import SIDE_NAMES
 from game.engine.views import PieceView
-from game.geometry.plane import Point, step
+from game.geometry.plane import Point, bearing, step
 from game.ui import fonts, lengths, theme
 from game.ui.board.camera import Camera
 from game.ui.board.inks import STYLES
@@ -25,6 +26,9 @@ _BAR_LENGTHS = (1, 2, 3, 6, 12, 24, 48, 96)
 _METRIC_BAR_LENGTHS = (1, 2, 5, 10, 20, 50, 100)
 # Where a pill may go when its own spot is taken, in half pill widths and in pill heights, nearest first.
 _DETOURS = sorted(((x, y) for x in range(-4, 5) for y in range(-7, 8)), key=lambda to: (2 * to[0]) ** 2 + to[1] ** 2)
+_ABOUT = ((0, 1), (0, -1), (1, 0), (-1, 0), *((x * far, y) for far in (0.45, 0.9) for y in (1, -1) for x in (1, -1)))
+_RINGS = 5
+_HIDING = 12  # how many of its heights a pill moves to uncover a square of that side
 
 
 @lru_cache(maxsize=512)
@@ -56,42 +60,57 @@ def scale_bar(camera: Camera, length_unit: str, ui_scale: float) -> Placed:
     return [(picture, picture.get_rect(bottomright=corner).clamp(camera.viewport))]
 
 
+def bodies_of(camera: Camera, pieces: Iterable[PieceView]) -> list[Rect]:
+    """What a pill should not hide. It may lie on a wall or a wreck."""
+    squares = (_body(camera, it, 0.9) for it in pieces if not it.wreck and (it.stand != "none" or it.label))
+    return [square for square in squares if square.colliderect(camera.viewport)]
+
+
 def place_names(
     camera: Camera, pieces: Sequence[PieceView], objectives: Sequence[Objective], ui_scale: float, placed: Placed
 ) -> Placed:
-    """Adds to what is `placed`. A name goes under its piece if it can, and a squad shows each badge once."""
-    placed = list(placed)
+    """Adds to what is `placed`. A name goes under its piece if it can, and a squad shows its badges once."""
+    placed, bodies = list(placed), bodies_of(camera, pieces)
     seen = [piece for piece in pieces if camera.viewport.collidepoint(camera.to_screen(piece.at))]
-    bodies = [_square(camera.to_screen(piece.at), 0.85 * shown_radius(piece, camera.scale)) for piece in seen]
 
-    def put(picture: Surface, around: Rect, above: bool = False) -> None:
-        spots = _beside(picture, around, above)
-        _place(placed, picture, spots, camera.viewport, bodies)
+    def put(words: str, size: int, colour: Colour, around: Rect, above: bool = False) -> None:
+        picture = pill(words, round(size * ui_scale), colour)
+        if spot := _clearest(placed, _round_about(picture, around, above), camera.viewport, bodies):
+            if not spot.colliderect(around.inflate(spot.height // 2, spot.height // 2)):
+                placed.insert(0, _leader(spot, around, colour))
+            placed.append((picture, spot))
 
     badged: dict[tuple[str, str], Rect] = {}
     for piece in seen:
         if piece.label or piece.badges:
-            around = _square(camera.to_screen(piece.at), shown_radius(piece, camera.scale) + 3)
+            around = _body(camera, piece).inflate(6, 6)
             if piece.label:
-                colour = theme.MUTED if piece.wreck else theme.SIDE_TEXT[piece.side]
-                put(pill(piece.label, round(12 * ui_scale), colour), around)
+                put(piece.label, 12, theme.MUTED if piece.wreck else theme.SIDE_TEXT[piece.side], around)
             for badge in piece.badges:
                 key = piece.group or piece.id, badge
                 badged[key] = around.union(badged.get(key, around))
-    for (_, badge), around in badged.items():
-        put(pill(lengths.shown(badge), round(10 * ui_scale), theme.GOLD), around, above=True)
+    joined: dict[tuple[str, tuple[int, ...]], list[str]] = {}
+    for (group, badge), around in badged.items():
+        joined.setdefault((group, tuple(around)), []).append(lengths.shown(badge))
+    for (_, box), badges in joined.items():
+        put(" · ".join(badges), 10, theme.GOLD, Rect(box), above=True)
     for objective in objectives:
         at = camera.to_screen(objective.area.at)
         if camera.viewport.collidepoint(at):
             holder = objective.holder
             words = objective.name if holder is None else f"{objective.name} · {SIDE_NAMES[holder]}"
             colour = theme.TEXT if holder is None else theme.SIDE_TEXT[holder]
-            put(pill(words, round(10 * ui_scale), colour), _square(at, marker_radius(camera.scale) + 2))
+            put(words, 10, colour, _square(at, marker_radius(camera.scale) + 2))
     return placed
 
 
 def place_tags(
-    camera: Camera, tags: Iterable[Tag], ui_scale: float, placed: Placed, ghost: PieceView | None = None
+    camera: Camera,
+    tags: Iterable[Tag],
+    ui_scale: float,
+    placed: Placed,
+    ghost: PieceView | None = None,
+    bodies: Sequence[Rect] = (),
 ) -> Placed:
     """Adds to what is `placed`, and keeps clear of a ghost and the handle that turns it."""
     placed, clear = list(placed), []
@@ -101,7 +120,10 @@ def place_tags(
         clear = [_square(at, radius + 3), _square(knob, _HANDLE_GAP / 2 * ui_scale)]
     for tag in tags:
         picture = pill(lengths.shown(tag.text), round(13 * ui_scale), STYLES[tag.ink].line)
-        _place(placed, picture, [picture.get_rect(center=camera.to_screen(tag.at))], camera.viewport, [], clear)
+        own = picture.get_rect(center=camera.to_screen(tag.at)).clamp(camera.viewport)
+        spots = ((math.hypot(2 * x, y), own.move(x * (own.width // 2 + 2), y * (own.height + 2))) for x, y in _DETOURS)
+        if spot := _clearest(placed, spots, camera.viewport, bodies, clear):
+            placed.append((picture, spot))
     return placed
 
 
@@ -114,24 +136,45 @@ def _square(centre: Point, half: float) -> Rect:
     return Rect(centre[0] - half, centre[1] - half, 2 * half, 2 * half)
 
 
-def _beside(picture: Surface, around: Rect, above: bool) -> list[Rect]:
-    under, over = picture.get_rect(midtop=around.midbottom), picture.get_rect(midbottom=around.midtop)
-    flanks = picture.get_rect(midleft=around.midright), picture.get_rect(midright=around.midleft)
-    return [over, under, *flanks] if above else [under, over, *flanks]
+def _body(camera: Camera, piece: PieceView, share: float = 1) -> Rect:
+    return _square(camera.to_screen(piece.at), share * shown_radius(piece, camera.scale))
 
 
-def _place(
-    placed: Placed, picture: Surface, spots: list[Rect], view: Rect, bodies: list[Rect], clear: Sequence[Rect] = ()
-) -> None:
-    """At the free spot that hides fewest pieces, or else nearby. With no room anywhere near, it is left out."""
-    taken = [*(rect.inflate(2, 2) for _, rect in placed), *clear]
-    view = view.inflate(-6, -6)
+def _round_about(picture: Surface, around: Rect, above: bool) -> list[tuple[float, Rect]]:
+    """Spots on rings ever further out, each with its cost in pill heights, cheapest first."""
+    (width, height), spots = picture.size, []
+    for ring in range(_RINGS):
+        across, down = (around.width + width) / 2 + ring * height, (around.height + height) / 2 + ring * height
+        for order, (x, y) in enumerate(_ABOUT):
+            centre = around.centerx + x * across, around.centery + (-y if above else y) * down
+            spots.append((ring + order / len(_ABOUT), picture.get_rect(center=centre)))
+    return spots
 
-    def choices() -> Iterator[Rect]:
-        yield from sorted((spot.clamp(view) for spot in spots), key=lambda spot: len(spot.collidelistall(bodies)))
-        first = spots[0].clamp(view)
-        for x, y in _DETOURS:
-            yield first.move(x * (first.width // 2 + 2), y * (first.height + 2)).clamp(view)
 
-    if spot := next((spot for spot in choices() if spot.collidelist(taken) < 0), None):
-        placed.append((picture, spot))
+def _clearest(
+    placed: Placed, spots: Iterable[tuple[float, Rect]], view: Rect, bodies: Sequence[Rect], clear: Sequence[Rect] = ()
+) -> Rect | None:
+    """The free spot that best trades distance against hiding pieces. With no room anywhere near, there is none."""
+    taken = [*(rect.inflate(2, 2) for _, rect in placed if rect), *clear]
+    view, least, best = view.inflate(-6, -6), math.inf, None
+    for cost, wanted in spots:
+        if cost >= least:
+            break
+        if (spot := wanted.clamp(view)).collidelist(taken) < 0:
+            hidden = sum(math.prod(spot.clip(bodies[index]).size) for index in spot.collidelistall(bodies))
+            if (total := cost + _HIDING * hidden / spot.height**2) < least:
+                least, best = total, spot
+    return best
+
+
+def _leader(spot: Rect, around: Rect, colour: Colour) -> tuple[Surface, Rect]:
+    """A thread from a pill to what it names. Its rectangle is empty, since it takes no room."""
+    start = Rect(around.center, (0, 0)).clamp(spot).topleft
+    end = step(around.center, bearing(around.center, start), max(min(around.size) / 2 - 3, 0))
+    box = Rect(start, (0, 0)).union(Rect(end, (0, 0))).inflate(6, 6)
+    thread = Surface(box.size, pygame.SRCALPHA)
+    thread.fill((*colour, 0))
+    ends = [(x - box.x, y - box.y) for x, y in (start, end)]
+    pygame.draw.aaline(thread, colour, *ends)
+    pygame.draw.aacircle(thread, colour, ends[1], 2)
+    return thread, Rect(box.topleft, (0, 0))

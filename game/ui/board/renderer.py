@@ -53,6 +53,7 @@ class BoardRenderer:
         self._drawn: tuple[float, ...] = ()  # the camera of the last frame; the first is always sharp
         self._stamps: dict[str, tuple[object, Blits]] = {}
         self._names: tuple[object, labels.Placed] = None, []
+        self._bodies: list[pygame.Rect] = []
 
     @property
     def refining(self) -> bool:
@@ -82,9 +83,10 @@ class BoardRenderer:
 
     def _layers_of(self, surface: Surface, camera: Camera, scene: Scene, ui_scale: float) -> Iterator[Layer]:
         low, high = sheets((*scene.lasting, *scene.overlays))
+        over_heat = any(heat.whole for heat in scene.heats)
 
         def inked(marks: list[Mark]) -> Layer:
-            return marks, partial(draw_sheet, surface, camera, marks, ui_scale)
+            return marks, partial(draw_sheet, surface, camera, marks, ui_scale, over_heat)
 
         def stamped(name: str, key: object, make: Callable[[], Blits]) -> Layer:
             def paint() -> None:
@@ -102,7 +104,7 @@ class BoardRenderer:
         for place, heat in enumerate(scene.heats):
             yield heat, partial(draw_heat, surface, camera, heat, place > 0)
         for fields in scene.fields:
-            yield fields, partial(draw_fields, surface, camera, fields, ui_scale)
+            yield fields, partial(draw_fields, surface, camera, fields, ui_scale, over_heat)
         yield from map(inked, low)
 
         moved = scene.animation.moved if scene.animation else tuple(it for it in scene.pieces if it.id in scene.held)
@@ -174,8 +176,9 @@ class BoardRenderer:
         if self._names[0] != key:
             bar = labels.scale_bar(camera, self._length_unit, ui_scale)
             self._names = key, labels.place_names(camera, still, objectives, ui_scale, bar)
+            self._bodies = labels.bodies_of(camera, still)
         placed = labels.place_names(camera, moved, (), ui_scale, self._names[1])
-        surface.fblits(labels.place_tags(camera, tags, ui_scale, placed, ghost))
+        surface.fblits(labels.place_tags(camera, tags, ui_scale, placed, ghost, self._bodies))
 
 
 def _in_view(camera: Camera, pieces: Iterable[PieceView]) -> Iterator[PieceView]:

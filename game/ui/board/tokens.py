@@ -32,6 +32,8 @@ _CENTRE: Point = (0, 0)
 _SMALL = 1.7  # bases up to this wide are the rank and file
 _LEGIBLE_PIXELS = 14
 _MOST_ENLARGED = 1.45
+_LEGIBLE_HULL = 40  # pixels from the middle to the bow, of a hull that is worth enlarging no more
+_MOST_ENLARGED_HULL = 1.7
 _LARGEST_PIXELS = 1100
 _READY = (150, 240, 170)  # gold would pass for the second side's rim
 _SHIELD_RING = 1.14  # of the base's radius
@@ -55,11 +57,11 @@ class Look(Struct, frozen=True, cache_hash=True):
     storey: Storey
 
     @classmethod
-    def of(cls, piece: PieceView) -> "Look":
+    def of(cls, piece: PieceView, growth: float = 1) -> "Look":
         return cls(
             piece.side,
             piece.footprint,
-            piece.sprites,
+            piece.sprites if growth == 1 else tuple(replace(it, size=it.size * growth) for it in piece.sprites),
             round(piece.twist),
             piece.shields,
             piece.shimmer,
@@ -90,12 +92,26 @@ def shown_radius(piece: PieceView, scale: float) -> float:
     """In pixels, shields included."""
     footprint = piece.footprint
     ring = _SHIELD_RING + 0.05 if piece.shields or piece.shimmer else 1
-    return max(footprint.width, footprint.length) / 2 * ring * shown_scale(footprint, scale)
+    radius = max(footprint.width, footprint.length) / 2 * ring
+    if piece.stand == "ring" and piece.sprites:
+        radius = max(radius, 0.75 * piece.sprites[0].size * _hull_growth(piece, scale))
+    return radius * shown_scale(footprint, scale)
+
+
+def _hull_growth(piece: PieceView, scale: float) -> float:
+    """A small ship's hull is drawn larger, while its ring, which the rules measure from, stays true.
+
+    Large hulls gain less than small ones and still stay larger. Steps are coarse, since each makes a new picture.
+    """
+    if piece.stand != "ring" or not piece.sprites:
+        return 1
+    growth = math.sqrt(_LEGIBLE_HULL / (piece.sprites[0].size * shown_scale(piece.footprint, scale)))
+    return min(max(round(5 * growth) / 5, 1), _MOST_ENLARGED_HULL)
 
 
 def token(piece: PieceView, scale: float, *, bare: bool = False) -> Surface:
     """Centred on the piece. A `bare` one has no base."""
-    look, facing = _pose(piece)
+    look, facing = _pose(piece, scale)
     if bare:
         look = replace(look, stand="none", wreck=False)
 
@@ -109,7 +125,7 @@ def token(piece: PieceView, scale: float, *, bare: bool = False) -> Surface:
 
 def stand_in(piece: PieceView, scale: float) -> Surface | None:
     """A token stretched from another level, if there is one and the true token would have to be composed."""
-    look, facing = _pose(piece)
+    look, facing = _pose(piece, scale)
     if (look, facing, scale) in _pictures:
         return None
     shown = shown_scale(look.footprint, scale)
@@ -123,7 +139,7 @@ def stand_in(piece: PieceView, scale: float) -> Surface | None:
 
 
 def ghost(piece: PieceView, scale: float) -> Surface:
-    look = Look.of(piece)
+    look = Look.of(piece, _hull_growth(piece, scale))
 
     def faded() -> Surface:
         shown = shown_scale(look.footprint, scale)
@@ -172,8 +188,8 @@ def portrait(piece: PieceView, size_px: int) -> Surface:
     return _pictures.get((look, size_px, "portrait"), painted)
 
 
-def _pose(piece: PieceView) -> tuple[Look, int]:
-    look = Look.of(piece)
+def _pose(piece: PieceView, scale: float) -> tuple[Look, int]:
+    look = Look.of(piece, _hull_growth(piece, scale))
     notch = 5 if look.radius * 2 <= _SMALL else 1
     return look, round(piece.facing / notch) * notch % 360
 

@@ -112,7 +112,7 @@ def _play_out(world: World, piece: str) -> Procedure:
     cue = (
         Cue(end, (base.at,), base.radius, piece)
         if world.has(piece, Titan)
-        else Cue("explode", (base.at,), 1.2 * base.radius)
+        else Cue("explode", (base.at,), 1.2 * base.radius, piece)
     )
     yield Note(rule, text, "kill", (cue,), side=side)
     if damage.fate == "flips":

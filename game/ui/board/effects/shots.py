@@ -144,8 +144,8 @@ def torpedo(stage: Stage, progress: float) -> None:
     for lane in (-0.6, -0.2, 0.2, 0.6):
         start, end = (step(point, across, lane * stage.radius) for point in (stage.start, stage.end))
         for back in range(20):
-            if (share := flown - 0.22 * stage.unit * back / length) >= 0:
-                strength = (1 - back / 20) * during(progress, 1, 0.8)
+            if (share := flown - (0.5 * stage.radius + 0.22 * stage.unit * back) / length) >= 0:
+                strength = 0.5 * (1 - back / 20) * during(progress, 1, 0.8)
                 stage.glow(between(start, end, share), 0.4 * stage.unit, mix(HOT, _PLASMA, min(back / 5, 1)), strength)
 
 
