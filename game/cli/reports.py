@@ -9,8 +9,6 @@ from statistics import fmean
 from typing import Any
 
 import msgspec
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
 from game.content.rulebook import Rule
 from game.engine.ruleset import OddsReport
@@ -41,6 +39,9 @@ def columns(rows: Sequence[Sequence[object]]) -> str:
 @contextmanager
 def progress_bar(games: int, title: str = "Playing") -> Iterator[Callable[[int], None]]:
     """Gives a function to call with the number played. The bar shows only on a terminal."""
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+
     parts = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
     hidden = games == 1 or not sys.stderr.isatty()
     # No refresh thread: worker processes may be forked while the bar shows.

@@ -2,7 +2,8 @@
 
 import contextlib
 import secrets
-from collections.abc import Sequence
+import time
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,13 +12,14 @@ from msgspec import Struct
 
 from game.content.errors import ContentError, disk_error
 from game.content.paths import user_dir
-from game.content.text import read_bytes, write_atomically
+from game.content.text import write_atomically
 from game.engine.battle import Battle
 from game.engine.history import History
 from game.saves.document import JOURNAL_FORMAT, Players, SaveInfo, Summary, check_head, encode, is_intact, sealed
 from game.saves.migrations import Plain
 
 JOURNALS_KEPT = 10
+_MAYBE_IN_USE = 24 * 60 * 60  # seconds: a younger journal may be that of another copy of the game
 _LISTS = ("tape", "events", "marks")
 
 
@@ -29,8 +31,13 @@ class _Update(Struct, frozen=True):
     history: History
 
 
+class _Dice(Struct, frozen=True):
+    rewinds: int = 0
+
+
 class _Glance(Struct, frozen=True):
     summary: Summary
+    history: _Dice
     seed: int = 0  # on the first line only
 
 
@@ -71,20 +78,25 @@ def autosaves_dir() -> Path:
 
 
 def latest_autosave() -> SaveInfo | None:
-    """The newest unfinished battle. Resuming one starts a new journal, so only a battle's newest journal counts."""
-    finished = set()
+    """The newest unfinished battle."""
+    return next((save for save in autosaves() if not save.finished), None)
+
+
+def autosaves() -> Iterator[SaveInfo]:
+    """Newest first. Resuming a battle starts a new journal, so one that another goes on from is left out."""
+    resumed = set()
     for modified, path in newest_first(autosaves_dir(), "*.jsonl"):
         try:
-            lines = read_bytes(path).split(b"\n")[:-1]
+            lines = path.read_bytes().split(b"\n")[:-1]
             first, last = (msgspec.json.decode(line, type=_Glance) for line in (lines[0], lines[-1]))
-        except (ContentError, IndexError, ValueError, RecursionError):
+        except (OSError, IndexError, ValueError):
             # Offered all the same: opening it will say what is wrong.
-            return Summary(path.name, 0, False).info(path, modified)
-        if last.summary.finished:
-            finished.add((first.summary.title, first.seed))
-        elif (first.summary.title, first.seed) not in finished:
-            return last.summary.info(path, modified)
-    return None
+            yield Summary(path.name, 0, False).info(path, modified)
+            continue
+        # Playing on from an earlier moment takes new dice, which makes it another battle.
+        if (first.summary.title, first.seed, last.history.rewinds) not in resumed:
+            yield last.summary.info(path, modified)
+        resumed.add((first.summary.title, first.seed, first.history.rewinds))
 
 
 def newest_first(folder: Path, pattern: str) -> list[tuple[float, Path]]:
@@ -144,6 +156,7 @@ def _shared(old: Sequence[Any], new: Sequence[Any]) -> int:
 
 
 def _prune() -> None:
-    for _, path in newest_first(autosaves_dir(), "*.jsonl")[JOURNALS_KEPT:]:
-        with contextlib.suppress(OSError):
-            path.unlink()
+    for modified, path in newest_first(autosaves_dir(), "*.jsonl")[JOURNALS_KEPT:]:
+        if modified < time.time() - _MAYBE_IN_USE:
+            with contextlib.suppress(OSError):
+                path.unlink()

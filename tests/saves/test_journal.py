@@ -3,7 +3,7 @@ import os
 import pytest
 
 from game.content.errors import ContentError
-from game.saves import Autosave, latest_autosave, read_save
+from game.saves import Autosave, autosaves, latest_autosave, read_save
 from game.saves.journal import JOURNALS_KEPT, autosaves_dir
 from tests import toy
 
@@ -93,6 +93,15 @@ def test_a_battle_that_was_resumed_and_finished_is_not_offered_again():
     assert latest_autosave() is None
 
 
+def test_each_battle_is_listed_once_and_one_played_on_from_earlier_is_another():
+    first_sitting = journal_of(toy.battle(), 3, written_at=1)
+    ending = journal_of(toy.play(resumed(first_sitting)), 0, written_at=2)
+    again = resumed(ending)
+    again.rewind(again.history.moments()[2])
+    branch = journal_of(again, 1, written_at=3)
+    assert [(save.path, save.finished) for save in autosaves()] == [(branch.path, False), (ending.path, True)]
+
+
 def test_old_journals_are_pruned_and_a_running_one_comes_back_whole():
     oldest, *_ = [journal_of(toy.battle(seed), 1, written_at=seed + 1) for seed in range(JOURNALS_KEPT + 1)]
     assert len(list(autosaves_dir().iterdir())) == JOURNALS_KEPT
@@ -100,6 +109,13 @@ def test_old_journals_are_pruned_and_a_running_one_comes_back_whole():
     toy.play(oldest.battle, 1)
     oldest.update()
     assert resumed(oldest).answers == 2
+
+
+def test_a_busy_copy_of_the_game_never_prunes_the_journal_of_one_that_waits():
+    waiting = journal_of(toy.battle(), 3)
+    for seed in range(JOURNALS_KEPT + 1):
+        journal_of(toy.battle(seed), 0)
+    assert resumed(waiting).answers == 3
 
 
 def test_after_disk_trouble_the_journal_catches_up(home):

@@ -12,7 +12,7 @@ from pygame import FRect
 
 from game import catalog
 from game.engine.battle import Battle
-from game.saves import Players, SaveInfo, list_saves, saves_dir, write_save
+from game.saves import Players, SaveInfo, autosaves, list_saves, saves_dir, write_save
 from game.ui import lengths
 from game.ui.bindings import key_of
 from game.ui.kit.entry import Entry
@@ -90,6 +90,7 @@ class LoadDialog(Dialog):
     def __init__(self, app: "App") -> None:
         super().__init__(app, "Load or watch a battle", (Choice("Cancel"),))
         self.saves = list_saves()
+        self.recent = list(autosaves())
 
     def _watch(self, path: Path) -> None:
         self.app.watch(catalog.open_battle(path))
@@ -100,19 +101,27 @@ class LoadDialog(Dialog):
                 f"There are no saves yet in {saves_dir()}. In a battle, {key_of('save')} makes one.", QUIET
             )
         for save in self.saves:
-            row = column.take(56)
-            row.width -= 104
-            watch = partial(self._watch, save.path)
-            button(
-                ui,
-                FRect(row.right + 6, row.top, 98, row.height),
-                "Watch",
-                watch,
-                tip="See it again, and play on from any turn",
-            )
-            plate(ui, row, False, ui.hot(row, save.path.stem, partial(self.app.resume, save.path)))
-            inner = row.inflate(-28, 0)
-            inner.width -= ui.text(f"{save.modified:%d %b %Y, %H:%M}", inner, SMALL, "right") + 12
-            ui.text(save.path.stem, FRect(inner.left, row.top + 7, inner.width, 22), STRONG)
-            ui.text(progress(save), FRect(inner.left, row.top + 29, inner.width, 20), SMALL)
-            column.gap(6)
+            self._row(ui, column, save, save.path.stem, progress(save))
+        if self.recent:
+            column.gap(10)
+            column.caption("Recent battles, saved as you played")
+        for save in self.recent:
+            self._row(ui, column, save, save.title, "Finished" if save.finished else f"Turn {max(1, save.round)}")
+
+    def _row(self, ui: Painter, column: Column, save: SaveInfo, name: str, detail: str) -> None:
+        row = column.take(56)
+        row.width -= 104
+        watch = partial(self._watch, save.path)
+        button(
+            ui,
+            FRect(row.right + 6, row.top, 98, row.height),
+            "Watch",
+            watch,
+            tip="See it again, and play on from any turn",
+        )
+        plate(ui, row, False, ui.hot(row, name, partial(self.app.resume, save.path)))
+        inner = row.inflate(-28, 0)
+        inner.width -= ui.text(f"{save.modified:%d %b %Y, %H:%M}", inner, SMALL, "right") + 12
+        ui.text(name, FRect(inner.left, row.top + 7, inner.width, 22), STRONG)
+        ui.text(detail, FRect(inner.left, row.top + 29, inner.width, 20), SMALL)
+        column.gap(6)
