@@ -174,7 +174,7 @@ class Coverage(ABC):
 
     def models(self, world: World) -> Sequence[str]:
         """The pieces on the table that can shoot or be shot: no wrecks."""
-        return world.having(Member, Placement)
+        return _placed_members(world)
 
     def volley(self, world: World, piece: str, target: str) -> Sequence[Gun]:
         """All that the piece's unit would fire at this target, in the usual order: of a mount, the first that may."""
@@ -248,3 +248,8 @@ class Coverage(ABC):
 
     def make_ready(self, world: World) -> None:  # noqa: B027
         """Change the world, a free table's that is to start a battle, so that the opening leaves its pieces be."""
+
+
+@derived(present=(Member, Placement))
+def _placed_members(world: World) -> tuple[str, ...]:
+    return world.having(Member, Placement)

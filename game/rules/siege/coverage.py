@@ -11,7 +11,7 @@ from game.dice.rolls import Rolls
 from game.engine.components import Objective, Placement, Side, base_of, group_of, name_of
 from game.engine.coverage import Aim, Attack, Caught, Coverage, Gun, Harm, Knob, Landing, Move, Shot, Stock
 from game.engine.decisions import Option, Refusal
-from game.engine.world import World
+from game.engine.world import World, derived
 from game.geometry.grids import Floats
 from game.geometry.plane import Point, distance
 from game.geometry.reach import Gait, Mover
@@ -239,10 +239,14 @@ class SiegeCoverage(Coverage):
         )
 
 
+# Every unit is settled at each step of a drag, and nearly all stand where they stood.
+_section_under = derived(Section)(section_at)
+
+
 def settle_post(world: World, body: Body) -> None:
     """A section's outer half is its battlement, and its inner half its keyholes."""
-    key, post = section_at(world, body.at), world.find(body.group, Post)
-    if post and post.section == key and all(section_at(world, base.at) == key for base in body.bases.values()):
+    key, post = _section_under(world, body.at), world.find(body.group, Post)
+    if post and post.section == key and all(_section_under(world, base.at) == key for base in body.bases.values()):
         return
     world.drop(body.group, Post)
     if key:

@@ -22,6 +22,7 @@ from game.engine.ruleset import RuleSet
 from game.engine.world import World
 from game.geometry.arcs import FireZone
 from game.geometry.grids import distances
+from game.geometry.havens import Screen
 from game.geometry.plane import Point, distance, within_arc
 from game.geometry.shapes import Shape
 from game.geometry.sight import Obstacle
@@ -89,13 +90,17 @@ class Fields:
                 rings.append((np.concatenate([ends, rim, ends]), number, False, False))
             else:
                 shapes.append((zone.area(), number, False))
-            span, plain = zone.span(zone.long), []
+            span, plain, screens = zone.span(zone.long), [], dict[Shape, list[Obstacle]]()
             for obstacle in _in_the_way(zone, obstacles, height):
                 if self.hurried and height < obstacle.height and _is_plain(obstacle, zone.pivot):
-                    plain.append(obstacle)
+                    (screens.setdefault(obstacle.guards, []) if isinstance(obstacle, Screen) else plain).append(
+                        obstacle
+                    )
                 else:
                     shapes.append((obstacle.shadow(zone.pivot, zone.height, height, span), number, True))
             rings += [(ring, number, True, False) for ring in _swept(zone, plain, height)]
+            for guarded, walls in screens.items():
+                shapes += [(shadow, number, True) for shadow in _within(guarded, list(_swept(zone, walls, height)))]
         cut = _rings([shape for shape, _, _ in shapes]) if shapes else ()
         return rings + [(ring, *shapes[owner][1:], hole) for ring, owner, hole in cut]
 
@@ -150,7 +155,11 @@ def _in_the_way(zone: FireZone, obstacles: Sequence[Obstacle], height: float) ->
 def _is_plain(obstacle: Obstacle, eye: Point) -> bool:
     """A solid convex block, well clear of the eye."""
     shape = obstacle.shape
-    return type(obstacle) is Obstacle and distance(eye, shape.at) > shape.radius + _ON_THE_RIM and bool(_hull(shape))
+    return (
+        type(obstacle) in (Obstacle, Screen)
+        and distance(eye, shape.at) > shape.radius + _ON_THE_RIM
+        and bool(_hull(shape))
+    )
 
 
 @lru_cache(maxsize=1024)
@@ -173,6 +182,15 @@ def _swept(zone: FireZone, obstacles: Sequence[Obstacle], height: float) -> Iter
         far = min((zone.height - height) / above, _ENDLESS) if above > 0 else _ENDLESS
         ring = [eye + corner for corner in (*rim, *[far * corner for corner in reversed(rim)], rim[0])]
         yield np.array(ring).view(np.float64).reshape(-1, 2)
+
+
+def _within(area: Shape, rings: Sequence[Pixels]) -> list[BaseGeometry]:
+    """What of each lies in the area. An upright rectangle, such as a courtyard, is much the quickest."""
+    owners = np.repeat(np.arange(len(rings)), [len(ring) for ring in rings])
+    polygons, plan = shapely.polygons(shapely.linearrings(np.concatenate(rings), indices=owners)), area.polygon
+    upright = plan.envelope.area - plan.area < 1e-6
+    cut = shapely.clip_by_rect(polygons, *plan.bounds) if upright else shapely.intersection(polygons, plan)
+    return list(cut[~shapely.is_empty(cut)])
 
 
 def _rings(shapes: Sequence[BaseGeometry]) -> Iterator[tuple[Pixels, int, bool]]:

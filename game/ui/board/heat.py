@@ -111,7 +111,8 @@ def _rounded(value: float, up: bool = False) -> float:
     return min(choices, key=lambda choice: abs(choice - value))
 
 
-def draw_heat(surface: Surface, camera: Camera, heat: Heat, over_another: bool = False) -> None:
+def draw_heat(surface: Surface, camera: Camera, heat: Heat, over_another: bool = False, rough: bool = False) -> None:
+    """A `rough` one, for a frame in the midst of a zoom, shows its cells."""
     source, clip, size = heat.picture(over_another), surface.get_clip(), heat.cell * camera.scale
     view = clip.clip(camera.table_rect)
     left, top = (edge - size / 2 for edge in camera.origin)  # the middle of the border's first pixel
@@ -121,7 +122,7 @@ def draw_heat(surface: Surface, camera: Camera, heat: Heat, over_another: bool =
     if not view or min(cells.size) < 2:
         return
     # Smooth stretching runs from the middle of the first pixel to the middle of the last; the plain kind, edge to edge.
-    smooth = size >= _FINEST_PIXELS
+    smooth = size >= _FINEST_PIXELS and not rough
     stretch, spare = (pygame.transform.smoothscale, 1) if smooth else (pygame.transform.scale, 0)
     picture = stretch(source.subsurface(cells), [max(1, round((side - spare) * size)) for side in cells.size])
     back = 0 if smooth else 0.5

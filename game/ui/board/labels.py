@@ -62,16 +62,27 @@ def scale_bar(camera: Camera, length_unit: str, ui_scale: float) -> Placed:
 
 def bodies_of(camera: Camera, pieces: Iterable[PieceView]) -> list[Rect]:
     """What a pill should not hide. It may lie on a wall or a wreck."""
-    squares = (_body(camera, it, 0.9) for it in pieces if not it.wreck and (it.stand != "none" or it.label))
-    return [square for square in squares if square.colliderect(camera.viewport)]
+    halves: dict[object, float] = {}  # most pieces are alike
+    squares = []
+    for piece in pieces:
+        if not piece.wreck and (piece.stand != "none" or piece.label):
+            kind = piece.id if piece.label or piece.stand == "ring" else piece.footprint
+            half = halves.get(kind) or halves.setdefault(kind, 0.9 * shown_radius(piece, camera.scale))
+            squares.append(_square(camera.to_screen(piece.at), half))
+    return squares
 
 
 def place_names(
-    camera: Camera, pieces: Sequence[PieceView], objectives: Sequence[Objective], ui_scale: float, placed: Placed
+    camera: Camera,
+    pieces: Sequence[PieceView],
+    objectives: Sequence[Objective],
+    ui_scale: float,
+    placed: Placed,
+    bodies: Sequence[Rect] = (),
 ) -> Placed:
     """Adds to what is `placed`. A name goes under its piece if it can, and a squad shows its badges once."""
-    placed, bodies = list(placed), bodies_of(camera, pieces)
-    seen = [piece for piece in pieces if camera.viewport.collidepoint(camera.to_screen(piece.at))]
+    placed = list(placed)
+    named = (piece for piece in pieces if piece.label or piece.badges)
 
     def put(words: str, size: int, colour: Colour, around: Rect, above: bool = False) -> None:
         picture = pill(words, round(size * ui_scale), colour)
@@ -81,9 +92,9 @@ def place_names(
             placed.append((picture, spot))
 
     badged: dict[tuple[str, str], Rect] = {}
-    for piece in seen:
-        if piece.label or piece.badges:
-            around = _body(camera, piece).inflate(6, 6)
+    for piece in named:
+        if camera.viewport.collidepoint(camera.to_screen(piece.at)):
+            around = _square(camera.to_screen(piece.at), shown_radius(piece, camera.scale) + 3)
             if piece.label:
                 put(piece.label, 12, theme.MUTED if piece.wreck else theme.SIDE_TEXT[piece.side], around)
             for badge in piece.badges:
@@ -134,10 +145,6 @@ def marker_radius(scale: float) -> int:
 
 def _square(centre: Point, half: float) -> Rect:
     return Rect(centre[0] - half, centre[1] - half, 2 * half, 2 * half)
-
-
-def _body(camera: Camera, piece: PieceView, share: float = 1) -> Rect:
-    return _square(camera.to_screen(piece.at), share * shown_radius(piece, camera.scale))
 
 
 def _round_about(picture: Surface, around: Rect, above: bool) -> list[tuple[float, Rect]]:

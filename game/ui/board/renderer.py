@@ -21,7 +21,7 @@ from game.ui.board import labels, tokens
 from game.ui.board.camera import Camera
 from game.ui.board.effects import draw_effects
 from game.ui.board.fields import draw_fields
-from game.ui.board.heat import draw_heat
+from game.ui.board.heat import Heat, draw_heat
 from game.ui.board.inks import Mark, draw_sheet, sheets
 from game.ui.board.layers import Layer, Layers
 from game.ui.board.scene import Scene, piece_at, scene_of, terrain_at
@@ -102,7 +102,7 @@ class BoardRenderer:
         if scene.lifted:
             yield scene.lifted, partial(self._table.draw_lifted, surface, camera, scene.lifted)
         for place, heat in enumerate(scene.heats):
-            yield heat, partial(draw_heat, surface, camera, heat, place > 0)
+            yield heat, partial(self._draw_heat, surface, camera, heat, place > 0)
         for fields in scene.fields:
             yield fields, partial(draw_fields, surface, camera, fields, ui_scale, over_heat)
         yield from map(inked, low)
@@ -130,6 +130,9 @@ class BoardRenderer:
             lone = next(_posed(pieces, ghosts), None) if len(ghosts) == 1 else None
             words = partial(self._draw_words, surface, camera, (still, moved), scene.objectives, tags, lone, ui_scale)
             yield tags, words
+
+    def _draw_heat(self, surface: Surface, camera: Camera, heat: Heat, over_another: bool) -> None:
+        draw_heat(surface, camera, heat, over_another, rough=not self._table.sharp)
 
     def _tokens(self, camera: Camera, pieces: Sequence[PieceView]) -> Blits:
         """Composing a large token is slow, so one from another zoom stands in until the camera rests."""
@@ -175,8 +178,8 @@ class BoardRenderer:
         key = camera.state, ui_scale, still, objectives, lengths.wanted()
         if self._names[0] != key:
             bar = labels.scale_bar(camera, self._length_unit, ui_scale)
-            self._names = key, labels.place_names(camera, still, objectives, ui_scale, bar)
             self._bodies = labels.bodies_of(camera, still)
+            self._names = key, labels.place_names(camera, still, objectives, ui_scale, bar, self._bodies)
         placed = labels.place_names(camera, moved, (), ui_scale, self._names[1])
         surface.fblits(labels.place_tags(camera, tags, ui_scale, placed, ghost, self._bodies))
 
