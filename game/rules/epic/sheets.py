@@ -87,7 +87,7 @@ def _need(value: int) -> str:
 
 def _stats(world: World, formation: str, lead: Profile) -> Iterator[Line]:
     if lead.speed:
-        yield Line("Speed", f"{lead.speed:g}", "epic.base.movement")
+        yield Line("Speed", f"{lead.speed:g}cm", "epic.base.movement")
     yield Line("Armour", _need(lead.armour), SHOOTING)
     yield Line("CC", _need(lead.cc), "epic.base.assault")
     yield Line("FF", _need(lead.ff), "epic.base.assault")

@@ -66,7 +66,7 @@ def _stats(world: World, group: str, profile: Profile) -> Iterator[Line]:
     fighter, mounts = world.find(piece, Fighter), world.get(piece, Arms).mounts
     on_foot, targeter = isinstance(profile, SquadProfile), isinstance(profile, CardProfile) and profile.targeter
     if profile.move:
-        yield Line("M", f"{profile.move:g}")
+        yield Line("M", inches(profile.move))
     if fighter:
         yield Line("WS", str(fighter.ws if on_foot else weapon_skill(world, piece)))
     yield Line("BS", f"{halved(world, piece, mounts[0].bs if mounts else profile.bs)}{'+T' * targeter}")
@@ -148,7 +148,7 @@ def _field_note(world: World, group: str, field: Field) -> Line:
 
 def _notes(world: World, group: str, profile: Profile) -> Iterator[Line]:
     if speeds := profile.speeds:
-        bands = " / ".join(f"{cap:g}" if cap else "-" for cap in (speeds.slow, speeds.combat, speeds.fast))
+        bands = " / ".join(inches(cap) if cap else "-" for cap in (speeds.slow, speeds.combat, speeds.fast))
         yield Line("Slow / Combat / Fast", bands, "titans.move.speeds")
         if world.has(group, Member) and world.has(group, Placement):
             motion = world.get(group, Motion)

@@ -141,7 +141,9 @@ class Log:
         if event.tone == "phase":
             ui.rule(x, y + 9, width, 0, EDGE)
         elif event.tone == "action":
-            ui.fill(FRect(x - 9, y + 11, 3, 13), SIDES[event.side], 1)
+            # The second side's mark is broken, as the rims of its bases are.
+            for top, height in ((11, 5), (19, 5)) if event.side else ((11, 13),):
+                ui.fill(FRect(x - 9, y + top, 3, height), SIDES[event.side], 1)
         for words, box, style in row.words:
             ui.text(words, box.move(x, y), style)
         for die, box in row.dice:

@@ -1,6 +1,7 @@
 """Giving orders by keyboard: what the keys do in place of pointing and clicking."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, TypeVar
 
 import pygame
@@ -10,6 +11,7 @@ from game.coverage.work import inch
 from game.engine.answers import Pick, Route, Spot
 from game.engine.components import Placement
 from game.engine.decisions import Option
+from game.engine.views import PieceView
 from game.geometry.plane import Point, bearing, distance, middle, step
 from game.ui.battle.board_tools import AimTool, GhostTool, PathTool
 from game.ui.battle.control import Control
@@ -24,6 +26,7 @@ from game.ui.kit.painter import Painter
 
 T = TypeVar("T")
 _STEP, _FINE_STEP, _STEPS_A_SECOND = 1, 0.1, 14  # inches
+_MOST_FOES = 6  # that are suggested as goals
 _TURN, _FINE_TURN = 15, 1
 _AIM_REACH = 6  # inches from a piece to the point that it is turned to face
 
@@ -49,7 +52,7 @@ class Pilot:
         self.aim: Pointer | None = None
         self.reading = ""  # the group whose data sheet was asked for
         self._model = ""  # that is steered alone
-        self._suggested: Route | Spot | None = None
+        self._suggested: Spot | None = None
         self._candidates: list[Route | Spot] | None = None
 
     def follow_tool(self) -> None:
@@ -285,8 +288,7 @@ class Pilot:
     def _next_aim(self, tool: AimTool, way: int) -> None:
         """Enemies from the nearest, a unit at a time, and then what else the rules suggest. Legal ones come first."""
         control, decision, home = self.control, tool.decision, self._home()
-        foes = [it for it in control.playback.scene.pieces if it.side != decision.player and not it.wreck]
-        pointers = [Pointer(foe.at, foe.id) for foe in sorted(foes, key=lambda foe: distance(home, foe.at))]
+        pointers = [Pointer(foe.at, foe.id) for foe in self._foes(tool)]
         for idea in (idea for idea in self._ideas() if isinstance(idea, Spot)):
             place = control.playback.world.find(idea.piece or "", Placement)
             ahead = step(home, idea.facing or 0, _AIM_REACH * inch(self.viewer.ruleset))
@@ -305,18 +307,31 @@ class Pilot:
             self._aim_at(tool, next(filter(legal, turn), turn[0]))
 
     def _suggest(self, tool: GhostTool[Any], way: int) -> None:
-        """The next of the rules' own ideas that is legal with the dials as they are set."""
+        """The next of the rules' own ideas, or of the nearest enemies to head for, that is legal as the dials stand."""
         self.lit, self._model = None, ""
         tool.propose(None)
-        for idea in _after(self._ideas(), self._suggested, way):
-            if goal := _goal(idea):
-                self._suggested = idea
+        ideas = [Spot(at=_goal(idea), facing=idea.facing if isinstance(idea, Spot) else None) for idea in self._ideas()]
+        if isinstance(tool, PathTool):
+            nearest = {foe.group: foe.at for foe in reversed(self._foes(tool))}
+            ideas += [Spot(at=at) for at in sorted(nearest.values(), key=partial(distance, self._home()))[:_MOST_FOES]]
+        distinct = {(idea.at, idea.facing): idea for idea in ideas}
+        for idea in _after(list(distinct.values()), self._suggested, way):
+            if idea.at:
                 tool.reset()
-                tool.points, tool.facing = [goal], idea.facing if isinstance(idea, Spot) else None
+                tool.points, tool.facing = [idea.at], idea.facing
                 tool.refresh()
                 if tool.draft is not None and tool.refusal is None:
-                    self.viewer.camera.reveal(goal)
+                    self._suggested = idea
+                    self.viewer.camera.reveal(middle([ghost.at for ghost in tool.ghosts()] or [idea.at]))
                     return
+        tool.reset()
+        self.control.app.toast("There is nothing to suggest with these settings. Steer the ghost yourself.")
+
+    def _foes(self, tool: Tool[Any]) -> list[PieceView]:
+        """From the nearest."""
+        home, pieces = self._home(), self.control.playback.scene.pieces
+        foes = (piece for piece in pieces if piece.side != tool.decision.player and not piece.wreck)
+        return sorted(foes, key=lambda foe: distance(home, foe.at))
 
     def _add(self, tool: Tool[Any], way: int) -> None:
         lit = self.lit if self.lit not in tool.decision.exits else None
