@@ -16,7 +16,7 @@ from game.engine.components import Member, Placement, base_of, group_of, pieces_
 from game.engine.decisions import Option, Refusal
 from game.engine.setup import Unit
 from game.engine.views import Line, Mood
-from game.engine.world import Component, World
+from game.engine.world import Component, World, derived
 from game.geometry.arcs import FireZone
 from game.geometry.grids import Floats
 from game.geometry.plane import Point
