@@ -37,8 +37,8 @@ class Maze:
         """Those that no unbroken wall parts from the goal."""
         listed = list(points)
         rooms = self._rooms[shapely.intersects_xy(self._rooms, *goal)]
-        inside = shapely.intersects_xy(rooms[:, np.newaxis], *np.array(listed).T).any(axis=0)
-        return {point for point, is_inside in zip(listed, inside.tolist(), strict=True) if is_inside}
+        inside = np.asarray(shapely.intersects_xy(rooms[:, np.newaxis], *np.array(listed).T)).any(axis=0)
+        return {point for point, is_inside in zip(listed, np.ravel(inside), strict=True) if is_inside}
 
     def in_sight(self, start: Point, points: Collection[Point]) -> list[Point]:
         """Those to which a leg is worth trying."""
@@ -49,7 +49,7 @@ class Maze:
         known.update(dict.fromkeys(new, False))
         if new := [point for point in new if self._is_taut(start, point)]:
             legs = shapely.linestrings(np.stack(np.broadcast_arrays(np.array(start), np.array(new)), axis=1))
-            known.update(zip(new, (~shapely.intersects(self._blocked, legs)).tolist(), strict=True))
+            known.update(zip(new, np.ravel(~shapely.intersects(self._blocked, legs)).tolist(), strict=True))
         return [point for point in points if known[point]]
 
     def _is_taut(self, start: Point, end: Point) -> bool:

@@ -110,3 +110,12 @@ def test_a_whole_battle_is_fought_on_a_map_and_its_save_has_the_picture(bring, t
     write_save(tmp_path / "save.json", battle, ("normal", "normal"))
     (tmp_path / "hall.toml").unlink()
     assert catalog.load_setup(tmp_path / "save.json").scenario.table.picture == result.setup.scenario.table.picture
+
+
+def test_a_bot_opens_a_door_to_reach_an_objective(bring):
+    plan = hall()
+    plan["portals"][1]["closed"] = True
+    battle, stream = catalog.new_battle(bring(plan, "titans", "2in").setup, 1), Random(0)
+    while battle.decision and not any(event.rule == "game.doors" for event in battle.history.events):
+        battle.answer(finished(battle.ruleset.tactics["normal"](battle.world, battle.decision, stream)))
+    assert any(terrain.kind == "doorway" for _, terrain in battle.world.each(Terrain))

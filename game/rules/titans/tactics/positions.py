@@ -5,7 +5,19 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from game.engine.components import Clock, Footprint, Member, Objective, Placement, base_of, name_of, side_of, table_size
+from game.engine.components import (
+    Clock,
+    Footprint,
+    Member,
+    Objective,
+    Placement,
+    Terrain,
+    base_of,
+    name_of,
+    side_of,
+    table_size,
+)
+from game.engine.drafting import DOOR
 from game.engine.world import World, derived
 from game.geometry.formations import nearest_room
 from game.geometry.plane import Point, bearing, distance, path_length, shortened, turn
@@ -172,7 +184,8 @@ class Survey:
     def lure(self, goal: Point) -> tuple[Point, float]:
         """A point a little more than one move along the way round the terrain to a goal, and the way left from it."""
         if goal not in self._lures:
-            barriers = terrain_for(self.world, self.piece, "impassable")
+            closed = terrain_for(self.world, self.piece, "impassable")
+            barriers = [it for it in closed if self.world.get(it.id, Terrain).kind != DOOR]  # it opens for a comer
             ground = Ground(table_size(self.world), barriers, self.footprint.width / 2)
             end = nearest_room(goal, 2, lambda spot: ground.is_clear((spot, spot)), 12) or goal
             way = ground.route(self.here, end, 1.6 * distance(self.here, end) + 12) or (self.here, end)
