@@ -8,13 +8,18 @@ from msgspec import Struct
 from msgspec.structs import asdict, astuple, replace
 
 from game.engine.components import Group, Member, Name, Placement, Side, name_of, pieces_of
-from game.engine.world import Component, World
+from game.engine.world import Component, World, derived
 
 
 def unit_of(world: World, piece: str) -> list[str]:
     """The piece, every group that it is in, and their other pieces."""
-    groups = {name: group for name, group in world.each(Group) if piece in group.pieces}
+    groups = _groups_of(world, piece)
     return list(dict.fromkeys((piece, *groups, *(model for group in groups.values() for model in group.pieces))))
+
+
+@derived(Group)
+def _groups_of(world: World, piece: str) -> dict[str, Group]:
+    return {name: group for name, group in world.each(Group) if piece in group.pieces}
 
 
 def with_dependants(world: World, entities: Collection[str]) -> set[str]:

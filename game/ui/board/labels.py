@@ -1,7 +1,7 @@
 """Words on the board: names, badges, tags and the scale bar. Pills stay in view, off each other and off the pieces."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 import pygame
@@ -147,15 +147,14 @@ def _square(centre: Point, half: float) -> Rect:
     return Rect(centre[0] - half, centre[1] - half, 2 * half, 2 * half)
 
 
-def _round_about(picture: Surface, around: Rect, above: bool) -> list[tuple[float, Rect]]:
+def _round_about(picture: Surface, around: Rect, above: bool) -> Iterator[tuple[float, Rect]]:
     """Spots on rings ever further out, each with its cost in pill heights, cheapest first."""
-    (width, height), spots = picture.size, []
+    width, height = picture.size
     for ring in range(_RINGS):
         across, down = (around.width + width) / 2 + ring * height, (around.height + height) / 2 + ring * height
         for order, (x, y) in enumerate(_ABOUT):
             centre = around.centerx + x * across, around.centery + (-y if above else y) * down
-            spots.append((ring + order / len(_ABOUT), picture.get_rect(center=centre)))
-    return spots
+            yield ring + order / len(_ABOUT), picture.get_rect(center=centre)
 
 
 def _clearest(

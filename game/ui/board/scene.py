@@ -51,8 +51,10 @@ def scene_of(ruleset: RuleSet, world: World, **marks: Any) -> Scene:
 def piece_at(scene: Scene, camera: Camera, pixel: Point) -> PieceView | None:
     """The topmost piece under the pixel, or else the nearest that it just misses. Wrecks come last."""
     point = camera.to_table(pixel)
-    found = []
+    found, most_slack = [], _SMALLEST_TARGET_PIXELS / camera.scale
     for index, piece in enumerate(scene.pieces):
+        if abs(piece.at[1] - point[1]) > piece.footprint.width + piece.footprint.length + most_slack:
+            continue
         size = max(piece.footprint.width, piece.footprint.length)
         slack = max(_FORGIVEN_PIXELS / camera.scale, _SMALLEST_TARGET_PIXELS / camera.scale - size / 2)
         if distance(piece.at, point) <= size + slack:
