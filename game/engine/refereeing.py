@@ -57,7 +57,9 @@ class Setting:
             return f"{label} {value} (was {self.value})"
         if self.kind == "flag":
             return label if value else f"no longer {label}"
-        return self.names[value] if self.kind == "offer" else f"{label} is now {self.names[value].lower()}"
+        return (
+            f"{label}: {self.names[value]}" if self.kind == "offer" else f"{label} is now {self.names[value].lower()}"
+        )
 
 
 def count(heading: str, label: str, value: int, most: int, apply: Callable[[int], object], piece: str = "") -> Setting:

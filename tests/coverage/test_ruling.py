@@ -147,6 +147,23 @@ def test_passengers_step_out_of_a_wreck_unhurt():
     assert not ruling.world.has(squad, titans.Aboard)
 
 
+@pytest.mark.parametrize(
+    ("scenario", "name", "carrier"),
+    [
+        ("titans-river", "Second Squad", "Packhorse"),
+        ("siege-outpost", "Squad Aurel", "First Rhino"),
+        ("epic-imperator", "Bastion Guard", "Dies Ultima's Carapace"),
+    ],
+)
+def test_passengers_are_put_out_and_aboard_again(scenario, name, carrier):
+    ruling = ruling_of(scenario)
+    squad, before = unit(ruling, name), ruling.world.snapshot()
+    rule(ruling, squad, f"Aboard {carrier}", 0)
+    assert pieces_of(ruling.world, squad)
+    rule(ruling, squad, "Put aboard", carrier)
+    assert ruling.world.snapshot() == before
+
+
 def test_a_unit_that_is_done_cannot_be_chosen_until_the_referee_says_otherwise():
     ruling = ruling_of("titans-dreadnoughts")
     battle, walker = ruling.battle, unit(ruling, "Brother Aldous")

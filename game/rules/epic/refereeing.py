@@ -6,7 +6,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from game.dice.expressions import parse
-from game.engine.components import Placement, Solid
+from game.engine.components import Placement, Solid, side_of
 from game.engine.refereeing import Setting, count, flag, offer
 from game.engine.world import BATTLE
 from game.rules.common.referee import GroundReferee
@@ -25,11 +25,14 @@ from game.rules.epic.components import (
 from game.rules.epic.damage.casualties import remove_unit
 from game.rules.epic.damage.faults import CRITICALS, describe
 from game.rules.epic.morale import breaking_point, markers_of, most_shields
+from game.rules.epic.movement.transports import mount, on_foot, room_in
 from game.rules.epic.units import (
     body_of,
     carried_by,
+    first_unit,
     flies,
     formation_of,
+    formations,
     is_limb,
     living,
     morale_of,
@@ -38,6 +41,7 @@ from game.rules.epic.units import (
     profile_of,
     section_name,
     sections_of,
+    title,
     units_on,
     whole,
 )
@@ -75,6 +79,22 @@ class EpicReferee(GroundReferee):
             yield self.mark(heading, "On overwatch", formation, Overwatch())
         if (carrier := carried_by(world, formation)) and not flies(world, formation):
             yield flag(heading, f"Aboard {self.name(carrier)}", True, lambda _: self._unload(living(world, formation)))
+        elif not carrier:
+            yield from self._transports(heading, formation)
+
+    def _transports(self, heading: str, formation: str) -> Iterator[Setting]:
+        world, units = self.world, living(self.world, formation)
+        afoot, mounted = on_foot(world, formation), [unit for unit in units if world.has(unit, Aboard)]
+        seats = [unit for unit in units if not sections_of(world, formation) for _ in range(room_in(world, unit))]
+        if mounted:
+            yield flag(heading, "Mounted", True, lambda _: self._unload(mounted))
+        elif afoot and seats:
+            yield flag(heading, "Mounted", False, lambda _: mount(world, dict(zip(afoot, seats, strict=False))))
+        sections = (each for each in formations(world, side_of(world, formation)) if sections_of(world, each))
+        holds = [hold for each in sections if room_in(world, hold := first_unit(world, each)) >= len(units)]
+        if holds and len(afoot) == len(units) and not morale_of(world, formation).broken:
+            names = [title(world, formation_of(world, hold)) for hold in holds]
+            yield offer(heading, "Put aboard", names, lambda index: mount(world, dict.fromkeys(afoot, holds[index])))
 
     def _markers(self, formation: str, markers: int) -> None:
         world = self.world

@@ -6,7 +6,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from game.engine.components import Clock, Group, Member, Placement, Terrain, side_of
-from game.engine.refereeing import RulingError, Setting, count, flag, unrolled
+from game.engine.refereeing import RulingError, Setting, count, flag, offer, unrolled
 from game.engine.world import BATTLE
 from game.geometry.shapes import Shape
 from game.rules.common.referee import GroundReferee
@@ -56,6 +56,7 @@ from game.rules.siege.models import (
     wounds_left,
 )
 from game.rules.siege.movement.room import lift
+from game.rules.siege.movement.transports import cannot_carry
 from game.rules.siege.scoring import SECONDARY, Warlords, award, warlord_points
 
 _HINDRANCES = {"snap": "Shaken", "stunned": "Stunned", "silent": "Silenced"}
@@ -155,12 +156,23 @@ class SiegeReferee(GroundReferee):
         if clock.side == side_of(world, group) and clock.phase in ("movement", "shooting", "assault"):
             done = world.has(group, Acted) or (clock.phase == "movement" and world.has(group, Moved))
             yield flag("", "Done for this phase", done, partial(self._act, group))
+        if kind == "infantry" and not world.has(group, Fleeing) and (hulls := self._transports(group)):
+            yield offer("", "Put aboard", [*map(self.name, hulls)], lambda index: self._load(group, hulls[index]))
         if world.has(group, Locked):
             yield flag("", "Locked in combat", True, lambda _: unlock(world, group))
         if kind == "infantry":
             yield flag("", "Falling back", world.has(group, Fleeing), partial(self._flee, group))
         for status, label in ({"grounded": "Gone to ground"} if kind == "infantry" else _HINDRANCES).items():
             yield flag("", label, status in statuses(world, group), partial(self._hinder, group, status))
+
+    def _transports(self, group: str) -> list[str]:
+        friends = units(self.world, side_of(self.world, group))
+        return [it.group for it in friends if it.kind != "tunneller" and not cannot_carry(self.world, it.group, group)]
+
+    def _load(self, group: str, transport: str) -> None:
+        unlock(self.world, group)
+        lift(self.world, group)
+        self.world.set(group, Aboard(transport))
 
     def _act(self, group: str, done: bool) -> None:
         world, phase = self.world, self.world.the(Clock).phase

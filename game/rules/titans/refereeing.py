@@ -34,7 +34,8 @@ from game.rules.titans.damage.cards import CRITICAL_TOTALS, WHOLE
 from game.rules.titans.damage.hits import with_fault, with_points
 from game.rules.titans.damage.locations import BODY, BODY_PARTS, LEGS, location_points
 from game.rules.titans.damage.titan import LEVELS
-from game.rules.titans.models import codex, passengers, profile_of, standing, survivors, words
+from game.rules.titans.models import codex, on_table, passengers, profile_of, squad_profile, standing, survivors, words
+from game.rules.titans.movement.transports import seats
 from game.rules.titans.profiles import CardProfile, SquadProfile, VehicleProfile
 from game.rules.titans.victory import award, bounty
 
@@ -77,7 +78,9 @@ class TitansReferee(GroundReferee):
         if done:
             world.set(group, Acted(), *([Moved("walk")] if moving and not world.has(group, Moved) else []))
             return
-        world.drop(group, Acted, *([Moved, Twisted, WaistSet] if moving else []))
+        world.drop(group, Acted)
+        if moving:
+            world.drop(group, Moved, Twisted, WaistSet)
         for piece in () if moving else standing(world, group):
             world.drop(piece, Spent)
 
@@ -90,6 +93,8 @@ class TitansReferee(GroundReferee):
             yield flag("", "Broken", morale.broken, partial(self._break, squad))
         if aboard := world.find(squad, Aboard):
             yield flag("", f"Aboard {self.name(aboard.transport)}", True, lambda _: self._unload(squad))
+        elif standing(world, squad) and not morale.broken and (vehicles := self._transports(squad)):
+            yield offer("", "Put aboard", [*map(self.name, vehicles)], lambda index: self._load(squad, vehicles[index]))
         for number, piece in enumerate(world.get(squad, Group).pieces, 1):
             gun = codex(world).weapons[world.get(piece, Arms).mounts[0].weapons[0]].name
             alive = world.has(piece, Member)
@@ -115,6 +120,24 @@ class TitansReferee(GroundReferee):
         elif not riders:
             world.drop(squad, Aboard, Overwatch)
         self._settle_score(squad)
+
+    def _transports(self, squad: str) -> list[str]:
+        """The friendly vehicles that have room for it."""
+        world, found = self.world, []
+        for vehicle in on_table(world, side_of(world, squad)):
+            load = (
+                seats(squad_profile(world, it), survivors(world, it)) for it in (squad, *passengers(world, vehicle))
+            )
+            if isinstance(profile := profile_of(world, vehicle), VehicleProfile) and sum(load) <= profile.capacity:
+                found.append(vehicle)
+        return found
+
+    def _load(self, squad: str, vehicle: str) -> None:
+        pieces = standing(self.world, squad)
+        for piece in pieces:
+            self.world.drop(piece, Placement, Held)
+        self.world.drop(squad, Overwatch)
+        self.world.set(squad, Aboard(vehicle, pieces))
 
     def _unload(self, squad: str) -> None:
         aboard = self.world.get(squad, Aboard)

@@ -16,7 +16,7 @@ from game.ui.kit.painter import Action, Painter, mix
 from game.ui.kit.type import BODY, CAPTION, QUIET, SMALL, STRONG
 from game.ui.kit.widgets import FADED, Column, Scroll, meter
 
-_ROW, _NUMBER, _CHOICE, _TICK = 28, 116, 190, 28
+_ROW, _NUMBER, _CHOICE, _TICK = 28, 108, 190, 28
 _FORCES_SHARE = 0.64
 BATTLE_TITLE = "The battle"
 
@@ -60,18 +60,21 @@ def draw_settings(
     form: Form, column: Column, settings: Sequence[Setting], piece: str, change: Callable[[Setting, int], None]
 ) -> None:
     """A control is named "HEADING: LABEL". The heading of the selected `piece` is gold."""
-    ui = column.ui
+    ui, headed = column.ui, False
     for heading, together in groupby(settings, key=lambda setting: setting.heading):
         rows = list(together)
         colour = theme.GOLD if piece and any(setting.piece == piece for setting in rows) else theme.TEXT
         if heading and len(rows) == 1 and rows[0].kind == "flag":
-            row, setting = column.take(_TICK), rows[0]
+            if headed:
+                column.divider(6)
+            row, setting, headed = column.take(_TICK), rows[0], False
             width = max(84, ui.measure(setting.label, BODY) + 34)
             ui.text(heading, FRect(row.topleft, (row.width - width - 6, row.height)), BODY.tinted(colour))
             _tick(ui, FRect(row.right - width, row.top, width, row.height), setting, change)
             continue
-        if heading:
+        if heading or headed:
             column.divider(6)
+        if headed := bool(heading):
             ui.text(heading, column.take(24), STRONG.tinted(colour))
         for setting in rows:
             _setting(form, column, setting, change)
@@ -100,7 +103,8 @@ def _setting(form: Form, column: Column, setting: Setting, change: Callable[[Set
     width = _NUMBER if setting.kind == "count" else _CHOICE
     control = FRect(row.right - width, row.top, width, row.height)
     whole = f" (of {setting.most})" if setting.piece else ""
-    ui.text(setting.label + whole, FRect(row.topleft, (row.width - width - 6, row.height)), QUIET)
+    words = FRect(row.topleft, (row.width - width - 4, row.height))
+    ui.text(setting.label + whole, words, QUIET if ui.measure(setting.label + whole, QUIET) <= words.width else SMALL)
     if setting.kind == "count":
         form.number(control, name, setting.value, to, 0, setting.most, 1)
     else:
