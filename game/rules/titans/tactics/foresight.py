@@ -12,7 +12,7 @@ from game.geometry.plane import Point, bearing, distance, turn
 from game.geometry.shapes import Shape
 from game.rules.titans.army.entries import mission_of
 from game.rules.titans.combat.blows import blades
-from game.rules.titans.components import Acted, Band, Fighter, Titan
+from game.rules.titans.components import Acted, Band, Fighter, Titan, Worth
 from game.rules.titans.contact import pinners
 from game.rules.titans.models import any_within, is_broken, on_table, rank_of, standing
 from game.rules.titans.shooting.barrels import must_hold_fire
@@ -37,7 +37,7 @@ from game.slices import Sliced
 Choices = Mapping[str, Fires]  # what one unit could fire at each of its targets
 
 _REPLY = 1.2  # beside its own fire: a harm avoided is also a gun kept for later turns
-_ALONE = 0.25  # the share of the reply that is reckoned as if this unit drew all of it
+_ALONE = 0.25  # the most of the reply that is reckoned as if this unit drew all of it
 _FACING = 0.12  # of the unit's points, for ending with its back to its goal
 _SLOWED = 0.05  # of a Titan's points, for losing its speed next turn
 _EAGER = 0.6  # how much of the usual pull towards the enemy is left, now that the reply is known
@@ -139,9 +139,10 @@ class Foresight:
 
     def standing_worth(self, at: Point, legs: float | None, band: Band) -> float:
         """For the ground that it holds, and for how it is placed for the turns to come."""
+        worth = self._scoring(at)
         if not self.turns_left:
-            return self._final_ground(at)
-        worth = self.survey.progress(at) * (1 if self.survey.objective else self._eagerness)
+            return worth
+        worth += self.survey.progress(at) * (1 if self.survey.objective else self._eagerness)
         if legs is None:
             return worth
         awkward = _FACING * (turn(legs, bearing(at, self.survey.goal())) / 180) ** 2
@@ -167,7 +168,7 @@ class Foresight:
         if not self.is_titan:
             return self.survey.caution * ((worst + usual) / 2 + blows), worst + blows
         shared = concentrated(world, best) + concentrated(world, likely)
-        return self._caution * ((_ALONE * (worst + usual) + (1 - _ALONE) * shared) / 2 + blows / 2), worst + blows
+        return self._caution * (shared + self._alone * (worst + usual - shared) + blows) / 2, worst + blows
 
     def mark(self, at: Point, moved: float) -> Mark:
         return self._mark(self.piece, Shape(at, self.survey.footprint.width / 2), moved)
@@ -195,6 +196,12 @@ class Foresight:
         return sorted(titans, key=lambda titan: distance(base_of(world, titan).at, here))[:_COMRADES]
 
     @cached_property
+    def _alone(self) -> float:
+        """A small Titan has less to fear for itself: fire that it draws is fire that a dearer one is spared."""
+        others = sum(self.world.get(titan, Worth).points for titan in self._comrades())
+        return _ALONE * self.survey.points / max(1, self.survey.points + others)
+
+    @cached_property
     def _lead(self) -> float:
         """From -1 to 1: how far the score favours letting the clock run out."""
         points = self.world.the(Score).points
@@ -208,8 +215,8 @@ class Foresight:
     def _eagerness(self) -> float:
         return _EAGER * (1 - self._lead)
 
-    def _final_ground(self, at: Point) -> float:
-        """In the last turn, an objective is won, contested or nothing."""
+    def _scoring(self, at: Point) -> float:
+        """Touching an objective wins this turn's points for it, or denies them to the enemy."""
         if self.world.the(Clock).round < FIRST_SCORING_TURN:
             return 0
         base = Shape(at, self.survey.footprint.width / 2)

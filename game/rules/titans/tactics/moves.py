@@ -145,7 +145,8 @@ def _why(ahead: Foresight, prospect: Prospect, worst: float) -> str:
     deed = "Goes on overwatch" if move.how == OVERWATCH else going(move.length, "Runs" if move.how == RUN else "Moves")
     safe = not prospect.reply and worst >= 1
     if gains:
-        text = f"{deed}: it {' and '.join(gains)}" + ", out of the enemy's reach" * safe
+        listed = " and ".join(filter(None, (", ".join(gains[:-1]), gains[-1])))
+        text = f"{deed}: it {listed}" + ", out of the enemy's reach" * safe
     elif safe:
         text = f"{deed}: the enemy has no good shot at it there, and elsewhere it would risk {points(worst)}"
     elif move.length and ahead.turns_left:

@@ -23,6 +23,7 @@ from game.rules.titans.tactics.stances import Stance
 from game.slices import Sliced
 
 _AIM_OFF = 30
+_ROUNDS = 1.6  # that a charge by anything less than a Titan brings, since the fight goes on in the enemy's turn
 _LOCKED = 0.05  # of its points, for a twist that costs the next move
 
 
@@ -79,7 +80,8 @@ def offence(ahead: Foresight, move: Move) -> Prospect:
     if move.how == CHARGE:
         (foe,) = move.victims
         blows = round_worth(world, piece, foe, True) - round_worth(world, foe, piece, False)
-        return Prospect(move, ground + blows, blows, foe)
+        rounds = 1 if ahead.is_titan or ahead.has_last_word else _ROUNDS
+        return Prospect(move, ground + rounds * blows, blows, foe)
     if move.how == RUN:
         return Prospect(move, ground, 0, "")
     if move.how == OVERWATCH:
