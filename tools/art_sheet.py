@@ -14,7 +14,9 @@ GROUND = "#4a4433"
 LARGE = 150
 CELL_WIDTH, CELL_HEIGHT = 2 * LARGE + 70, LARGE + 22
 COLUMNS = 5
-PLAY_SIZES = dict.fromkeys(("marine", "terminator", "guardsman", "ork", "guardian", "blast"), 24) | {"stand": 36}
+PLAY_SIZES = dict.fromkeys(
+    ("marine", "terminator", "guardsman", "ork", "guardian", "guard", "veteran", "kommando", "blast"), 24
+) | {"stand": 36}
 
 
 def draw_sheet(paths: list[Path]) -> pygame.Surface:

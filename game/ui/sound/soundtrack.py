@@ -15,7 +15,7 @@ _OUT_OF_VIEW = 0.55
 _STEP_SECONDS = 0.32
 _MOST_AT_ONCE = 2
 _WALKERS = ("dreadnought", "sentinel", "war-walker")
-_ON_FOOT = ("stand-", "marine", "terminator", "guard", "ork")
+_ON_FOOT = ("stand-", "marine", "terminator", "guard", "veteran", "ork", "kommando")
 
 
 class Soundtrack:

@@ -4,7 +4,8 @@ import pytest
 import shapely
 from msgspec.structs import replace
 
-from game.engine.events import Cue, Effect
+from game.engine.events import Cue, Effect, Fall
+from game.engine.views import Sprite
 from game.geometry.plane import turn
 from game.geometry.templates import Template
 from game.ui.board.animation import Animation
@@ -64,3 +65,25 @@ def test_an_effect_of_one_point_and_no_size_still_shows(board, effect):
     animation, bare = Animation([Cue(effect, ((20, 15),)), Cue(effect, ((-300, 900),), 40)], [], 0), board.show()
     shown = [len(board.changed(bare, board.show(animation=animation.at(share)))) for share in (0, 0.01, 0.4, 0.99)]
     assert shown[2] > 0
+
+
+def test_no_two_effects_look_alike(board):
+    frames = (Animation([Cue(effect, ((12, 12), (28, 18)), 2)], [], 1).at(0.4) for effect in BURSTS)
+    assert len({board.show(animation=frame).tobytes() for frame in frames}) == len(BURSTS)
+
+
+@pytest.mark.parametrize("effect", [*get_args(Fall), "explode"])
+def test_a_piece_shows_until_its_end_hides_it_and_leaves_its_wreck(board, effect):
+    wreck = replace(TITAN, wreck=True, sprites=(Sprite("wreck-titan", 3),))
+    animation = Animation([Cue(effect, (TITAN.at,), 3, "Titan")], [TITAN], 0, [wreck])
+    first, last = (board.show(pieces=(TITAN,), animation=animation.at(share)) for share in (0, 1))
+    assert animation.at(0).moved == () and len(board.changed(board.show(), first)) > 2000
+    assert (last == board.show(pieces=(wreck,))).all()
+
+
+@pytest.mark.parametrize("effect", get_args(Fall))
+@pytest.mark.parametrize("sprites", [(), TITAN.sprites[:1], TITAN.sprites])
+def test_anything_can_fall_and_be_scrubbed(board, effect, sprites):
+    animation = Animation([Cue(effect, (TITAN.at,), 3, "Titan")], [replace(TITAN, sprites=sprites)], 0)
+    early, late, again = (board.frame(animation=animation.at(share)) for share in (0.2, 0.7, 0.2))
+    assert (early != late).any() and (early == again).all()

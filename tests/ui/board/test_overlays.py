@@ -12,6 +12,7 @@ from game.engine.components import Objective
 from game.engine.overlays import Area, Ink, Outline, Tag, Trail
 from game.geometry.shapes import Shape
 from game.ui.board import labels
+from game.ui.board.heat import Heat
 from game.ui.board.renderer import Scene
 from game.ui.board.strokes import stroke
 from game.ui.board.wash import Coat, wash
@@ -113,10 +114,30 @@ def test_pills_stay_in_view_and_apart(board):
     crowd = [showcase.titan(f"Titan {n}", n % 2, (1 + n / 2, 29), badges=("Limping",)) for n in range(5)]
     tags = [Tag("sight", at, "A few words") for at in [(20, 15)] * 6 + [(-40, 90), (500, 3)]]
     placed = labels.place_tags(board.camera, tags, 1, labels.place_names(board.camera, crowd, (), 1, []))
-    rects = [rect for _, rect in placed]
+    rects = [rect for _, rect in placed if rect]
     assert len(rects) == 18
     assert all(board.camera.viewport.contains(rect) for rect in rects)
     assert not any(a.colliderect(b) for a, b in combinations(rects, 2))
+
+
+def test_pills_hide_no_piece_in_a_crowd(board):
+    places = [(20 + 2.2 * x, 15 + 2.2 * y) for x in (-1, 0, 1) for y in (-1, 0, 1)]
+    crowd = [showcase.titan(f"Titan {n}", 0, at, radius=1, badges=("Slow", "Hot")) for n, at in enumerate(places)]
+    bodies = labels.bodies_of(board.camera, crowd)
+    placed = labels.place_names(board.camera, crowd, (), 1, [], bodies)
+    placed = labels.place_tags(board.camera, [Tag("sight", (20, 15), "Hidden")], 1, placed, None, bodies)
+    pills = [rect for _, rect in placed if rect]
+    assert len(pills) == 19 < len(placed)  # the rest are threads
+    assert not any(pill.collidepoint(body.center) for pill in pills for body in bodies)
+
+
+def test_arcs_leave_a_heat_map_its_colours_and_are_edged_in_dark_and_light(board):
+    heat = Heat(np.ones((30, 40)), 1, "enemy", (1,))
+    bare = board.show(heats=(heat,))
+    shown = board.show(heats=(heat,), overlays=(Area("arc", shapely.box(10, 10, 30, 20)),))
+    assert (board.at(shown, (20, 15)) == board.at(bare, (20, 15))).all()
+    across = [board.at(shown, (20, 10 + pixels / board.camera.scale)).mean() for pixels in range(-3, 4)]
+    assert max(across) - min(across) > 130
 
 
 def test_a_tag_keeps_off_a_ghost(board):

@@ -111,3 +111,10 @@ def test_the_stars_show_through_a_ships_base(new_board, wreck):
     for beside_the_hull in ((20, 10), (20, 20), (23, 18.5)):
         assert (board.at(shown, beside_the_hull) == board.at(empty, beside_the_hull)).all()
     assert board.at(shown, (20, 22.8)).sum() > board.at(empty, (20, 22.8)).sum() + 100
+
+
+def test_a_distant_ship_is_drawn_larger_than_life_and_a_near_one_true():
+    ship = replace(model("ship", 0, (0, 0)), sprites=(Sprite("ship-lunar", 1.5),), stand="ring")
+    far, near = (token(ship, scale).get_bounding_rect(128).width / scale for scale in (14, 60))
+    assert near == pytest.approx(2 * 0.9 * 1.5, rel=0.08)
+    assert far > 1.3 * near

@@ -86,7 +86,7 @@ def break_up(stage: Stage, progress: float) -> None:
 def collapse(stage: Stage, progress: float) -> None:
     """Blocks drop away, from the middle outward, and dust rolls out from where they land."""
     places = [step(stage.start, 137.5 * n, stage.radius * math.sqrt(n / 14)) for n in range(14)]
-    if piece := stage.piece:
+    if (piece := stage.piece) and piece.sprites:
         whole = _picture(stage, piece, piece.sprites)
         used = whole.get_bounding_rect(200)
         side = max(math.sqrt(used.width * used.height / 18), 1)

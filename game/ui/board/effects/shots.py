@@ -141,6 +141,7 @@ def torpedo(stage: Stage, progress: float) -> None:
     """The wakes of a salvo, which itself glides along the same points."""
     across, flown = bearing(stage.start, stage.end) + 90, eased(progress)
     length = max(distance(stage.start, stage.end), 1)
+    stage.flash(stage.start, 1.5 * stage.unit, _PLASMA, 0.8 - 1.6 * progress)
     for lane in (-0.6, -0.2, 0.2, 0.6):
         start, end = (step(point, across, lane * stage.radius) for point in (stage.start, stage.end))
         for back in range(20):
