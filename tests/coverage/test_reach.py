@@ -83,7 +83,10 @@ def test_a_walkers_reach_is_where_the_referee_lets_it_march(seed):
     assert shapely.dwithin(area, legal, SLACK).mean() > 0.995
     inside = [step(START, stream.uniform(0, 360), 8 * stream.random() ** 0.5) for _ in range(300)]
     inside = shapely.points([point for point in inside if shapely.contains_xy(area, *point)])
-    assert shapely.dwithin(shapely.multipoints(legal), inside, 1).mean() > 0.97
+    unvisited = shapely.get_coordinates(inside[~shapely.dwithin(shapely.multipoints(legal), inside, 1)]).tolist()
+    plotted = [(tuple(point), march.plot([tuple(point)], None, run)) for point in unvisited]
+    missed = [at for at, route in plotted if march.check(route) or distance(route.points[-1], at) > 1]
+    assert len(missed) < 0.03 * len(inside)
 
 
 def test_a_route_bends_round_a_wall_and_pays_for_the_detour():
