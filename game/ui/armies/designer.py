@@ -44,7 +44,8 @@ class Designer:
             self._form.text(labelled(column, "Name", _LABELS), "Unit name", unit.name, rename)
             if bench.costs[number] is None:
                 for breach in (breach for breach in bench.breaches if breach.unit == number):
-                    column.paragraph(sentence(breach.cause), BODY.tinted(DANGER))
+                    opener = partial(self._app.show_rule, breach.rule) if breach.rule else None
+                    column.paragraph(sentence(breach.cause), BODY.tinted(DANGER), opener)
                 column.paragraph("It may come from a house rule that has since been removed.", QUIET)
             else:
                 self._options(ui, column, number)

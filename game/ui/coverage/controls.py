@@ -111,7 +111,7 @@ class _DropDown(Layer):
         with self.scroll.pane(ui, box.inflate(0, -12), 8) as column:
             for option in self.options:
                 row, refusal = column.take(_ITEM), option.refusal
-                action = None if refusal else partial(self._take, option)
+                action = partial(self.app.show_rule, refusal.rule) if refusal else partial(self._take, option)
                 if ui.hot(row, option.label, action, refusal.text if refusal else ""):
                     ui.fill(row, EDGE, 5)
                 colour = FADED if refusal else GOLD if option.label == self.shown else TEXT
