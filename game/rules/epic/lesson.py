@@ -28,17 +28,17 @@ _CARAPACE = (
     Probe(
         "Each action is an order, and a test to carry it out. Sustained Fire would give +1 to hit.",
         Take("Sustained Fire"),
-        "Not while the legs advance. A refusal always gives its reason, and the reason leads to its rule.",
+        "Not while the legs advance. A refusal gives its reason, which leads to its rule.",
     ),
     Do("The Carapace must go along with the Chassis.", _ADVANCE, _PASSED),
     Probe(
         "The Marines are in range.",
         Aim(_TROOPS),
-        "Before you commit, the panel gives each weapon's roll and the odds, and the board shows the template.",
+        "Before you commit, the panel gives each weapon's roll, and the odds of each outcome.",
     ),
     Do("Open fire.", Aim(_TROOPS), {"Barrage": (5, 2, 1), "": (1, 2)}),
     Use(
-        "A blast marker for the fire, and one for the loss. With one for each unit, a formation breaks.",
+        "One blast marker for the fire, one for the loss. Markers silence guns, and enough of them break a formation.",
         "log",
         "epic.base.morale",
     ),
@@ -58,7 +58,7 @@ _CHASSIS = (
     Use(
         "Before you walk, see where the enemy's guns reach.",
         "threat",
-        then="The stronger the tint, the more enemy fire can reach that ground.",
+        then="The brighter the ground, the more enemy weapons bear on it.",
     ),
     Do("Only the Chassis moves the Titan. Its order is already given.", _section("Chassis")),
     Do("A move starts as a ghost, with its length in the panel. Try this way.", Go((19, 22))),

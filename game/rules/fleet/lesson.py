@@ -50,7 +50,7 @@ _SECOND_TURN = (
     Use(
         "Five torpedoes struck home. Before you close in, see where its guns reach.",
         "threat",
-        then="The stronger the tint, the heavier its fire. Its broadsides are deadly, and its bow is weak.",
+        then="The brighter the ground, the more enemy weapons bear on it.",
     ),
     Do("A ship cannot stand still: it must make half its speed.", Take(_OURS)),
     Do("A move starts as a ghost, which shows the arcs that you would have there. Try straight on.", Go((15, 11))),

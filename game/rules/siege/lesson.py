@@ -31,7 +31,7 @@ _FIRST_TURN = (
     Probe(
         "A heavy bolter team guards the courtyard. Can you shell it?",
         Aim(_GUARD),
-        "Not through a wall. A refusal always gives its reason, and the reason leads to its rule.",
+        "Not through masonry. A refusal always gives its reason, and the reason leads to its rule.",
     ),
     Probe(
         "A wall is a target like a tank, with armour 14 and hull points. This one has 3 of its 4 left.",
@@ -39,7 +39,7 @@ _FIRST_TURN = (
         "Before you commit, the panel gives the rolls and the odds. Your click is also the point of aim.",
     ),
     Do("Long odds, but fire.", Aim(_WALL), {**_ON_TARGET, "Demolisher": (6, 3), "Damage to": (6,), "Hull": (3,)}),
-    Use("A breach! The log has every die, and each line opens its rule.", "log", "siege.damage.breach"),
+    Use("The wall is down! The log has every die, and each line opens its rule.", "log", "siege.rubble"),
     Do("The squad's work comes next turn. A phase ends when you say so.", Take("End shooting")),
     Do("Nor will it charge yet.", Take("End charges")),
 )
@@ -52,7 +52,7 @@ _SECOND_TURN = (
     Use(
         "The breach lets their fire out, too. Before you move, see where it reaches.",
         "threat",
-        then="The stronger the tint, the heavier their fire. The wall that still stands gives shelter.",
+        then="The brighter the ground, the more enemy weapons bear on it. The gate still gives shelter.",
     ),
     Do("The gate is shut, and would have to be forced. The breach is the way in.", Take(_SQUAD)),
     Do(

@@ -49,10 +49,10 @@ _SECOND_TURN = (
     Use(
         "Your shields took it. Now the Warhound is on your flank, and the Sentinel at your feet.",
         "threat",
-        then="The stronger the tint, the more enemy fire can reach that ground.",
+        then="The brighter the ground, the more enemy weapons bear on it.",
     ),
     Do("Time to walk.", Take(_REAVER)),
-    Do("A move starts as a ghost, with its speed and its turns in the panel. Try straight ahead.", Go((21, 16))),
+    Do("A move starts as a ghost, with its speed and its turns in the panel. Try straight ahead.", Go((21, 18))),
     Use("That walks right past the Sentinel. Until dice are rolled, any answer can be taken back.", "undo"),
     Do(
         'Walk over the Sentinel instead: a stomp costs 3" of the move, and you can still shoot.',
@@ -63,7 +63,9 @@ _SECOND_TURN = (
         "Flattened. But the Warhound is outside your arc. After its move, a Titan may twist at the waist.",
         Take(_REAVER),
     ),
-    Do("Every gun swings with the body, at -1 to hit this turn. Twist just enough to bear.", Aim((28.5, 14.5))),
+    Do(
+        "Every gun swings with the body, at -1 to hit this turn. Stay within 45°, or it cannot walk.", Aim((28.5, 14.5))
+    ),
     Do("The Road Guard can stay where they are.", Take("End movement")),
     Use("When you are unsure, ask. In a real battle the best computer player gives the hint.", "hint"),
     Do("The Warhound has no shields, and its legs are nearly gone.", Take(_REAVER)),

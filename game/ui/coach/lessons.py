@@ -25,6 +25,7 @@ from game.ui.coach.prompts import Mark, Ring
 from game.ui.coach.tutor import ScriptedHints, Tutor
 from game.ui.kit.painter import Painter
 from game.ui.screens.dialogs import Choice, Message
+from game.ui.screens.house_rules import house_note
 
 if TYPE_CHECKING:
     from game.ui.app import App
@@ -84,7 +85,8 @@ class LessonScreen(BattleScreen):
         words = (
             f"{lesson.ending}\n\nYou are ready for a real battle, with honest dice and a free hand:"
             f" {setup.scenario.title}, against the {level} opponent. Hints and the rulebook are always there."
-        )
+            f" {house_note(setup, catalog.house_rules((lesson.sequel,)))}"
+        ).strip()
         choices = (
             Choice("Play a real battle", lambda: app.play(catalog.Game(catalog.new_battle(setup)), (HUMAN, level))),
             Choice("More lessons", partial(open_lessons, app)),
@@ -101,7 +103,6 @@ class LessonScreen(BattleScreen):
     def draw(self, ui: Painter) -> None:
         tutor, camera = self.tutor, self.viewer.camera
         tutor.notice_dialog()
-        ui.intact = False  # the last frame's pointers lie over the panels
         super().draw(ui)
         prompt = tutor.prompt
         found = [(mark, box) for mark in prompt.marks if (box := locate(ui, camera, mark))]
@@ -111,9 +112,10 @@ class LessonScreen(BattleScreen):
         ui.unsettled |= hidden != tutor.out_of_view
         tutor.out_of_view, self._marks = hidden, prompt.marks
         self.pointed = [box for _, box in found]
-        if self.app.top is self:
+        if found and self.app.top is self:
+            ui.overdrawn = True
             if prompt.aside and (panel := locate(ui, camera, prompt.aside)):
-                draw_frame(ui, panel.inflate(-12, -12))
+                draw_frame(ui, panel.inflate(-20, -12))
             draw_pointers(ui, camera, found)
 
 

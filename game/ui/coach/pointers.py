@@ -11,7 +11,7 @@ from game.ui.kit.painter import Painter
 from game.ui.theme import BACKDROP, Colour
 
 POINTER: Colour = (110, 240, 190)  # no side, overlay or button has this colour
-_LEAST_RING, _RING_GAP, _FRAME_GAP, _LINE = 10, 6, 4, 3
+_LEAST_RING, _RING_GAP, _FRAME_GAP, _LINE, _TOP_BAR = 10, 6, 4, 3, 20
 _ARROW = ((0, 0), (16, -12), (16, -5), (34, -5), (34, 5), (16, 5), (16, 12))  # from its tip
 
 
@@ -35,28 +35,36 @@ def locate(ui: Painter, camera: Camera, mark: Mark) -> FRect | None:
 
 def draw_pointers(ui: Painter, camera: Camera, found: Sequence[tuple[Mark, FRect]]) -> None:
     """Only the first has an arrow."""
+    board = FRect(ui.units(camera.viewport.topleft), ui.units(camera.viewport.size))
     for index, (mark, box) in enumerate(found):
         if isinstance(mark, Ring):
-            with ui.clipped(FRect(ui.units(camera.viewport.topleft), ui.units(camera.viewport.size))):
+            with ui.clipped(board):
                 _ring(ui, box)
                 if not index:
                     away = Vector2(box.center) - found[-1][1].center
-                    high = ui.px(box.top - 40) < camera.viewport.top
-                    way = away.normalize() if away else Vector2(-1, 0) if high else Vector2(-1, -1).normalize()
+                    high = box.top - 40 < board.top
+                    way = away.normalize() if away else Vector2(1, 0) if high else Vector2(1, -1).normalize()
                     _arrow(ui, box.center + way * (box.width / 2 + 3), way)
         else:
             draw_frame(ui, box)
-            if box.right < ui.area.width / 4:
-                _arrow(ui, Vector2(box.right + 8, box.centery), Vector2(1, 0))
-            elif box.top < ui.area.height / 5:
-                _arrow(ui, Vector2(box.left - 8, box.centery), Vector2(-1, 0))
-            else:
-                _arrow(ui, Vector2(box.centerx, box.top - 8), Vector2(0, -1))
+            _arrow_to_widget(ui, box, board)
 
 
 def draw_frame(ui: Painter, box: FRect) -> None:
-    rect = ui.pixels(box.inflate(2 * _FRAME_GAP, 2 * _FRAME_GAP).clip(ui.area))
+    rect = ui.pixels(box.inflate(4 * _FRAME_GAP, 2 * _FRAME_GAP).clip(ui.area))
     pygame.draw.rect(ui.surface, POINTER, rect, ui.px(_LINE), ui.px(10))
+
+
+def _arrow_to_widget(ui: Painter, box: FRect, board: FRect) -> None:
+    """It lies on the board where it can, and so hides no words. The card's own button needs none."""
+    if box.right <= board.left:
+        _arrow(ui, Vector2(box.right + 10, box.centery), Vector2(1, 0))
+    elif box.top < _TOP_BAR:
+        _arrow(ui, Vector2(box.centerx, box.bottom + 6), Vector2(0, 1))
+    elif box.left >= board.right:
+        _arrow(ui, Vector2(box.left - 10, box.centery), Vector2(-1, 0))
+    elif box.top > board.top:
+        _arrow(ui, Vector2(box.centerx, box.top - 6), Vector2(0, -1))
 
 
 def _ring(ui: Painter, box: FRect) -> None:
