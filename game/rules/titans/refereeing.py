@@ -9,6 +9,7 @@ from game.engine.components import Clock, Group, Member, Placement, Solid, group
 from game.engine.refereeing import Setting, count, flag, offer, unrolled
 from game.engine.turns import Procedure
 from game.rules.common.referee import GroundReferee
+from game.rules.titans.army.limits import seats
 from game.rules.titans.components import (
     Aboard,
     Acted,
@@ -35,7 +36,6 @@ from game.rules.titans.damage.hits import with_fault, with_points
 from game.rules.titans.damage.locations import BODY, BODY_PARTS, LEGS, location_points
 from game.rules.titans.damage.titan import LEVELS
 from game.rules.titans.models import codex, on_table, passengers, profile_of, squad_profile, standing, survivors, words
-from game.rules.titans.movement.transports import seats
 from game.rules.titans.profiles import CardProfile, SquadProfile, VehicleProfile
 from game.rules.titans.victory import award, bounty
 
