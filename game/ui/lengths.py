@@ -18,7 +18,7 @@ SUFFIXES = {"in": '"', "cm": " cm"}
 _NUMBER = r"(?:\d{1,3}(?:,\d{3})+|\d{1,9})(?:\.\d+)?"
 _LENGTH = (
     rf"(?<![\w.])(?:(?P<dice>\d*D\d+(?:[+-]\d+)?)|(?:(?P<first>{_NUMBER})(?P<joint>[-\u2013]| ?\u00d7 ?))?"
-    rf"(?P<number>{_NUMBER}))(?:(?P<inches>[\"\u2033]| inch(?:es)?\b)| ?cm\b| centimetres?\b)"
+    rf"(?P<number>{_NUMBER}))(?:(?P<inches>[\"\u2033]| inch(?:es)?\b)| ?(?:cm|CM)\b| centimetres?\b)"
 )
 _QUOTATION = r'(?<![^\s(])"[^"\s][^"]{0,60}"'  # whose closing mark is no inch mark
 _NAMING = ("name", "title")

@@ -13,6 +13,7 @@ from game.content.documents import Document
 from game.content.errors import ContentError
 from game.content.paths import SETTINGS_FORMAT, user_dir
 from game.content.schemas import convert
+from game.content.spelling import respelt
 from game.content.text import write_atomically
 from game.engine.setup import Record
 from game.ui.bindings import BindingError, Bindings
@@ -45,7 +46,7 @@ def defaults() -> dict[str, Any]:
 
 def settings_from(document: Document) -> Settings:
     document.expect(SETTINGS_FORMAT, SETTINGS_VERSION)
-    settings = convert(document.body(), Settings, document.blame)
+    settings = convert(respelt(document.body(), Settings, "in", document.blame), Settings, document.blame)
     try:
         Bindings(settings.keys)
     except BindingError as error:

@@ -48,7 +48,7 @@ def answer(player):
                 break
     player.press(K_RETURN, wait=False)
     if player.app.dialogs:
-        keys(player, K_TAB, K_TAB)
+        keys(player, pygame.K_LEFT)
         player.press(K_RETURN, wait=False)
     assert player.battle.answers > before, (tool.decision.prompt, tool.refusal)
     player.skip()

@@ -7,6 +7,7 @@ import pytest
 from game import catalog
 from game.cli.checking import describe
 from game.content.errors import ContentError
+from game.ui.bindings import key_of
 from game.ui.kit.painter import SMALLEST, scale_for
 from game.ui.settings import Preferences, Settings
 from game.ui.window import window_size
@@ -37,6 +38,14 @@ def test_a_version_1_file_opens(file):
         keys={"undo": ("Ctrl+U", "F9"), "turn-left": ("J",)},
     )
     assert describe(str(VERSION_1)).startswith("good settings")
+
+
+def test_a_file_may_be_typed_loosely(file):
+    file.write_text(HEAD + 'speed = "FAST"\nvolume = "40"\n[keys]\nundo = ["ctrl + u"]')
+
+    player = Player()
+
+    assert (player.app.speed, player.app.settings.volume, key_of("undo")) == (2, 40, "Ctrl+U")
 
 
 def test_choices_apply_at_once_and_are_there_next_time():

@@ -10,8 +10,9 @@ from game.ui.battle.screen import BattleScreen
 from tests.ui.player import Player
 
 KEYS = [
-    *map(ord, "qeastcrfvz123=- "),
+    *map(ord, "qeastcrfvz123=- nnuxdwmi"),
     *(pygame.K_RETURN, pygame.K_RETURN, pygame.K_ESCAPE, pygame.K_TAB, pygame.K_LEFT, pygame.K_F1, pygame.K_F2),
+    *(pygame.K_DOWN, pygame.K_DELETE, pygame.K_F3, pygame.K_F6, pygame.K_F7),
 ]
 SIZES = [(1280, 720), (1400, 900), (640, 480)]
 

@@ -147,7 +147,7 @@ class Pilot:
             return ""
         arrows, turns, add = keys_of(*WAYS), keys_of("turn-left", "turn-right"), key_of("add")
         if lit and (isinstance(tool, ChooseTool) or lit in tool.decision.exits):
-            return f"{enter}: {lit.label}. {key_of('back')} lets go."
+            return f"{enter}: {lit.label} · {key_of('back')}: let go"
         if isinstance(tool, PathTool):
             model = [f"{key_of('next-model')}: one model"] * (tool.decision.nudgeable and tool.draft is not None)
             parts = [f"{arrows}: steer", f"{turns}: turn", f"{add}: waypoint", *model, f"{onward}: suggest"]

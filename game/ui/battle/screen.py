@@ -178,6 +178,8 @@ class BattleScreen(Layer):
     def _go_on(self) -> None:
         tool = self.control.tool
         if tool is None:
+            if self._result_shown:
+                self.show_result()
             return  # if these keys skipped animation too, one press too many would end the next phase
         if self.control.hints.open:
             self.control.play_hint()
@@ -235,7 +237,7 @@ class BattleScreen(Layer):
         asked = shown, bool(control.playback.backlog), control.refusal, tool and (tool.draft is None, tool.instructions)
         hint = self.studies.hint
         if tool and not hint and self.app.by_keys:
-            hint = f"{tool.decision.hint} {self.pilot.instructions}".strip()
+            hint = f"{self.pilot.instructions}. {tool.decision.hint}".strip()
         bar = partial(prompt_bar, ui, prompt, control, hint, self.show_result)
         self._panels["prompt"].draw(ui, prompt, (asked, tool and not isinstance(tool, GhostTool) and tool.draft), bar)
 

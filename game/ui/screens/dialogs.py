@@ -101,6 +101,13 @@ class Message(Dialog):
     def dismiss(self) -> None:
         self.choose(self.choices[0])
 
+    def key(self, event: pygame.Event) -> None:
+        if event.key in (pygame.K_LEFT, pygame.K_RIGHT):
+            self.app.focus.enter()
+            self.app.focus.key(event)  # Enter already stood for the first button
+        else:
+            super().key(event)
+
 
 class ListMenu(Dialog):
     width = 340
