@@ -90,7 +90,7 @@ class Fields:
                 rings.append((np.concatenate([ends, rim, ends]), number, False, False))
             else:
                 shapes.append((zone.area(), number, False))
-            span, plain, screens = zone.span(zone.long), [], dict[Shape, list[Obstacle]]()
+            span, plain, screens = zone.span(zone.long), list[Obstacle](), dict[Shape, list[Obstacle]]()
             for obstacle in _in_the_way(zone, obstacles, height):
                 if self.hurried and height < obstacle.height and _is_plain(obstacle, zone.pivot):
                     (screens.setdefault(obstacle.guards, []) if isinstance(obstacle, Screen) else plain).append(
@@ -190,7 +190,7 @@ def _within(area: Shape, rings: Sequence[Pixels]) -> list[BaseGeometry]:
     polygons, plan = shapely.polygons(shapely.linearrings(np.concatenate(rings), indices=owners)), area.polygon
     upright = plan.envelope.area - plan.area < 1e-6
     cut = shapely.clip_by_rect(polygons, *plan.bounds) if upright else shapely.intersection(polygons, plan)
-    return list(cut[~shapely.is_empty(cut)])
+    return list(np.asarray(cut)[~shapely.is_empty(cut)])
 
 
 def _rings(shapes: Sequence[BaseGeometry]) -> Iterator[tuple[Pixels, int, bool]]:

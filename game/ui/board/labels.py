@@ -181,6 +181,6 @@ def _leader(spot: Rect, around: Rect, colour: Colour) -> tuple[Surface, Rect]:
     thread = Surface(box.size, pygame.SRCALPHA)
     thread.fill((*colour, 0))
     ends = [(x - box.x, y - box.y) for x, y in (start, end)]
-    pygame.draw.aaline(thread, colour, *ends)
+    pygame.draw.aaline(thread, colour, ends[0], ends[1])
     pygame.draw.aacircle(thread, colour, ends[1], 2)
     return thread, Rect(box.topleft, (0, 0))

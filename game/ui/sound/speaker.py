@@ -157,7 +157,7 @@ class Speaker:
         for ear, share in enumerate((math.cos(angle), math.sin(angle))):
             stereo[:, ear] = take.samples * (32767 * gain * min(math.sqrt(2) * share, 1))
         try:
-            sound = pygame.mixer.Sound(buffer=stereo)
+            sound = pygame.mixer.Sound(buffer=stereo.tobytes())
             sound.set_volume(self._loudness)
             sound.play()
         except pygame.error:
