@@ -85,7 +85,9 @@ class Gallery:
         for _ in range(10 if table.terrain_kinds() else 0):
             spot = step(at, stream.uniform(0, 360), unit * stream.uniform(4, 24))
             size = unit * stream.uniform(1, 8), unit * stream.uniform(1, 8)
-            terrain = table.place_terrain(stream.choice(table.terrain_kinds()), spot, size, stream.uniform(0, 360))
+            kind = stream.choice(table.terrain_kinds())
+            kind = "partition" if kind == "door" else kind  # it would open for a target beside it
+            terrain = table.place_terrain(kind, spot, size, stream.uniform(0, 360))
             table.set_height(terrain, unit * stream.choice((0.5, 2, 6, 15)))
         world.drop(self.target, Placement)
         world.set(self.target, Footprint(SPECK, unit * stream.choice((0.8, 3, 9, 18))))
