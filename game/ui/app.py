@@ -21,10 +21,10 @@ from game.ui.kit.painter import Hotspot, Painter
 from game.ui.kit.widgets import toast, tooltip
 from game.ui.layer import Layer
 from game.ui.screens.dialogs import Choice, Message
-from game.ui.screens.keys import KeyList
 from game.ui.screens.menu import Menu
 from game.ui.screens.rulebook import RuleCard
 from game.ui.settings import SMALLEST_WINDOW, SPEEDS, Preferences, Settings
+from game.ui.shortcuts import MOUSE, Shortcuts
 from game.ui.sound.speaker import Speaker
 from game.ui.theme import BACKDROP
 from game.ui.window import open_window, set_mode
@@ -33,7 +33,6 @@ FRAME_RATE = 60
 _LONGEST_FRAME = 0.1  # seconds: after a stall, animation slows instead of jumping
 _DOUBLE_CLICK_PIXELS = 8
 _DOUBLE_CLICK_SECONDS = 0.4
-_MOUSE = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
 
 
 class App:
@@ -51,7 +50,7 @@ class App:
         self.by_keys = False  # whether prompts should speak of keys, and not of clicks
         self.focus = Focus(self)
         self.key_pointer = KeyPointer(self)
-        self._space_taken = False
+        self._shortcuts = Shortcuts(self)
         self.dialogs: list[Layer] = []
         self.screen: Layer = Layer(self)
         self._table: Layer | None = None  # the menu leads back to it
@@ -234,48 +233,8 @@ class App:
         self._draw()
         self._dirty = True
 
-    def _taken(self, event: pygame.Event) -> bool:
-        """Whether it is for the window itself, the focus ring or the keys' pointer, and not for the topmost layer."""
-        self.key_pointer.held.notice(event)
-        if event.type in _MOUSE and not hasattr(event, "by_keys"):
-            self.focus.clear()
-            self.key_pointer.leave()
-            self.by_keys &= event.type != pygame.MOUSEBUTTONDOWN
-        if event.type == pygame.TEXTINPUT:
-            return self._space_taken and event.text == " "  # it pressed a control, and is not to be typed as well
-        if event.type != pygame.KEYDOWN or self.top.takes_every_key:
-            return False
-        self.modifiers, self._toast, self._space_taken = event.mod, "", False
-        self.by_keys |= not self.screen.scope
-        commands: dict[str, Callable[[], None]] = {
-            "keys": self._flip_keys,
-            "focus": self._flip_focus,
-            "pointer": self.key_pointer.flip,
-            "settings": self.open_settings,
-            "full-screen": lambda: self.change_settings(full_screen=not self.settings.full_screen),
-        }
-        if command := commands.get(bindings.action_of(event, "battle")):
-            if self.top.floats:
-                self.top.leave()
-            command()
-        elif not (self.key_pointer.key(event) or self.focus.key(event)):
-            return False
-        self.ui.inputs += 1
-        self._space_taken = event.key == pygame.K_SPACE
-        return True
-
-    def _flip_keys(self) -> None:
-        if isinstance(self.top, KeyList):
-            self.close(self.top)
-        else:
-            self.open(KeyList(self))
-
-    def _flip_focus(self) -> None:
-        self.key_pointer.leave()
-        self.focus.flip()
-
     def _route(self, event: pygame.Event) -> None:
-        if self._taken(event):
+        if self._shortcuts.take(event):
             return
         top, ui = self.top, self.ui
         top.notice(event)
@@ -284,7 +243,7 @@ class App:
         ui.inputs += event.type != pygame.MOUSEMOTION and not zooming  # these leave the panels as they are
         if event.type in (pygame.MOUSEBUTTONDOWN, pygame.KEYDOWN):
             self._toast = ""
-        if event.type in _MOUSE:
+        if event.type in MOUSE:
             self.pixel = event.pos
             ui.pointer = ui.units(event.pos)
             self._mouse(event, ui.under_pointer())

@@ -91,7 +91,7 @@ class Log:
         self._source: object = None
         self._last: float | None = None  # one past the bottom line in view; None follows the newest
         self._rows: dict[int, _Row] = {}
-        self._shape: object = None
+        self._shape: tuple[float, float, str] = 0, 0, ""
         self._in_view = 1
 
     def follow(self, events: Sequence[Event], count: int, restores: int, reasons: bool = False) -> None:
