@@ -89,9 +89,10 @@ def draw_sheet(
             continue
         areas = _polygons([mark for mark in own if isinstance(mark, Area)], camera)
         outlines = [_ring(mark.shape, camera, style.clearance * ui_scale) for mark in own if isinstance(mark, Outline)]
-        if style.alpha and not (over_heat and ink in _EDGES_OVER_HEAT):
+        if style.alpha:
             filled = [*areas, *([ring] for ring in outlines if style.fills_outlines)]
-            coats.append(Coat(filled, (*style.fill, style.alpha), style.deepens))
+            tinted = not (over_heat and ink in _EDGES_OVER_HEAT)  # a clear coat still covers dead ground
+            coats.append(Coat(filled, (*style.fill, style.alpha * tinted), style.deepens * tinted))
         edges.append(([ring for rings in areas for ring in rings], style, style.width))
         if ink == "template":
             discs = (mark.shape for mark in own if isinstance(mark, Outline) and not mark.shape.corners)

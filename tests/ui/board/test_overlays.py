@@ -134,7 +134,9 @@ def test_pills_hide_no_piece_in_a_crowd(board):
 def test_arcs_leave_a_heat_map_its_colours_and_are_edged_in_dark_and_light(board):
     heat = Heat(np.ones((30, 40)), 1, "enemy", (1,))
     bare = board.show(heats=(heat,))
-    shown = board.show(heats=(heat,), overlays=(Area("arc", shapely.box(10, 10, 30, 20)),))
+    shown = board.show(
+        heats=(heat,), overlays=(Area("arc", shapely.box(10, 10, 30, 20)), Area("dead", shapely.box(15, 13, 25, 17)))
+    )
     assert (board.at(shown, (20, 15)) == board.at(bare, (20, 15))).all()
     across = [board.at(shown, (20, 10 + pixels / board.camera.scale)).mean() for pixels in range(-3, 4)]
     assert max(across) - min(across) > 130
