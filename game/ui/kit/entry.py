@@ -70,6 +70,7 @@ class Entry:
             "font": {"name": "entry", "size": str(ui.px(BODY.size + 1)), "regular_path": str(font_path())},
             "misc": {"border_width": "0", "shadow_width": "0"},
         }
+        pygame.font.init()  # after a `pygame.quit`, a screen whose words are all cached has not started it again
         manager = UIManager(ui.surface.size, {"text_entry_line": theme}, enable_live_theme_updates=False)
         line = UITextEntryLine(rect, manager, initial_text=self.text)
         line.set_text_length_limit(self._longest)
