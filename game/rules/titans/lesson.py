@@ -55,7 +55,7 @@ _SECOND_TURN = (
     Do("A move starts as a ghost, with its speed and its turns in the panel. Try straight ahead.", Go((21, 18))),
     Use("That walks right past the Sentinel. Until dice are rolled, any answer can be taken back.", "undo"),
     Do(
-        'Walk over the Sentinel instead: a stomp costs 3" of the move, and you can still shoot.',
+        'Walk over the Sentinel instead, and turn back up the road. A stomp costs 3" of the move.',
         Go((18.5, 21.5), 0),
         {"": (2,)},
     ),

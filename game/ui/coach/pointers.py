@@ -56,12 +56,10 @@ def draw_frame(ui: Painter, box: FRect) -> None:
 
 
 def _arrow_to_widget(ui: Painter, box: FRect, board: FRect) -> None:
-    """It lies on the board where it can, and so hides no words. The card's own button needs none."""
+    """It lies on the board where it can, and so hides no words. There is no room for one by the card or the top bar."""
     if box.right <= board.left:
         _arrow(ui, Vector2(box.right + 10, box.centery), Vector2(1, 0))
-    elif box.top < _TOP_BAR:
-        _arrow(ui, Vector2(box.centerx, box.bottom + 6), Vector2(0, 1))
-    elif box.left >= board.right:
+    elif box.left >= board.right and box.top > _TOP_BAR:
         _arrow(ui, Vector2(box.left - 10, box.centery), Vector2(-1, 0))
     elif box.top > board.top:
         _arrow(ui, Vector2(box.centerx, box.top - 6), Vector2(0, -1))

@@ -69,7 +69,8 @@ def _use(beat: Use, reached: bool, control: Control) -> Prompt:
     label = beat.feature.title()
     if reached:
         return Prompt(beat.then, f"Click {label} again, to put it away.", (Widget((label,)),))
-    return Prompt(beat.say, f"Click {label}, or press {key_of(beat.feature)}.", (Widget((label,)),))
+    where = " in the top bar" if beat.feature == "hint" else ""
+    return Prompt(beat.say, f"Click {label}{where}, or press {key_of(beat.feature)}.", (Widget((label,)),))
 
 
 def _deed(deed: Deed, verb: str, control: Control, tool: Tool[Any]) -> tuple[str, *tuple[Mark, ...]]:

@@ -88,6 +88,7 @@ class Rulebook(Dialog):
         self.entry = Entry(placeholder="Type to search")
         self.found: list[Rule] = []
         self._list = Scroll()
+        self._reveals = 0  # frames in which to scroll to the rule: a pane learns its height by drawing
         viewer = getattr(app.screen, "viewer", None)
         self.book: str = viewer.ruleset.id if viewer and viewer.ruleset.id in self.books else next(iter(self.books))
         self._open(rule or self._listed[0])
@@ -139,7 +140,7 @@ class Rulebook(Dialog):
 
     def _open(self, rule: Rule) -> None:
         self.rule, self.scroll.offset = rule, 0
-        self._reveals = 2  # frames: a pane learns its height by drawing
+        self._reveals = 2
         if not self._searching:
             self.book = self._homes[rule.id].book
 
