@@ -83,6 +83,7 @@ class Fields:
     def rings(self) -> list[Ring]:
         """In table units."""
         height, rings, shapes = self.battery.height, list[Ring](), list[tuple[BaseGeometry, int, bool]]()
+        sheltered: dict[object, list[BaseGeometry]] = {}  # weapons often share a pivot
         for number, (zone, obstacles) in enumerate(self.battery.firing):
             if self.hurried and not zone.minimum and _is_round(zone, zone.long):
                 rim = _rims(zone, zone.long)[0]
@@ -100,7 +101,10 @@ class Fields:
                     shapes.append((obstacle.shadow(zone.pivot, zone.height, height, span), number, True))
             rings += [(ring, number, True, False) for ring in _swept(zone, plain, height)]
             for guarded, walls in screens.items():
-                shapes += [(shadow, number, True) for shadow in _within(guarded, list(_swept(zone, walls, height)))]
+                key = zone.pivot, zone.height, *(wall.id for wall in walls)
+                if key not in sheltered:
+                    sheltered[key] = _within(guarded, list(_swept(zone, walls, height)))
+                shapes += [(shadow, number, True) for shadow in sheltered[key]]
         cut = _rings([shape for shape, _, _ in shapes]) if shapes else ()
         return rings + [(ring, *shapes[owner][1:], hole) for ring, owner, hole in cut]
 
