@@ -18,7 +18,7 @@ from game.engine.views import Forecast
 from game.geometry.plane import Point
 from game.ui.app import App
 from game.ui.battle.screen import BattleScreen
-from game.ui.screens.picker import usual_bot
+from game.ui.newbattle.picker import usual_bot
 from game.ui.table.screen import TableScreen
 
 FOLDER = Path(__file__).resolve().parents[1] / "docs" / "images"

@@ -13,18 +13,19 @@ from game.content.errors import ContentError
 from game.coverage import FreeTable
 from game.engine.setup import Setup
 from game.geometry.plane import Point, distance
-from game.ui import bindings, lengths
+from game.ui import lengths
 from game.ui.faults import describe
-from game.ui.focus import Focus
-from game.ui.key_pointer import KeyPointer
+from game.ui.input import bindings
+from game.ui.input.focus import Focus
+from game.ui.input.key_pointer import KeyPointer
+from game.ui.input.shortcuts import MOUSE, Shortcuts
+from game.ui.kit.dialogs import Choice, Message
 from game.ui.kit.painter import Hotspot, Painter
 from game.ui.kit.widgets import toast, tooltip
 from game.ui.layer import Layer
-from game.ui.screens.dialogs import Choice, Message
-from game.ui.screens.menu import Menu
-from game.ui.screens.rulebook import RuleCard
+from game.ui.menus.menu import Menu
+from game.ui.menus.rulebook import RuleCard
 from game.ui.settings import SMALLEST_WINDOW, SPEEDS, Preferences, Settings
-from game.ui.shortcuts import MOUSE, Shortcuts
 from game.ui.sound.speaker import Speaker
 from game.ui.theme import BACKDROP
 from game.ui.window import open_window, set_mode
@@ -106,7 +107,7 @@ class App:
         self.ui.inputs += 1
 
     def open_settings(self) -> None:
-        from game.ui.screens.settings import SettingsDialog
+        from game.ui.menus.settings import SettingsDialog
 
         if not any(isinstance(dialog, SettingsDialog) for dialog in self.dialogs):
             self.open(SettingsDialog(self))
@@ -150,7 +151,7 @@ class App:
 
     def play(self, game: Game, players: tuple[str, str] | None = None) -> None:
         from game.ui.battle.screen import BattleScreen
-        from game.ui.screens.picker import usual_bot
+        from game.ui.newbattle.picker import usual_bot
 
         players = players or game.players or (HUMAN, usual_bot(game.battle.ruleset))
         catalog.check_players(game.battle.ruleset, players)

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import pygame
 
-from game.ui.bindings import Scope
+from game.ui.input.bindings import Scope
 from game.ui.kit.painter import Painter
 
 if TYPE_CHECKING:

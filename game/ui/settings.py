@@ -16,7 +16,7 @@ from game.content.schemas import convert
 from game.content.spelling import respelt
 from game.content.text import write_atomically
 from game.engine.setup import Record
-from game.ui.bindings import BindingError, Bindings
+from game.ui.input.bindings import BindingError, Bindings
 from game.ui.lengths import Units
 
 SETTINGS_VERSION = 1

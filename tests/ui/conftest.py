@@ -4,7 +4,8 @@ from game import catalog
 from game.catalog import Game
 from game.engine.battle import Battle
 from game.engine.turns import EachOnce, Phase, Turns
-from game.ui import bindings, lengths
+from game.ui import lengths
+from game.ui.input import bindings
 from tests import toy
 from tests.toy.ruleset import Toy
 from tests.ui.player import Player

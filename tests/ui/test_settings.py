@@ -7,7 +7,7 @@ import pytest
 from game import catalog
 from game.cli.checking import describe
 from game.content.errors import ContentError
-from game.ui.bindings import key_of
+from game.ui.input.bindings import key_of
 from game.ui.kit.painter import SMALLEST, scale_for
 from game.ui.settings import Preferences, Settings
 from game.ui.window import window_size

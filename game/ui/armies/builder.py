@@ -17,13 +17,13 @@ from game.ui.armies.catalogue import Catalogue
 from game.ui.armies.designer import Designer
 from game.ui.armies.poses import Poses
 from game.ui.battle.sheets import draw_card
+from game.ui.kit.dialogs import Choice, Message
 from game.ui.kit.forms import CONTROL, Form, Item, segments, stroke
 from game.ui.kit.painter import Action, Painter
 from game.ui.kit.type import QUIET, SMALL, STRONG, Style
 from game.ui.kit.widgets import Column, Scroll, button, meter, plate
 from game.ui.layer import Layer, commanded
-from game.ui.screens.dialogs import Choice, Message
-from game.ui.screens.picker import Picker
+from game.ui.newbattle.picker import Picker
 
 if TYPE_CHECKING:
     from game.ui.app import App

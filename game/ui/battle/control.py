@@ -17,7 +17,7 @@ from game.ui.battle.option_tools import AllocateTool, ChooseTool, SelectTool, op
 from game.ui.battle.playback import Playback
 from game.ui.battle.session import Session
 from game.ui.battle.tools import Tool
-from game.ui.screens.dialogs import Choice, Message
+from game.ui.kit.dialogs import Choice, Message
 
 if TYPE_CHECKING:
     from game.ui.app import App

@@ -9,9 +9,9 @@ import pygame
 from game.geometry.plane import Point, distance
 from game.ui.battle.control import Control
 from game.ui.battle.tools import Pointer, Tool
-from game.ui.battle.viewer import Viewer
 from game.ui.board.renderer import piece_at
 from game.ui.coverage.toolbox import Toolbox
+from game.ui.viewing.viewer import Viewer
 
 _SLACK = 6  # layout units that a click may wander before it is a drag
 

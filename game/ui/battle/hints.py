@@ -9,7 +9,7 @@ from game.engine.battle import Battle
 from game.slices import Job
 from game.ui.battle.cards import advice_card
 from game.ui.battle.tools import Tool
-from game.ui.bindings import key_of
+from game.ui.input.bindings import key_of
 from game.ui.kit.painter import Action, Painter
 from game.ui.kit.type import BODY, STRONG
 from game.ui.theme import REASON

@@ -5,11 +5,11 @@ from functools import partial
 from game.engine.components import Clock
 from game.ui.battle.control import Control
 from game.ui.faults import describe
+from game.ui.kit.dialogs import Choice, ListMenu, Message
 from game.ui.kit.painter import Action
 from game.ui.layer import Layer
-from game.ui.screens.dialogs import Choice, ListMenu, Message
-from game.ui.screens.rulebook import Rulebook
-from game.ui.screens.saves import LoadDialog, SaveDialog
+from game.ui.menus.rulebook import Rulebook
+from game.ui.menus.saves import LoadDialog, SaveDialog
 
 
 def save_dialog(control: Control) -> Layer:

@@ -18,11 +18,11 @@ from game.ui.battle.control import Control
 from game.ui.battle.option_tools import AllocateTool, ChooseTool, SelectTool
 from game.ui.battle.tools import Pointer, Tool
 from game.ui.battle.tray import shelves
-from game.ui.battle.viewer import Viewer
-from game.ui.bindings import PICKS, WAYS, key_of, keys_of, shifted
-from game.ui.focus import draw_ring
-from game.ui.key_pointer import Held, draw_cross
+from game.ui.input.bindings import PICKS, WAYS, key_of, keys_of, shifted
+from game.ui.input.focus import draw_ring
+from game.ui.input.key_pointer import Held, draw_cross
 from game.ui.kit.painter import Painter
+from game.ui.viewing.viewer import Viewer
 
 T = TypeVar("T")
 _STEP, _FINE_STEP, _STEPS_A_SECOND = 1, 0.1, 14  # inches

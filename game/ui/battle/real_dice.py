@@ -11,7 +11,7 @@ from game.dice.rolls import Direction, Faces, Roll
 from game.engine.events import Die, wanted
 from game.geometry.plane import bearing, step
 from game.ui.battle.control import Control
-from game.ui.bindings import action_of, key_of
+from game.ui.input.bindings import action_of, key_of
 from game.ui.kit.dice import die_width, draw_die
 from game.ui.kit.painter import Painter
 from game.ui.kit.type import CAPTION, HEADING, SMALL, STRONG

@@ -13,10 +13,10 @@ from game.ui import theme
 from game.ui.battle.bars import verdict
 from game.ui.board.renderer import art
 from game.ui.coach.debrief import Debrief
+from game.ui.kit.dialogs import Choice, Dialog
 from game.ui.kit.painter import Painter
 from game.ui.kit.type import BODY, HEADING, SMALL, STRONG, Style
 from game.ui.kit.widgets import FADED, Column, meter
-from game.ui.screens.dialogs import Choice, Dialog
 
 if TYPE_CHECKING:
     from game.ui.app import App

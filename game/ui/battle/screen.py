@@ -22,17 +22,17 @@ from game.ui.battle.result import Result
 from game.ui.battle.sidebars import Forces, Inspector
 from game.ui.battle.studies import Studies
 from game.ui.battle.tray import Tray
-from game.ui.battle.viewer import Viewer
-from game.ui.bindings import Scope, action_of, key_of, shifted
 from game.ui.board.renderer import Scene, terrain_at
+from game.ui.input.bindings import Scope, action_of, key_of, shifted
 from game.ui.kit.painter import Action, Painter
 from game.ui.kit.panels import Kept
 from game.ui.layer import Layer
+from game.ui.menus.keys import KeyList
+from game.ui.menus.rulebook import Rulebook
 from game.ui.referee.screen import RefereeScreen
-from game.ui.screens.keys import KeyList
-from game.ui.screens.rulebook import Rulebook
 from game.ui.settings import SPEEDS
 from game.ui.sound.soundtrack import Soundtrack
+from game.ui.viewing.viewer import Viewer
 
 if TYPE_CHECKING:
     from game.ui.app import App

@@ -6,7 +6,6 @@ import pygame
 from pygame import FRect
 
 from game.ui.battle.control import Control
-from game.ui.bindings import key_of, with_keys
 from game.ui.board.camera import Camera
 from game.ui.coverage.exports import export_menu
 from game.ui.coverage.fire import Arcs
@@ -14,6 +13,7 @@ from game.ui.coverage.lens import Lens
 from game.ui.coverage.maps import Army, Threat
 from game.ui.coverage.measures import Protractor, Ruler
 from game.ui.coverage.toolbox import Toolbox
+from game.ui.input.bindings import key_of, with_keys
 from game.ui.kit.painter import Action, Painter
 from game.ui.kit.widgets import button
 from game.ui.table.moments import Moments

@@ -14,7 +14,7 @@ from game.engine.decisions import Option, Refusal
 from game.ui.battle.control import Control
 from game.ui.battle.option_tools import AllocateTool, ChooseTool, SelectTool
 from game.ui.battle.tools import Tool
-from game.ui.bindings import PICKS, in_use
+from game.ui.input.bindings import PICKS, in_use
 from game.ui.kit.painter import Action, Painter
 from game.ui.kit.panels import Kept
 from game.ui.kit.type import STRONG, Style

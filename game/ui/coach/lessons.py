@@ -18,14 +18,14 @@ from game.engine.ruleset import RuleSet
 from game.engine.setup import Setup
 from game.engine.walkthrough import Walkthrough
 from game.ui.battle.screen import BattleScreen
-from game.ui.bindings import action_of
 from game.ui.coach.exercises import Exercise, Exercises, complete
 from game.ui.coach.pointers import draw_frame, draw_pointers, locate
 from game.ui.coach.prompts import Mark, Ring
 from game.ui.coach.tutor import ScriptedHints, Tutor
+from game.ui.input.bindings import action_of
+from game.ui.kit.dialogs import Choice, Message
 from game.ui.kit.painter import Painter
-from game.ui.screens.dialogs import Choice, Message
-from game.ui.screens.house_rules import house_note
+from game.ui.menus.house_rules import house_note
 
 if TYPE_CHECKING:
     from game.ui.app import App

@@ -13,7 +13,7 @@ from game.ui.battle.board_tools import PathTool
 from game.ui.battle.control import Control
 from game.ui.battle.tools import Pointer, Tool
 from game.ui.battle.tray import shelves
-from game.ui.bindings import key_of, with_keys
+from game.ui.input.bindings import key_of, with_keys
 
 
 @dataclass(frozen=True)

@@ -17,9 +17,9 @@ from game.ui.battle.control import Control
 from game.ui.battle.guide import Guide
 from game.ui.battle.screen import BattleScreen
 from game.ui.coach.exercises import Exercise, Exercises, complete
+from game.ui.kit.dialogs import Choice, Message
 from game.ui.kit.painter import Painter
 from game.ui.kit.type import BODY
-from game.ui.screens.dialogs import Choice, Message
 from game.ui.theme import GOLD
 
 if TYPE_CHECKING:

@@ -17,13 +17,13 @@ from game.ui.battle.cards import Button, advice_card
 from game.ui.battle.guide import Guide
 from game.ui.battle.hints import Hints
 from game.ui.battle.tools import Tool
-from game.ui.bindings import key_of, with_keys
 from game.ui.coach.pointers import POINTER
 from game.ui.coach.prompts import NEXT, Prompt, Widget, prompt_for
 from game.ui.coverage.maps import Threat
+from game.ui.input.bindings import key_of, with_keys
 from game.ui.kit.painter import Action, Painter
 from game.ui.kit.type import Style
-from game.ui.screens.rulebook import RuleCard
+from game.ui.menus.rulebook import RuleCard
 
 if TYPE_CHECKING:
     from game.ui.battle.control import Control

@@ -15,8 +15,8 @@ from game.ui.board.scene import scene_of
 from game.ui.coverage.blasts import Templates
 from game.ui.coverage.fire import Arcs
 from game.ui.coverage.toolbox import Toolbox
-from game.ui.screens.dialogs import Choice, ListMenu, Message
-from game.ui.screens.saves import NameDialog
+from game.ui.kit.dialogs import Choice, ListMenu, Message
+from game.ui.menus.saves import NameDialog
 
 if TYPE_CHECKING:
     from game.ui.app import App

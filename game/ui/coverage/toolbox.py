@@ -15,7 +15,6 @@ from game.engine.ruleset import RuleSet
 from game.engine.world import World
 from game.geometry.plane import Point
 from game.ui.battle.tools import Pointer
-from game.ui.bindings import PICKS, action_of, key_of, shifted
 from game.ui.board.scene import Scene
 from game.ui.coverage.blasts import Scatter, Templates
 from game.ui.coverage.controls import LABEL, icon_button
@@ -26,6 +25,7 @@ from game.ui.coverage.lens import Lens, Study
 from game.ui.coverage.maps import Army, HeatLens, Threat
 from game.ui.coverage.measures import Protractor, Ruler
 from game.ui.coverage.odds import Odds
+from game.ui.input.bindings import PICKS, action_of, key_of, shifted
 from game.ui.kit.painter import Painter
 from game.ui.kit.type import HEADING, QUIET, SMALL, Style
 from game.ui.kit.widgets import Column, Scroll, plate, toggle

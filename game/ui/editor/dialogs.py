@@ -11,11 +11,11 @@ from game import catalog
 from game.drafts import shelf
 from game.engine.setup import Setup
 from game.ui import lengths
+from game.ui.kit.dialogs import Choice, Dialog, Message
 from game.ui.kit.forms import Item, segments
 from game.ui.kit.painter import Painter
 from game.ui.kit.type import SMALL
 from game.ui.kit.widgets import Column, button
-from game.ui.screens.dialogs import Choice, Dialog, Message
 from game.ui.table.dialogs import list_entry
 from game.ui.theme import DANGER
 

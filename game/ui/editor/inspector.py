@@ -13,8 +13,8 @@ from game.engine.recruiting import carrier_of
 from game.engine.setup import Feature
 from game.geometry.plane import turn
 from game.ui.battle.sheets import draw_card
-from game.ui.bindings import key_of, with_keys
 from game.ui.editor.fields import SHARE, buttons, term_row, text_row, thing_row
+from game.ui.input.bindings import key_of, with_keys
 from game.ui.kit.forms import Form, Item, labelled
 from game.ui.kit.painter import Painter
 from game.ui.kit.type import HEADING, QUIET, SMALL, STRONG, Style

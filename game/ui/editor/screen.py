@@ -14,8 +14,6 @@ from game.drafts import shelf
 from game.drafts.layout import Fault, Layout, Thing
 from game.engine.drafting import DraftError
 from game.slices import Job
-from game.ui.battle.viewer import Viewer
-from game.ui.bindings import action_of, key_of, shifted, with_keys
 from game.ui.coverage.toolbox import turn_of
 from game.ui.editor.board import Board
 from game.ui.editor.dialogs import OpenDraft
@@ -23,15 +21,17 @@ from game.ui.editor.gestures import Gestures
 from game.ui.editor.hand import Hand
 from game.ui.editor.inspector import Inspector
 from game.ui.editor.pages import Pages
+from game.ui.input.bindings import action_of, key_of, shifted, with_keys
+from game.ui.kit.dialogs import Message
 from game.ui.kit.painter import Action, Painter
 from game.ui.kit.panels import Kept
 from game.ui.layer import Keys, Layer
-from game.ui.screens.dialogs import Message
-from game.ui.screens.keys import CAMERA, TURN, KeyList
-from game.ui.screens.picker import usual_bot
-from game.ui.screens.rulebook import Rulebook
+from game.ui.menus.keys import CAMERA, TURN, KeyList
+from game.ui.menus.rulebook import Rulebook
+from game.ui.newbattle.picker import usual_bot
 from game.ui.table.bars import Link, hint_bar, top_bar
 from game.ui.theme import EDGE, PANEL
+from game.ui.viewing.viewer import Viewer
 
 if TYPE_CHECKING:
     from game.ui.app import App

@@ -25,8 +25,8 @@ from game.ui.armies.shelf import open_armies
 from game.ui.editor.screen import edit
 from game.ui.importing.results import ArmyResult, MapResult, made_table
 from game.ui.importing.waiting import Waiting
-from game.ui.screens.dialogs import Choice, Dialog, Message
-from game.ui.screens.house_rules import HouseRulesDialog
+from game.ui.kit.dialogs import Choice, Dialog, Message
+from game.ui.menus.house_rules import HouseRulesDialog
 
 if TYPE_CHECKING:
     from game.ui.app import App

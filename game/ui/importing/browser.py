@@ -14,12 +14,12 @@ from game.content.errors import disk_error
 from game.content.names import plain_text
 from game.importing.imports import SUFFIXES
 from game.ui.importing.arrivals import receive
+from game.ui.kit.dialogs import MARGIN, Choice, Dialog
 from game.ui.kit.forms import Form, check_box
 from game.ui.kit.painter import Painter
 from game.ui.kit.type import BODY, QUIET, SMALL, STRONG
 from game.ui.kit.widgets import Column, Scroll, button, button_width, plate, toggle
 from game.ui.layer import ENTER
-from game.ui.screens.dialogs import MARGIN, Choice, Dialog
 from game.ui.theme import GOLD, MUTED
 
 if TYPE_CHECKING:

@@ -19,12 +19,12 @@ from game.ui.board.picture import levels_of
 from game.ui.board.renderer import thumbnail
 from game.ui.editor.screen import edit
 from game.ui.importing.waiting import Waiting
+from game.ui.kit.dialogs import MARGIN, Choice, Dialog
 from game.ui.kit.forms import Form, Item, labelled
 from game.ui.kit.painter import Painter
 from game.ui.kit.type import BODY, CAPTION, QUIET, SMALL, STRONG, TITLE
 from game.ui.kit.widgets import Column, Scroll
-from game.ui.screens.dialogs import MARGIN, Choice, Dialog
-from game.ui.screens.picker import Picker
+from game.ui.newbattle.picker import Picker
 from game.ui.theme import BACKDROP, EDGE, GOLD, RAISED
 
 if TYPE_CHECKING:

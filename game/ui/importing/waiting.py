@@ -8,10 +8,10 @@ from pygame import FRect
 
 from game.content.errors import ContentError
 from game.slices import Job, Sliced
+from game.ui.kit.dialogs import Choice, Dialog, Message
 from game.ui.kit.painter import Painter
 from game.ui.kit.type import QUIET
 from game.ui.kit.widgets import Column
-from game.ui.screens.dialogs import Choice, Dialog, Message
 from game.ui.theme import EDGE, GOLD
 
 if TYPE_CHECKING:

@@ -17,6 +17,7 @@ from game.lab.experiment import Findings
 from game.lab.simulation import Result
 from game.ui import theme
 from game.ui.board.renderer import thumbnail
+from game.ui.kit.dialogs import Choice, ListMenu, Message
 from game.ui.kit.painter import Painter
 from game.ui.kit.panels import Kept
 from game.ui.kit.type import QUIET, SMALL, STRONG, Style
@@ -26,8 +27,7 @@ from game.ui.lab.picture import write_chart
 from game.ui.lab.report import TALLEST_CHART
 from game.ui.lab.trial import Trial
 from game.ui.layer import ENTER, Layer
-from game.ui.screens.dialogs import Choice, ListMenu, Message
-from game.ui.screens.saves import NameDialog
+from game.ui.menus.saves import NameDialog
 
 if TYPE_CHECKING:
     from game.ui.app import App

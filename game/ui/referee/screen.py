@@ -15,8 +15,7 @@ from game.engine.world import BATTLE
 from game.ui.battle.session import Session
 from game.ui.battle.sheets import draw_card
 from game.ui.battle.tools import Pointer
-from game.ui.battle.viewer import Viewer
-from game.ui.bindings import action_of, key_of, keys_of
+from game.ui.input.bindings import action_of, key_of, keys_of
 from game.ui.kit.forms import Form
 from game.ui.kit.painter import Painter
 from game.ui.kit.type import HEADING, QUIET
@@ -26,6 +25,7 @@ from game.ui.referee.panels import BATTLE_TITLE, draw_forces, draw_settings
 from game.ui.table.bars import Link, hint_bar, top_bar
 from game.ui.table.screen import TableScreen
 from game.ui.theme import EDGE, GOLD, PANEL
+from game.ui.viewing.viewer import Viewer
 
 if TYPE_CHECKING:
     from game.ui.app import App

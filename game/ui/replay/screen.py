@@ -15,15 +15,15 @@ from game.ui import theme
 from game.ui.battle.bars import verdict
 from game.ui.battle.guide import Guide
 from game.ui.battle.screen import BattleScreen
-from game.ui.bindings import action_of, with_keys
 from game.ui.coach.debrief import Debrief
+from game.ui.input.bindings import action_of, with_keys
+from game.ui.kit.dialogs import Choice, ListMenu, Message
 from game.ui.kit.forms import slider, stroke
 from game.ui.kit.painter import Action, Painter
 from game.ui.kit.type import QUIET, Style
 from game.ui.kit.widgets import button, plate
+from game.ui.menus.keys import LOOKING
 from game.ui.replay.reel import Reel
-from game.ui.screens.dialogs import Choice, ListMenu, Message
-from game.ui.screens.keys import LOOKING
 
 if TYPE_CHECKING:
     from game.ui.app import App

@@ -14,14 +14,14 @@ from game.coverage import FreeTable
 from game.engine.setup import SIDE_NAMES, SIDES, Setup
 from game.saves import list_saves
 from game.ui import lengths
-from game.ui.bindings import with_keys
 from game.ui.coverage.controls import named_row, segments
+from game.ui.input.bindings import with_keys
+from game.ui.kit.dialogs import Choice, Dialog
 from game.ui.kit.painter import Action, Painter
 from game.ui.kit.type import QUIET, SMALL, STRONG
 from game.ui.kit.widgets import Column, plate
-from game.ui.screens.dialogs import Choice, Dialog
-from game.ui.screens.picker import usual_bot
-from game.ui.screens.saves import NameDialog, progress
+from game.ui.menus.saves import NameDialog, progress
+from game.ui.newbattle.picker import usual_bot
 
 if TYPE_CHECKING:
     from game.ui.app import App

@@ -14,21 +14,20 @@ from game.engine.overlays import Outline, Overlay
 from game.engine.views import PieceView
 from game.ui.battle.board_marks import draw_terrain_label
 from game.ui.battle.tools import Pointer
-from game.ui.battle.viewer import Viewer
-from game.ui.bindings import action_of, key_of, shifted, with_keys
 from game.ui.board.renderer import Scene, scene_of, terrain_at
 from game.ui.coverage.exports import export_menu
 from game.ui.coverage.fire import Arcs
 from game.ui.coverage.maps import Army, Threat
 from game.ui.coverage.measures import Ruler
 from game.ui.coverage.toolbox import Toolbox, turn_of
+from game.ui.input.bindings import action_of, key_of, shifted, with_keys
+from game.ui.kit.dialogs import Message
 from game.ui.kit.painter import Action, Painter
 from game.ui.kit.panels import Kept
 from game.ui.kit.widgets import Scroll
 from game.ui.layer import Layer
-from game.ui.screens.dialogs import Message
-from game.ui.screens.keys import TABLE_KEYS, KeyList
-from game.ui.screens.rulebook import Rulebook
+from game.ui.menus.keys import TABLE_KEYS, KeyList
+from game.ui.menus.rulebook import Rulebook
 from game.ui.table.bars import Link, draw_grips, hint_bar, moment_bar, top_bar
 from game.ui.table.dialogs import NewTable, OpenTable, SaveTable, StartBattle
 from game.ui.table.gestures import Gestures
@@ -37,6 +36,7 @@ from game.ui.table.moments import Moments
 from game.ui.table.palette import Palette
 from game.ui.table.selection import draw_selection
 from game.ui.theme import EDGE, PANEL
+from game.ui.viewing.viewer import Viewer
 
 if TYPE_CHECKING:
     from game.ui.app import App

@@ -10,10 +10,10 @@ from game.engine.coverage import Knob
 from game.engine.setup import SIDE_NAMES
 from game.engine.views import PieceView
 from game.ui.battle.sheets import draw_card
-from game.ui.bindings import with_keys
 from game.ui.coverage.controls import chooser, named_row, segments, stepper
 from game.ui.coverage.lens import Study
 from game.ui.coverage.toolbox import TURN_STEP
+from game.ui.input.bindings import with_keys
 from game.ui.kit.type import QUIET, Style
 from game.ui.kit.widgets import Column, Scroll, button
 from game.ui.table.hand import Hand

@@ -6,7 +6,7 @@ from game import catalog
 from game.bots.players import decide
 from game.content.armies import ArmyList
 from game.content.errors import ContentError
-from game.ui.screens.picker import Picker
+from game.ui.newbattle.picker import Picker
 from tests.ui.player import Player
 
 

@@ -12,12 +12,12 @@ from game import catalog
 from game.content.chapters import GENERAL, ORIGINS, Chapter, chapters, search
 from game.content.rulebook import Rule, rulebook
 from game.engine.setup import Origin
-from game.ui.focus import PAGES
+from game.ui.input.focus import PAGES
+from game.ui.kit.dialogs import DIALOG_TITLE, MARGIN, Choice, Dialog
 from game.ui.kit.entry import Entry
 from game.ui.kit.painter import Painter, mix
 from game.ui.kit.type import BODY, CAPTION, QUIET, SMALL, STRONG, Style
 from game.ui.kit.widgets import FADED, Column, Scroll, button, toggle
-from game.ui.screens.dialogs import DIALOG_TITLE, MARGIN, Choice, Dialog
 from game.ui.theme import DANGER, EDGE, GOLD, MUTED, PANEL, RAISED, REASON, SHIELD, TEXT, Colour
 
 if TYPE_CHECKING:

@@ -5,8 +5,8 @@ import pygame
 import pytest
 
 import game.ui
-from game.ui import bindings
-from game.ui.bindings import COMMANDS, Bindings, chord_of, spelled
+from game.ui.input import bindings
+from game.ui.input.bindings import COMMANDS, Bindings, chord_of, spelled
 from game.ui.settings import Preferences
 from tests.ui.player import Player
 

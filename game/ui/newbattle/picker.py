@@ -19,15 +19,15 @@ from game.engine.setup import SIDE_NAMES, SIDES, Scenario, Setup, Switch
 from game.engine.views import Card
 from game.slices import Job
 from game.ui import lengths, theme
-from game.ui.armies.matchup import Matchup, matched
 from game.ui.board.renderer import thumbnail
+from game.ui.kit.dialogs import Message
 from game.ui.kit.forms import CONTROL, Form, Item, check_box
 from game.ui.kit.painter import Painter, mix
 from game.ui.kit.type import BODY, HEADING, QUIET, SMALL, STRONG, TITLE, Style
 from game.ui.kit.widgets import Column, Scroll, button, plate, slider_switch, toggle
 from game.ui.layer import ENTER, Layer
-from game.ui.screens.dialogs import Message
-from game.ui.screens.house_rules import HouseRulesDialog, house_note
+from game.ui.menus.house_rules import HouseRulesDialog, house_note
+from game.ui.newbattle.matchup import Matchup, matched
 
 if TYPE_CHECKING:
     from game.ui.app import App

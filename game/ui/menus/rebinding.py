@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 import pygame
 from pygame import FRect
 
-from game.ui.bindings import COMMANDS, MOST_KEYS, Command, chord_of, in_use, unfit
+from game.ui.input.bindings import COMMANDS, MOST_KEYS, Command, chord_of, in_use, unfit
+from game.ui.kit.dialogs import Choice, Dialog, Message
 from game.ui.kit.painter import Painter
 from game.ui.kit.type import BODY, SMALL, Style
 from game.ui.kit.widgets import FADED, Column, plate
-from game.ui.screens.dialogs import Choice, Dialog, Message
 from game.ui.theme import DANGER, GOLD, TEXT
 
 if TYPE_CHECKING:

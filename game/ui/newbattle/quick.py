@@ -25,7 +25,7 @@ from game.ui.kit.painter import Painter
 from game.ui.kit.type import QUIET, SMALL, STRONG, TITLE, Style
 from game.ui.kit.widgets import Column, Scroll, button, toggle
 from game.ui.layer import ENTER, Layer
-from game.ui.screens.picker import usual_bot
+from game.ui.newbattle.picker import usual_bot
 
 if TYPE_CHECKING:
     from game.ui.app import App

@@ -11,10 +11,10 @@ from game.content.folders import house_rules_dir
 from game.content.house import forget_house_files
 from game.content.names import plain_text
 from game.engine.setup import Setup
+from game.ui.kit.dialogs import Choice, Dialog
 from game.ui.kit.painter import Action, Painter
 from game.ui.kit.type import BODY, QUIET, STRONG
 from game.ui.kit.widgets import Column
-from game.ui.screens.dialogs import Choice, Dialog
 from game.ui.theme import DANGER, GOLD
 
 if TYPE_CHECKING:

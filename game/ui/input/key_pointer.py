@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import pygame
 from pygame import FRect, Vector2
 
-from game.ui.bindings import chord_of, shifted
+from game.ui.input.bindings import chord_of, shifted
 from game.ui.kit.painter import Painter
 from game.ui.kit.widgets import toast
 from game.ui.layer import ARROWS, ENTER

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import pygame
 
-from game.ui.bindings import action_of
+from game.ui.input.bindings import action_of
 
 if TYPE_CHECKING:
     from game.ui.app import App
@@ -51,7 +51,7 @@ class Shortcuts:
         return True
 
     def _flip_keys(self) -> None:
-        from game.ui.screens.keys import KeyList
+        from game.ui.menus.keys import KeyList
 
         if isinstance(self.app.top, KeyList):
             self.app.close(self.app.top)

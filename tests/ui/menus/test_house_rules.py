@@ -2,7 +2,7 @@ import pygame
 
 from game.content.folders import house_rules_dir
 from game.ui.board.sprites import art
-from game.ui.screens.dialogs import Message
+from game.ui.kit.dialogs import Message
 from tests.ui.player import Player
 
 

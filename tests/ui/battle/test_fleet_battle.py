@@ -3,7 +3,7 @@
 import pygame
 
 from game.engine.components import Name
-from tests.ui.test_whole_battles import start
+from tests.ui.battle.test_whole_battles import start
 
 
 def test_pointing_at_an_order_shows_its_cost_but_never_hides_a_plotted_course(monkeypatch):

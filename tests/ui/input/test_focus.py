@@ -4,7 +4,7 @@ import pygame
 import pytest
 
 from game.engine.components import Placement
-from game.ui.bindings import COMMANDS
+from game.ui.input.bindings import COMMANDS
 from game.ui.kit.widgets import Scroll, button
 from game.ui.layer import Layer
 from tests.ui.player import Player

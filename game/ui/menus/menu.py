@@ -9,16 +9,16 @@ from pygame import FRect
 
 from game import catalog
 from game.saves import latest_autosave
-from game.ui.bindings import key_of
 from game.ui.board.renderer import art
+from game.ui.input.bindings import key_of
 from game.ui.kit.painter import Action, Painter, mix
 from game.ui.kit.type import CAPTION, SMALL, Style
 from game.ui.kit.widgets import FADED, Column
 from game.ui.layer import ENTER, Layer
-from game.ui.screens.backdrop import backdrop
-from game.ui.screens.house_rules import HouseRulesDialog, fault_note
-from game.ui.screens.rulebook import Rulebook
-from game.ui.screens.saves import LoadDialog, progress
+from game.ui.menus.backdrop import backdrop
+from game.ui.menus.house_rules import HouseRulesDialog, fault_note
+from game.ui.menus.rulebook import Rulebook
+from game.ui.menus.saves import LoadDialog, progress
 from game.ui.theme import BACKDROP, DANGER, EDGE, GOLD, MUTED, PANEL, RAISED, TEXT
 
 if TYPE_CHECKING:
@@ -74,12 +74,12 @@ class Menu(Layer):
         open_armies(self.app)
 
     def _picker(self) -> None:
-        from game.ui.screens.picker import Picker
+        from game.ui.newbattle.picker import Picker
 
         self.app.show(Picker(self.app))
 
     def _quick_battle(self) -> None:
-        from game.ui.screens.quick import QuickBattle
+        from game.ui.newbattle.quick import QuickBattle
 
         self.app.show(QuickBattle(self.app))
 

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any
 
 from pygame import FRect
 
-from game.ui.bindings import key_of
+from game.ui.input.bindings import key_of
+from game.ui.kit.dialogs import Choice, Dialog, Message
 from game.ui.kit.forms import Item, labelled, segments, slider
 from game.ui.kit.painter import Painter
 from game.ui.kit.type import SMALL
 from game.ui.kit.widgets import Column, slider_switch
-from game.ui.screens.dialogs import Choice, Dialog, Message
-from game.ui.screens.rebinding import Rebinding
+from game.ui.menus.rebinding import Rebinding
 from game.ui.settings import SPEEDS, defaults
 
 if TYPE_CHECKING:

@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING
 
 from pygame import FRect
 
-from game.ui.bindings import PICKS, WAYS, with_keys
+from game.ui.input.bindings import PICKS, WAYS, with_keys
+from game.ui.kit.dialogs import Choice, Dialog
 from game.ui.kit.painter import Painter
 from game.ui.kit.type import Style
 from game.ui.kit.widgets import Column
 from game.ui.layer import Keys
-from game.ui.screens.dialogs import Choice, Dialog
-from game.ui.screens.rebinding import Rebinding
+from game.ui.menus.rebinding import Rebinding
 from game.ui.theme import GOLD
 
 if TYPE_CHECKING:

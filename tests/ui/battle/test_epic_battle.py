@@ -11,8 +11,8 @@ from game.rules.epic.units import base, gap
 from game.ui.battle.bars import verdict
 from tests.rules.epic.staging import file_of
 from tests.rules.epic.table import Table
+from tests.ui.battle.test_whole_battles import start
 from tests.ui.player import Player
-from tests.ui.test_whole_battles import start
 
 
 def test_a_whole_battle(monkeypatch):

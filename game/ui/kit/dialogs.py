@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import pygame
 from pygame import FRect
 
-from game.ui.focus import PAGES, turn_page
+from game.ui.input.focus import PAGES, turn_page
 from game.ui.kit.painter import Action, Painter
 from game.ui.kit.type import Style
 from game.ui.kit.widgets import Column, Scroll, button, button_width

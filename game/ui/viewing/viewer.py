@@ -11,10 +11,10 @@ from game.engine.setup import Setup
 from game.engine.world import World
 from game.geometry.plane import Point
 from game.ui import lengths
-from game.ui.bindings import WAYS
 from game.ui.board.camera import Camera
 from game.ui.board.fields import Battery, Fields
 from game.ui.board.renderer import BoardRenderer, Scene
+from game.ui.input.bindings import WAYS
 from game.ui.kit.painter import Painter
 
 TOGGLES = {"arcs": "Arc and sight", "scatter": "Scatter"}

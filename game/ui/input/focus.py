@@ -9,7 +9,7 @@ import pygame
 from pygame import FRect
 
 from game.geometry.plane import Point, distance
-from game.ui.bindings import action_of, chord_of, shifted
+from game.ui.input.bindings import action_of, chord_of, shifted
 from game.ui.kit.painter import Hotspot, Painter
 from game.ui.kit.widgets import SCROLL_BAR, WHEEL_STEP
 from game.ui.layer import ARROWS, ENTER, Layer

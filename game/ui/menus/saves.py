@@ -14,12 +14,12 @@ from game import catalog
 from game.engine.battle import Battle
 from game.saves import Players, SaveInfo, autosaves, list_saves, saves_dir, write_save
 from game.ui import lengths
-from game.ui.bindings import key_of
+from game.ui.input.bindings import key_of
+from game.ui.kit.dialogs import Choice, Dialog, Message
 from game.ui.kit.entry import Entry
 from game.ui.kit.painter import Painter
 from game.ui.kit.type import QUIET, SMALL, STRONG
 from game.ui.kit.widgets import Column, button, plate
-from game.ui.screens.dialogs import Choice, Dialog, Message
 from game.ui.theme import GOLD
 
 if TYPE_CHECKING:

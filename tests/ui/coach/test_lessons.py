@@ -8,9 +8,9 @@ import pytest
 from game import catalog
 from game.bots.players import HUMAN
 from game.engine.lessons import Do, Probe, Use
-from game.ui import bindings
 from game.ui.coach.lessons import LessonScreen, start_lesson
-from game.ui.screens.rulebook import RuleCard
+from game.ui.input import bindings
+from game.ui.menus.rulebook import RuleCard
 from tests.ui.player import Player
 
 RULESETS = ("titans", "epic", "siege", "fleet")
