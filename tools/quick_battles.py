@@ -6,7 +6,7 @@ import time
 import traceback
 
 from game import catalog
-from game.bots.players import decide
+from game.bots.players import USUAL_BOT, decide
 from game.content.forces import cost
 from game.drafts.quick import quick_battle
 from game.slices import finished
@@ -17,7 +17,7 @@ def main() -> int:
     parser.add_argument("rulesets", nargs="*", default=list(catalog.rulesets()))
     parser.add_argument("--seeds", type=int, default=24, help="how many battles to make in each rule set")
     parser.add_argument("--fight", type=int, default=4, help="how many of those to fight")
-    parser.add_argument("--bot", default="normal")
+    parser.add_argument("--bot", default=USUAL_BOT)
     options, failures = parser.parse_args(), 0
     for name in options.rulesets:
         ruleset, seconds, spent, fought = catalog.rulesets()[name], [], [], 0

@@ -15,7 +15,7 @@ from game.slices import Sliced, finished
 
 HUMAN = "human"
 RANDOM = "random"
-USUAL = "normal"
+USUAL_BOT = "normal"
 
 
 class Thought(Struct, frozen=True):

@@ -1,6 +1,6 @@
 """Playing a puzzle: by a person in the window, or by a bot."""
 
-from game.bots.players import USUAL, decide
+from game.bots.players import USUAL_BOT, decide
 from game.content.documents import Document
 from game.content.paths import assets_dir
 from game.content.profiles import read_profiles
@@ -52,5 +52,5 @@ class Attempt:
 def solves(ruleset: RuleSet, puzzle: Puzzle, level: str, seed: int = 0) -> bool:
     attempt = Attempt(ruleset, puzzle, seed)
     while attempt.solved is None and (decision := attempt.battle.decision):
-        attempt.answer(decide(attempt.battle, level if decision.player == SOLVER else USUAL))
+        attempt.answer(decide(attempt.battle, level if decision.player == SOLVER else USUAL_BOT))
     return bool(attempt.solved)

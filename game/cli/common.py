@@ -14,8 +14,6 @@ from game.content.names import plain_lines, word
 from game.engine.setup import Setup
 from game.saves import Game
 
-USUAL_BOT = "normal"
-
 Source = Annotated[str, typer.Argument(metavar="BATTLE", help="A shipped scenario's id, a scenario file or a save.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else.")]
 Army = Annotated[str | None, typer.Option(metavar="ARMY", help="An army file, or a stored army's name, for this side.")]

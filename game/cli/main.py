@@ -12,9 +12,9 @@ from typing import Annotated
 import typer
 
 from game import catalog
-from game.bots.players import HUMAN
+from game.bots.players import HUMAN, USUAL_BOT
 from game.cli import arguments, checking, printing, reports
-from game.cli.common import USUAL_BOT, Army, Json, Source, mention_house_rules, mention_resuming, warn, with_armies
+from game.cli.common import Army, Json, Source, mention_house_rules, mention_resuming, warn, with_armies
 from game.cli.importing import import_file
 from game.cli.simulate import simulate
 from game.content.errors import ContentError, unknown

@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from game import catalog
-from game.bots.players import HUMAN, USUAL
+from game.bots.players import HUMAN, USUAL_BOT
 from game.cli import arguments, reports
 from game.cli.common import Army, Json, Source, mention_resuming, warn, with_armies
 from game.content.errors import ContentError
@@ -87,7 +87,7 @@ def simulate(
 def _bots_of(loaded: Setup | Game) -> Players:
     """A save's own bots, so that it ends as it would have, with the usual one in any human's seat."""
     saved = loaded.players if isinstance(loaded, Game) else None
-    first, second = (USUAL if player == HUMAN else player for player in saved or (HUMAN, HUMAN))
+    first, second = (USUAL_BOT if player == HUMAN else player for player in saved or (HUMAN, HUMAN))
     return first, second
 
 

@@ -1,7 +1,7 @@
 """Heat maps of a whole army's fire: how many weapons bear on each spot, or the damage to expect there."""
 
 import math
-from collections.abc import Generator, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -20,6 +20,7 @@ from game.engine.world import World
 from game.geometry.grids import SPOT, Floats, Grid, Truths, blockers, gaps, inside, may_shoot
 from game.geometry.plane import TOLERANCE, Point
 from game.geometry.sight import Obstacle
+from game.slices import Sliced
 
 _GUNS_A_RESULT = 40
 _SAMPLES = 600
@@ -132,7 +133,7 @@ class _Survey:
         if self.stage:
             stage.drop(piece, Placement)
 
-    def _of_guns(self, guns: Sequence[Gun], state: Hashable) -> Generator[None, None, Floats]:
+    def _of_guns(self, guns: Sequence[Gun], state: Hashable) -> Sliced[Floats]:
         by_mount: dict[str, Floats] = {}
         for gun in guns:
             zone = gun.zone
@@ -143,7 +144,7 @@ class _Survey:
             np.maximum(values, (yield from self.worth(gun, state, allowed, xs, ys)), out=values)
         return sum(by_mount.values(), self.grid.zeros())
 
-    def worth(self, gun: Gun, state: Hashable, allowed: Truths, xs: Floats, ys: Floats) -> Generator[None, None, Any]:
+    def worth(self, gun: Gun, state: Hashable, allowed: Truths, xs: Floats, ys: Floats) -> Sliced[Any]:
         yield None
         return allowed
 
@@ -167,7 +168,7 @@ class _DamageSurvey(_Survey):
         self._by_kind: dict[Hashable, float] = {}
         self._by_attack: dict[Hashable, float] = {}
 
-    def worth(self, gun: Gun, state: Hashable, allowed: Truths, xs: Floats, ys: Floats) -> Generator[None, None, Any]:
+    def worth(self, gun: Gun, state: Hashable, allowed: Truths, xs: Floats, ys: Floats) -> Sliced[Any]:
         values, xs, ys = np.zeros(allowed.shape), xs[allowed], ys[allowed]
         yield None
         self.field.set(self.target, Placement((0, 0), self.facing))
@@ -197,7 +198,7 @@ class _DamageSurvey(_Survey):
     def _terrain_obstacles(self, gun: Gun) -> Sequence[Obstacle]:
         return [it for it in self.ruleset.coverage.obstacles(self.field, gun.piece) if it.id != self.target]
 
-    def _mean_damage(self, gun: Gun, xs: Floats, ys: Floats) -> Generator[None, None, float]:
+    def _mean_damage(self, gun: Gun, xs: Floats, ys: Floats) -> Sliced[float]:
         # The rules may refuse one spot for a reason that its kind does not share, such as touching the firer.
         for index in dict.fromkeys(len(xs) * part // 4 for part in (2, 1, 3)):
             self.field.set(self.target, Placement((float(xs[index]), float(ys[index])), self.facing))
@@ -210,7 +211,7 @@ class _DamageSurvey(_Survey):
                 return self._by_attack[attack.key]
         return 0
 
-    def _settle(self, attack: Attack) -> Generator[None, None, float]:
+    def _settle(self, attack: Attack) -> Sliced[float]:
         def damage(state: Hashable) -> float:
             harm = attack.harm(state).get(self.target)
             return harm.damage + harm.soaked if harm else 0

@@ -1,7 +1,7 @@
 """A volley's odds shot by shot, the best order to fire it in, and the best place to aim."""
 
 import random
-from collections.abc import Generator, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from itertools import permutations
 from operator import itemgetter
 from typing import Any
@@ -20,6 +20,7 @@ from game.engine.ruleset import RuleSet
 from game.engine.views import Bar, Chart, Line
 from game.engine.world import World
 from game.geometry.plane import step
+from game.slices import Sliced
 
 Order = tuple[int, ...]  # indexes into the volley's shots as they usually go
 
@@ -213,7 +214,7 @@ class _Ledger:
     def target_loss(self, state: Any) -> float:
         return sum(harm.loss for piece, harm in self.attack.harm(state).items() if piece in self.target)
 
-    def weigh(self, samples: int) -> Generator[None, None, AimOdds]:
+    def weigh(self, samples: int) -> Sliced[AimOdds]:
         attack = self.attack
         odds = yield from settle(attack.start, [shot.fire for shot in attack.shots], samples, samples)
         enemy = own = risk = 0.0
@@ -224,7 +225,7 @@ class _Ledger:
             own, risk = own + chance * lost, risk + chance * (lost > 0)
         return AimOdds(self.aim, self.name, enemy, own, risk)
 
-    def report(self, odds: Odds[Any], order: Order) -> Generator[None, None, VolleyOdds]:
+    def report(self, odds: Odds[Any], order: Order) -> Sliced[VolleyOdds]:
         stages = []
         for index, states in zip(order, odds.stages, strict=True):
             readings: dict[tuple[int, int, float, bool, bool], float] = {}

@@ -3,7 +3,7 @@
 import math
 import random
 from bisect import bisect
-from collections.abc import Callable, Generator, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import accumulate
@@ -12,6 +12,7 @@ from typing import Any, Generic, TypeVar
 from msgspec import Struct
 
 from game.dice.rolls import Roll, Rolls
+from game.slices import Sliced, finished
 
 S = TypeVar("S", bound=Hashable)
 K = TypeVar("K", bound=Hashable)
@@ -86,39 +87,30 @@ def estimate(start: S, steps: Sequence[Step[S]], samples: int = VOLLEY_SAMPLES) 
 
 def work_out(start: S, steps: Sequence[Step[S]], budget: int = BRANCH_BUDGET, samples: int = SAMPLES) -> Odds[S]:
     """Exact odds if they take no more than `budget` branches, and sampled ones otherwise."""
-    return _result(settle(start, steps, budget, samples))
+    return finished(settle(start, steps, budget, samples))
 
 
-def settle(start: S, steps: Sequence[Step[S]], budget: int, samples: int) -> Generator[None, None, Odds[S]]:
+def settle(start: S, steps: Sequence[Step[S]], budget: int, samples: int) -> Sliced[Odds[S]]:
     """`work_out` in slices."""
     return (yield from _enumerate(start, steps, budget)) or (yield from sampling(start, steps, samples))
 
 
 def sampled(start: S, steps: Sequence[Step[S]], samples: int, seed: int = 0) -> Odds[S]:
-    return _result(sampling(start, steps, samples, seed))
+    return finished(sampling(start, steps, samples, seed))
 
 
-def sampling(start: S, steps: Sequence[Step[S]], samples: int, seed: int = 0) -> Generator[None, None, Odds[S]]:
+def sampling(start: S, steps: Sequence[Step[S]], samples: int, seed: int = 0) -> Sliced[Odds[S]]:
     """`sampled` in slices."""
     counts: Counts[S] = tuple({} for _ in steps)
     yield from _sample_many(start, steps, samples, random.Random(seed), counts)
     return _shares(counts, samples, final=True)
 
 
-def endings(rule: Callable[[], Rolls[S]], budget: int = 40_000) -> Generator[None, None, Odds[S]]:
+def endings(rule: Callable[[], Rolls[S]], budget: int = 40_000) -> Sliced[Odds[S]]:
     """The chance of each result of one rule, following a scatter arrow to each of its 360 bearings as well."""
     start: Any = None
     steps: list[Step[S]] = [lambda _: rule()]
     return (yield from _enumerate(start, steps, budget, _every_outcome)) or (yield from sampling(start, steps, SAMPLES))
-
-
-def _result(slices: Generator[None, None, Odds[S]]) -> Odds[S]:
-    try:
-        while True:
-            next(slices)
-    except StopIteration as done:
-        odds: Odds[S] = done.value
-        return odds
 
 
 def _few_outcomes(roll: Roll[Any]) -> Mapping[Any, float] | None:
@@ -131,7 +123,7 @@ def _every_outcome(roll: Roll[Any]) -> Mapping[Any, float] | None:
 
 def _sample_many(
     start: S, steps: Sequence[Step[S]], samples: int, stream: random.Random, counts: Counts[S]
-) -> Generator[None, None, None]:
+) -> Sliced[None]:
     """Add so many volleys to the counts, taking them all through each step together.
 
     A step's endings, laid end to end with their chances as lengths, fill the line from 0 to 1. The volleys take evenly
@@ -205,7 +197,7 @@ def _shares(counts: Counts[S], taken: int, final: bool) -> Odds[S]:
 
 def _enumerate(
     start: S, steps: Sequence[Step[S]], budget: int, outcomes_of: Outcomes = _few_outcomes
-) -> Generator[None, None, Odds[S] | None]:
+) -> Sliced[Odds[S] | None]:
     stages, states = [], {start: 1.0}
     for step in steps:
         # Equal states merge after each step, or the branches would multiply with every shot.

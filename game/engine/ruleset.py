@@ -23,7 +23,7 @@ from game.engine.turns import Turns
 from game.engine.views import Card, PieceView, RosterEntry
 from game.engine.world import BATTLE, World
 from game.geometry.shapes import Shape
-from game.slices import Sliced, finished
+from game.slices import Sliced
 
 # A bot yields between slices of its work, so that the window keeps drawing, and returns its answer. It is given the
 # world but not the battle, so it cannot see the dice, and it keeps nothing between decisions. A sentence that it
@@ -84,13 +84,8 @@ class RuleSet(ABC):
     def muster(self, world: World, side: int, units: Sequence[Any]) -> None:
         """Add these entries of `unit_schema` to a side, as groups and pieces."""
 
-    def deployed(self, setup: Setup, side: int) -> Sequence[Unit]:
-        """The side's units, with a starting place for each that needs one. Their ids are already checked."""
-        units: Sequence[Unit] = finished(self.deploying(setup, side)).setup.scenario.armies[side].units
-        return units
-
     def deploying(self, setup: Setup, side: int) -> Sliced[Fielded]:
-        """As `deployed`, with the army's broken limits, and why any unit found no place."""
+        """A place for each of the side's units that needs one, with its broken limits. Ids are already checked."""
         broken = tuple(self.recruiting.limits(setup, side))
         try:
             fielded = yield from self.recruiting.deploy(setup, side, self.opening)

@@ -10,6 +10,7 @@ from msgspec.structs import fields, replace
 
 from game.dice.streams import side_stream
 from game.engine.components import Footprint, Placement, base_of
+from game.engine.recruiting import carrier_of, with_units
 from game.engine.ruleset import RuleSet
 from game.engine.setup import Setup, Unit
 from game.engine.world import World
@@ -41,7 +42,7 @@ def resized(ruleset: RuleSet, setup: Setup, side: int, points: int, seed: int) -
     stream.shuffle(deck)
     if sum(cost for _, cost in deck) > points:
         kept = _dealt(deck, points) or min(deck, key=lambda card: card[1])[0]
-        return _with_units(setup, side, [unit for unit in units if any(unit is each for each in kept)])
+        return with_units(setup, side, [unit for unit in units if any(unit is each for each in kept)])
     left = points - sum(cost for _, cost in deck)
     deck = [card for card in deck if card[1]]
     while deck:
@@ -76,15 +77,11 @@ def _unlimited(setup: Setup) -> Setup:
     return replace(setup, scenario=replace(setup.scenario, mission=replace(mission, **lifted)))
 
 
-def _carrier(unit: Unit) -> str:
-    return getattr(unit, "aboard", "")
-
-
 def _parties(units: Sequence[Unit]) -> list[Party]:
-    parties = [[unit] for unit in units if not _carrier(unit)]
+    parties = [[unit] for unit in units if not carrier_of(unit)]
     for party in parties:
         for member in party:
-            party += [unit for unit in units if _carrier(unit) == member.name]
+            party += [unit for unit in units if carrier_of(unit) == member.name]
     return list(parties)
 
 
@@ -95,13 +92,7 @@ def _alone(ruleset: RuleSet, setup: Setup, side: int, party: Party) -> World:
 
 
 def _cost(ruleset: RuleSet, setup: Setup, side: int, party: Party) -> int:
-    return army_points(ruleset, _with_units(setup, side, party, alone=True), side)
-
-
-def _with_units(setup: Setup, side: int, units: Sequence[Unit], alone: bool = False) -> Setup:
-    armies = [replace(army, units=()) if alone else army for army in setup.scenario.armies]
-    armies[side] = replace(armies[side], units=tuple(units))
-    return replace(setup, scenario=replace(setup.scenario, armies=tuple(armies)))
+    return army_points(ruleset, with_units(with_units(setup, 1 - side, ()), side, party), side)
 
 
 def _reinforced(ruleset: RuleSet, setup: Setup, side: int, party: Party, stream: Random) -> Setup | None:
@@ -121,12 +112,12 @@ def _reinforced(ruleset: RuleSet, setup: Setup, side: int, party: Party, stream:
             spots = _spots(ruleset, setup, side, [lead.spare(), *riders], stream)
             yield from (replace(lead.spare(), at=at) for at, _ in zip(spots, range(_HEARINGS), strict=False))
 
-    larger = (_with_units(setup, side, (*units, each, *riders)) for each in leads())
+    larger = (with_units(setup, side, (*units, each, *riders)) for each in leads())
     return next((each for each in larger if not list(ruleset.problems(each))), None)
 
 
 def _numbered(unit: Unit, number: int) -> Unit:
-    carried: dict[str, Any] = {"aboard": f"{_carrier(unit)} {number}"} if _carrier(unit) else {}
+    carried: dict[str, Any] = {"aboard": f"{carrier_of(unit)} {number}"} if carrier_of(unit) else {}
     return replace(unit, name=f"{unit.name} {number}", **carried)
 
 

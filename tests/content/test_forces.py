@@ -142,6 +142,7 @@ def test_listed_places_are_kept_only_where_they_suit_the_scenario():
 def test_placing_a_few_units_leaves_the_rest_where_they_stand():
     ruleset, setup = scenario("titans-duel")
     reaver, hound = setup.scenario.armies[0].units
-    placed = ruleset.deployed(with_units(setup, 0, (reaver, replace(hound, at=None))), 0)
+    fielded = finished(ruleset.deploying(with_units(setup, 0, (reaver, replace(hound, at=None))), 0))
+    placed = fielded.setup.scenario.armies[0].units
     assert placed[0] == reaver
     assert problems_of(ruleset, with_units(setup, 0, placed)) == []

@@ -88,10 +88,6 @@ def _stride(world: World) -> None:
     world.set(THEIRS, Motion(Band.COMBAT, 8))
 
 
-def _strode_well(world: World) -> bool:
-    return _has_moved(world, 10) and world.get(OURS, Motion).band == Band.COMBAT and _main_guns_bear(world)
-
-
 def _twist(world: World) -> None:
     _start(world, "movement")
     world.set(OURS, Motion(Band.COMBAT, 10), Moved("walk"), Acted())

@@ -7,7 +7,7 @@ import pygame
 from pygame import FRect
 
 from game import catalog
-from game.bots.players import HUMAN, USUAL, levels
+from game.bots.players import HUMAN, USUAL_BOT, levels
 from game.content.documents import Document
 from game.content.paths import assets_dir
 from game.content.profiles import read_profiles
@@ -64,7 +64,7 @@ def _exercise(app: "App", ruleset: RuleSet, lesson: Lesson) -> Exercise:
 class LessonScreen(BattleScreen):
     def __init__(self, app: "App", walk: Walkthrough) -> None:
         self.tutor = tutor = Tutor(walk, partial(open_lessons, app, walk.lesson.id))
-        super().__init__(app, walk.battle, (HUMAN, USUAL), tutor)
+        super().__init__(app, walk.battle, (HUMAN, USUAL_BOT), tutor)
         tutor.screen = self
         self.control.hints = ScriptedHints(tutor)
         self.pointed: list[FRect] = []  # where the prompt's marks are
@@ -81,7 +81,7 @@ class LessonScreen(BattleScreen):
         self._ended = True
         complete(app, lesson.id)
         setup = catalog.load_setup(lesson.sequel)
-        level = _FIRST_OPPONENT if _FIRST_OPPONENT in levels(battle.ruleset) else USUAL
+        level = _FIRST_OPPONENT if _FIRST_OPPONENT in levels(battle.ruleset) else USUAL_BOT
         words = (
             f"{lesson.ending}\n\nYou are ready for a real battle, with honest dice and a free hand:"
             f" {setup.scenario.title}, against the {level} opponent. Hints and the rulebook are always there."

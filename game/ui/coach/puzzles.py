@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from pygame import FRect
 
 from game import catalog
-from game.bots.players import HUMAN, USUAL
+from game.bots.players import HUMAN, USUAL_BOT
 from game.bots.puzzles import Attempt, puzzle_setup
 from game.engine.answers import Answer
 from game.engine.battle import Battle
@@ -37,7 +37,7 @@ def open_puzzles(app: "App", chosen: str = "") -> None:
 
 def start_puzzle(app: "App", ruleset: RuleSet, puzzle: Puzzle) -> None:
     guide = PuzzleGuide(app, Attempt(ruleset, puzzle, catalog.new_seed()))
-    app.show(BattleScreen(app, guide.battle, (HUMAN, USUAL), guide))
+    app.show(BattleScreen(app, guide.battle, (HUMAN, USUAL_BOT), guide))
 
 
 def _exercise(app: "App", ruleset: RuleSet, puzzle: Puzzle) -> Exercise:

@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from game import catalog
-from game.bots.players import USUAL, levels
+from game.bots.players import USUAL_BOT, levels
 from game.engine.ruleset import RuleSet
 from game.engine.setup import SIDE_NAMES, SIDES, Setup
 from game.lab.experiment import Experiment
@@ -33,7 +33,7 @@ class LabForm:
             Item(index, it.scenario.title, "", rulesets[it.scenario.ruleset].title if index < len(shipped) else "Yours")
             for index, it in enumerate(self._setups)
         ]
-        self.players = [USUAL, USUAL]
+        self.players = [USUAL_BOT, USUAL_BOT]
         self.games, self.seed, self.steps = _USUAL_GAMES, 0, USUAL_STEPS
         self.low = self.high = 0.0
         self.setting: Setting | None = None
@@ -50,7 +50,7 @@ class LabForm:
     def pick(self, index: int) -> None:
         self._index = index
         self.settings = settings_of(self.setup)
-        self.players = [player if player in levels(self.ruleset) else USUAL for player in self.players]
+        self.players = [player if player in levels(self.ruleset) else USUAL_BOT for player in self.players]
         self.vary(self.setting.id if self.setting else "")
 
     def vary(self, setting_id: str) -> None:

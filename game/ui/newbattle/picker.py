@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from pygame import FRect
 
 from game import catalog
-from game.bots.players import HUMAN, levels
+from game.bots.players import HUMAN, USUAL_BOT, levels
 from game.catalog import Game
 from game.content.armies import ArmyList
 from game.content.errors import ContentError
@@ -34,12 +34,11 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _LIST, _OPTIONS, _HEAD, _FOOT, _ROW = 320, 380, 64, 76, 66
-_USUAL_BOT = "normal"
 _SLICE, _CAPTION, _MOST_REFUSALS = 0.01, 30, 6
 
 
 def usual_bot(ruleset: RuleSet) -> str:
-    return _USUAL_BOT if _USUAL_BOT in ruleset.tactics else levels(ruleset)[-1]
+    return USUAL_BOT if USUAL_BOT in ruleset.tactics else levels(ruleset)[-1]
 
 
 def _units(setup: Setup) -> int:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import pygame
 from pygame import FRect
 
-from game.bots.players import HUMAN, USUAL
+from game.bots.players import HUMAN, USUAL_BOT
 from game.catalog import Game
 from game.engine.setup import SIDE_NAMES, SIDES
 from game.geometry.plane import Point
@@ -54,8 +54,8 @@ class ReplayScreen(BattleScreen):
     keys = (("Watching", _KEYS), ("Looking", LOOKING))
 
     def __init__(self, app: "App", game: Game) -> None:
-        super().__init__(app, game.battle, (USUAL, USUAL), _Recording(game.battle))
-        self.players = game.players or (HUMAN, USUAL)
+        super().__init__(app, game.battle, (USUAL_BOT, USUAL_BOT), _Recording(game.battle))
+        self.players = game.players or (HUMAN, USUAL_BOT)
         self.reel = Reel(game.battle, self.control.playback)
 
     @property
@@ -138,7 +138,7 @@ class ReplayScreen(BattleScreen):
 
     def _offer_seats(self) -> None:
         self.reel.playing = False
-        bot = next((player for player in self.players if player != HUMAN), USUAL)
+        bot = next((player for player in self.players if player != HUMAN), USUAL_BOT)
         seats = {f"As {SIDE_NAMES[side]}, against {bot}": (bot, HUMAN) if side else (HUMAN, bot) for side in SIDES}
         seats["Hot-seat"] = HUMAN, HUMAN
         usual_first = sorted(seats.items(), key=lambda seat: seat[1] != self.players)

@@ -18,7 +18,7 @@ from game.rules.epic.terrain import NO_SAVE
 
 SHOOTING, ENGINES, ABILITIES = "epic.base.shooting", "epic.base.war-engines", "epic.base.abilities"
 LOCATION = "epic.damage.allocation"
-CHASSIS, CARAPACE = 0, 1
+CARAPACE = 1  # its place among an Emperor's parts
 ALLOCATION = (0, 0, 1, 1, 2, 3)
 _ALLOCATION_NAMES = tuple(SECTIONS[index] for index in ALLOCATION)
 EXPLODED = "exploded"

@@ -39,7 +39,7 @@ from game.rules.siege.shooting.cover import covered
 from game.rules.siege.shooting.salvos import scatter
 from game.rules.siege.terrain import HEIGHTS
 
-FLYERS, ONGOING = "siege.base.flyers", "siege.forces.ongoing"
+FLYERS = "siege.base.flyers"
 # The Strengths of a Titan's death under the 7" and 10" markers. Under the 5" marker it is always a Destroyer hit.
 DEATH_BLAST = Lookup("Death blast", TITANS, ((4, 2), (8, 4), (8, 4), (10, 5), (10, 5), (10, 5)))
 _BAIL_OUT = 3
