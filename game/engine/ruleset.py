@@ -81,8 +81,8 @@ class RuleSet(ABC):
         return world
 
     @abstractmethod
-    def muster(self, world: World, side: int, units: Sequence[Any]) -> None:
-        """Add these entries of `unit_schema` to a side, as groups and pieces."""
+    def muster(self, world: World, side: int, units: Sequence[Any], /) -> object:
+        """Add these entries of `unit_schema` to a side, as groups and pieces. Its result is not used."""
 
     def deploying(self, setup: Setup, side: int) -> Sliced[Fielded]:
         """A place for each of the side's units that needs one, with its broken limits. Ids are already checked."""
@@ -111,7 +111,7 @@ class RuleSet(ABC):
     def roster(self, world: World, side: int) -> Sequence[RosterEntry]: ...
 
     @abstractmethod
-    def card(self, world: World, group: str) -> Card: ...
+    def card(self, world: World, group: str, /) -> Card: ...
 
     def appraise(self, world: World, decision: Decision[Any], answer: Answer) -> Sliced[float | None]:
         """What the best bot thinks a legal answer is worth to its side, in army points; None if it has no opinion.
@@ -122,5 +122,5 @@ class RuleSet(ABC):
         return None
 
     @abstractmethod
-    def odds(self, profiles: Any, query: OddsQuery) -> OddsReport:
+    def odds(self, profiles: Any, query: OddsQuery, /) -> OddsReport:
         """Raises ValueError, with a message for the player, if the query is wrong."""

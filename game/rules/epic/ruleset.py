@@ -1,17 +1,12 @@
 """The rule set as the engine sees it: the turn, in the rulebook's order, and the way to everything else."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Iterable
 
-from game.engine.answers import Answer
-from game.engine.decisions import Decision
-from game.engine.ruleset import OddsQuery, OddsReport, RuleSet
+from game.engine.ruleset import RuleSet
 from game.engine.setup import Problem, Setup
 from game.engine.turns import Phase, Turns
-from game.engine.views import Card, PieceView, RosterEntry
-from game.engine.world import World
 from game.rules.common.doors import Doors
-from game.rules.epic import odds, sheets, terrain, views
+from game.rules.epic import sheets, terrain, views
 from game.rules.epic.actions import Actions
 from game.rules.epic.activation import Activations
 from game.rules.epic.coverage import EpicCoverage
@@ -21,6 +16,7 @@ from game.rules.epic.end_phase import Criticals, Disengaging, Rallying, Shields
 from game.rules.epic.lesson import LESSON
 from game.rules.epic.movement.moving import Withdrawals
 from game.rules.epic.muster import army_problems, muster, position_problems
+from game.rules.epic.odds import odds
 from game.rules.epic.profiles import Codex, Entry, Mission
 from game.rules.epic.puzzles import PUZZLES
 from game.rules.epic.recruiting import EpicRecruiting
@@ -29,7 +25,6 @@ from game.rules.epic.strategy import Arming, Declarations, StrategyRoll
 from game.rules.epic.tactics import TACTICS
 from game.rules.epic.tactics.appraisal import appraise
 from game.rules.epic.victory import Annihilation, Victory
-from game.slices import Sliced
 
 TURNS = Turns(
     rule="epic.base.turn",
@@ -61,24 +56,12 @@ class Epic(RuleSet):
     tactics = TACTICS
     puzzles = PUZZLES
     lesson = LESSON
-
-    def muster(self, world: World, side: int, units: Sequence[Any]) -> None:
-        muster(world, side, units)
+    muster = staticmethod(muster)
+    pieces = staticmethod(views.pieces)
+    roster = staticmethod(views.roster)
+    card = staticmethod(sheets.card)
+    appraise = staticmethod(appraise)
+    odds = staticmethod(odds)
 
     def problems(self, setup: Setup) -> Iterable[Problem]:
         return list(army_problems(setup)) or position_problems(self.opening(setup))
-
-    def pieces(self, world: World) -> Sequence[PieceView]:
-        return views.pieces(world)
-
-    def roster(self, world: World, side: int) -> Sequence[RosterEntry]:
-        return views.roster(world, side)
-
-    def card(self, world: World, group: str) -> Card:
-        return sheets.card(world, group)
-
-    def appraise(self, world: World, decision: Decision[Any], answer: Answer) -> Sliced[float | None]:
-        return appraise(world, decision, answer)
-
-    def odds(self, profiles: Any, query: OddsQuery) -> OddsReport:
-        return odds.odds(profiles, query)

@@ -1,19 +1,14 @@
 """The rule set as the engine sees it: the turn, in the rulebook's order, and the way to everything else."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from types import MappingProxyType
-from typing import Any
 
-from game.engine.answers import Answer
-from game.engine.decisions import Decision
 from game.engine.overlays import Overlay
-from game.engine.ruleset import OddsQuery, OddsReport, RuleSet
-from game.engine.setup import Problem, Setup
+from game.engine.ruleset import RuleSet
 from game.engine.turns import Phase, Turns
-from game.engine.views import Card, PieceView, RosterEntry
 from game.engine.world import World
 from game.rules.common.initiative import FirstTurn
-from game.rules.fleet import deployment, odds, sheets, ships, views
+from game.rules.fleet import deployment, sheets, ships, views
 from game.rules.fleet.boarding import BoardingActions
 from game.rules.fleet.coverage import FleetCoverage
 from game.rules.fleet.deployment import DEPLOY, ClearTable, Deployment
@@ -21,6 +16,7 @@ from game.rules.fleet.drafting import FleetDrafting
 from game.rules.fleet.lesson import LESSON
 from game.rules.fleet.movement.krakens import Jaws
 from game.rules.fleet.movement.phase import Drift, Momentum, Movement
+from game.rules.fleet.odds import odds
 from game.rules.fleet.orders import Captains, OrdersLapse
 from game.rules.fleet.profiles import Entry, Mission, Register
 from game.rules.fleet.puzzles import PUZZLES
@@ -32,7 +28,6 @@ from game.rules.fleet.tactics import TACTICS
 from game.rules.fleet.tactics.hard import appraise
 from game.rules.fleet.torpedoes import Ordnance
 from game.rules.fleet.victory import FleetGone, LastTurn
-from game.slices import Sliced
 
 RULE = "fleet.turn"
 TURNS = Turns(
@@ -66,27 +61,13 @@ class Fleet(RuleSet):
     tactics = TACTICS
     puzzles = PUZZLES
     lesson = LESSON
-
-    def muster(self, world: World, side: int, units: Sequence[Any]) -> None:
-        ships.muster(world, side, units)
-
-    def problems(self, setup: Setup) -> Iterable[Problem]:
-        return deployment.problems(setup)
-
-    def pieces(self, world: World) -> Sequence[PieceView]:
-        return views.pieces(world)
+    muster = staticmethod(ships.muster)
+    pieces = staticmethod(views.pieces)
+    roster = staticmethod(views.roster)
+    card = staticmethod(sheets.card)
+    appraise = staticmethod(appraise)
+    odds = staticmethod(odds)
+    problems = staticmethod(deployment.problems)
 
     def marks(self, world: World) -> Sequence[Overlay]:
         return tuple(views.marks(world))
-
-    def roster(self, world: World, side: int) -> Sequence[RosterEntry]:
-        return views.roster(world, side)
-
-    def card(self, world: World, group: str) -> Card:
-        return sheets.card(world, group)
-
-    def appraise(self, world: World, decision: Decision[Any], answer: Answer) -> Sliced[float | None]:
-        return appraise(world, decision, answer)
-
-    def odds(self, profiles: Any, query: OddsQuery) -> OddsReport:
-        return odds.odds(profiles, query)

@@ -3,16 +3,13 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, get_args
 
-from game.engine.answers import Answer
 from game.engine.components import Clock
-from game.engine.decisions import Decision
-from game.engine.ruleset import OddsQuery, OddsReport, RuleSet
+from game.engine.ruleset import RuleSet
 from game.engine.setup import Problem, Setup
 from game.engine.turns import Phase, Turns
-from game.engine.views import Card, PieceView, RosterEntry
 from game.engine.world import BATTLE, World
 from game.rules.common.doors import Doors
-from game.rules.siege import odds, sheets, terrain, views
+from game.rules.siege import sheets, terrain, views
 from game.rules.siege.army.entries import Entry, Mission, Work
 from game.rules.siege.army.limits import army_problems
 from game.rules.siege.army.muster import build_fortress, muster, raise_section
@@ -32,6 +29,7 @@ from game.rules.siege.morale import MoraleTests, Regroup
 from game.rules.siege.movement.phase import HoldCourse, Movement
 from game.rules.siege.movement.ramming import Grind
 from game.rules.siege.movement.reserves import Reserves
+from game.rules.siege.odds import odds
 from game.rules.siege.profiles import Codex
 from game.rules.siege.puzzles import PUZZLES
 from game.rules.siege.refereeing import SiegeReferee
@@ -41,7 +39,6 @@ from game.rules.siege.switches import SWITCHES
 from game.rules.siege.tactics import TACTICS
 from game.rules.siege.tactics.general import appraise
 from game.rules.siege.upkeep import MendGenerator, RestoreShields, Sabotage
-from game.slices import Sliced
 
 TURNS = Turns(
     rule="siege.length",
@@ -79,6 +76,11 @@ class Siege(RuleSet):
     tactics = TACTICS
     puzzles = PUZZLES
     lesson = LESSON
+    pieces = staticmethod(views.pieces)
+    roster = staticmethod(views.roster)
+    card = staticmethod(sheets.card)
+    appraise = staticmethod(appraise)
+    odds = staticmethod(odds)
 
     def muster(self, world: World, side: int, units: Sequence[Any]) -> None:
         # A world with no clock is not a battle, but the free table's yard for one new piece.
@@ -92,18 +94,3 @@ class Siege(RuleSet):
 
     def problems(self, setup: Setup) -> Iterable[Problem]:
         return army_problems(setup) or list(position_problems(self.opening(setup)))
-
-    def pieces(self, world: World) -> Sequence[PieceView]:
-        return views.pieces(world)
-
-    def roster(self, world: World, side: int) -> Sequence[RosterEntry]:
-        return views.roster(world, side)
-
-    def card(self, world: World, group: str) -> Card:
-        return sheets.card(world, group)
-
-    def appraise(self, world: World, decision: Decision[Any], answer: Answer) -> Sliced[float | None]:
-        return appraise(world, decision, answer)
-
-    def odds(self, profiles: Any, query: OddsQuery) -> OddsReport:
-        return odds.odds(profiles, query)

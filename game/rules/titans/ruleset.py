@@ -1,18 +1,13 @@
 """The rule set as the engine sees it: the turn, in the rulebook's order, and the way to everything else."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Iterable
 
-from game.engine.answers import Answer
-from game.engine.decisions import Decision
-from game.engine.ruleset import OddsQuery, OddsReport, RuleSet
+from game.engine.ruleset import RuleSet
 from game.engine.setup import Problem, Setup
 from game.engine.turns import Phase, Turns
-from game.engine.views import Card, PieceView, RosterEntry
-from game.engine.world import World
 from game.rules.common.doors import Doors
 from game.rules.common.initiative import FirstTurn
-from game.rules.titans import odds, sheets, terrain, views
+from game.rules.titans import sheets, terrain, views
 from game.rules.titans.army.entries import Entry, Mission
 from game.rules.titans.army.limits import army_problems
 from game.rules.titans.army.muster import muster
@@ -29,6 +24,7 @@ from game.rules.titans.morale import BreakTests, Flight, Terror
 from game.rules.titans.movement.phase import Halt, Movement, PileIn, StartOfTurn
 from game.rules.titans.movement.runaways import Runaways
 from game.rules.titans.movement.waist import Falls
+from game.rules.titans.odds import odds
 from game.rules.titans.profiles import Codex
 from game.rules.titans.puzzles import PUZZLES
 from game.rules.titans.rally import Rallying, Repairs
@@ -38,7 +34,6 @@ from game.rules.titans.switches import SWITCHES
 from game.rules.titans.tactics import TACTICS
 from game.rules.titans.tactics.appraisal import appraise
 from game.rules.titans.victory import EndOfTurn, Kills
-from game.slices import Sliced
 
 _COMPULSORY = (StartOfTurn(), Falls(), Runaways(), Terror(), Flight(), PileIn())
 _AFTERMATH = (Criticals(), BreakTests())
@@ -76,24 +71,12 @@ class Titans(RuleSet):
     tactics = TACTICS
     puzzles = PUZZLES
     lesson = LESSON
-
-    def muster(self, world: World, side: int, units: Sequence[Any]) -> None:
-        muster(world, side, units)
+    muster = staticmethod(muster)
+    pieces = staticmethod(views.pieces)
+    roster = staticmethod(views.roster)
+    card = staticmethod(sheets.card)
+    appraise = staticmethod(appraise)
+    odds = staticmethod(odds)
 
     def problems(self, setup: Setup) -> Iterable[Problem]:
         return list(army_problems(setup)) or position_problems(self.opening(setup))
-
-    def pieces(self, world: World) -> Sequence[PieceView]:
-        return views.pieces(world)
-
-    def roster(self, world: World, side: int) -> Sequence[RosterEntry]:
-        return views.roster(world, side)
-
-    def card(self, world: World, group: str) -> Card:
-        return sheets.card(world, group)
-
-    def appraise(self, world: World, decision: Decision[Any], answer: Answer) -> Sliced[float | None]:
-        return appraise(world, decision, answer)
-
-    def odds(self, profiles: Any, query: OddsQuery) -> OddsReport:
-        return odds.odds(profiles, query)
