@@ -22,7 +22,7 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 from game import catalog, coverage
 from game.coverage import FreeTable, finish
 from game.dice.odds import VOLLEY_SAMPLES, sampled
-from game.engine.coverage import Aim, Gun
+from game.engine.hooks.coverage import Aim, Gun
 from game.geometry.grids import Floats, Grid
 from game.geometry.plane import TOLERANCE
 from game.ui.board.fields import Battery

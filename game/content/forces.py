@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from game.content.errors import ContentError, unknown
 from game.engine.components import Clock, Member, Placement, Score
-from game.engine.recruiting import Entry, Fielded, Offer, OneOf, Units, carrier_of, free_name, with_units
+from game.engine.hooks.recruiting import Entry, Fielded, Offer, OneOf, Units, carrier_of, free_name, with_units
 from game.engine.ruleset import RuleSet
 from game.engine.setup import Problem, Setup
 from game.engine.world import BATTLE, World

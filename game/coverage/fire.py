@@ -9,7 +9,7 @@ from msgspec import Struct
 from game.coverage.units import unit_name
 from game.coverage.work import Work, length_text
 from game.engine.components import side_of
-from game.engine.coverage import Gun
+from game.engine.hooks.coverage import Gun
 from game.engine.overlays import Outline, Overlay, Trail
 from game.engine.ruleset import RuleSet
 from game.engine.views import Line

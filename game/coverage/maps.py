@@ -13,7 +13,7 @@ from game.coverage.units import transplant, unit_of, with_dependants
 from game.coverage.work import Work, inch
 from game.dice.odds import settle
 from game.engine.components import Footprint, Member, Placement, Terrain, name_of, side_of
-from game.engine.coverage import Aim, Attack, Gun, Stance
+from game.engine.hooks.coverage import Aim, Attack, Gun, Stance
 from game.engine.ruleset import RuleSet
 from game.engine.setup import SIDE_NAMES
 from game.engine.world import World

@@ -9,7 +9,7 @@ from shapely.geometry.base import BaseGeometry
 
 from game.coverage.work import Work, length_text
 from game.engine.components import Placement
-from game.engine.coverage import Stance
+from game.engine.hooks.coverage import Stance
 from game.engine.overlays import Area, Overlay, Tag
 from game.engine.ruleset import RuleSet
 from game.engine.views import Line

@@ -13,8 +13,8 @@ from game.coverage.units import unit_name
 from game.coverage.work import Work, percent
 from game.dice.odds import FIRST_SAMPLES, Odds, estimate, sampling, settle
 from game.engine.components import Group, base_of, group_of, side_of
-from game.engine.coverage import Aim, Attack, Gun, Harm
 from game.engine.decisions import Refusal
+from game.engine.hooks.coverage import Aim, Attack, Gun, Harm
 from game.engine.overlays import Outline, Overlay, Tag, Trail
 from game.engine.ruleset import RuleSet
 from game.engine.views import Bar, Chart, Line

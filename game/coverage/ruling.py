@@ -8,7 +8,7 @@ from game.coverage.table import FreeTable, TableError
 from game.engine.battle import Battle
 from game.engine.components import Footprint, Placement, Score, Side, base_of
 from game.engine.events import REFEREE_RULE, Event
-from game.engine.refereeing import RulingError, Setting
+from game.engine.hooks.refereeing import RulingError, Setting
 from game.engine.setup import SIDE_NAMES
 from game.engine.world import BATTLE, Change, Snapshot, World
 from game.geometry.plane import TOLERANCE, distance, turn

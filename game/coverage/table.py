@@ -23,7 +23,7 @@ from game.engine.components import (
     side_of,
     solid_bases,
 )
-from game.engine.coverage import Knob, Stock
+from game.engine.hooks.coverage import Knob, Stock
 from game.engine.ruleset import RuleSet
 from game.engine.setup import SIDE_NAMES, SIDES, Setup
 from game.engine.world import BATTLE, Snapshot, World

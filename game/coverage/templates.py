@@ -10,8 +10,8 @@ from game.coverage.units import unit_name
 from game.coverage.work import Work, inch, percent
 from game.dice.odds import endings
 from game.engine.components import base_of, name_of, side_of
-from game.engine.coverage import Aim, Caught, Gun, Landing
 from game.engine.decisions import Refusal
+from game.engine.hooks.coverage import Aim, Caught, Gun, Landing
 from game.engine.overlays import Outline, Overlay, Tag
 from game.engine.ruleset import RuleSet
 from game.engine.setup import SIDE_NAMES, SIDES

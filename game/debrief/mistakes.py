@@ -4,7 +4,6 @@ from collections.abc import Collection
 
 from msgspec import Struct
 
-from game.bots.advice import Advice, advise, put_in_words, way_of
 from game.debrief.retracing import checkpoints
 from game.engine.answers import Answer
 from game.engine.battle import Battle
@@ -12,6 +11,7 @@ from game.engine.components import Clock
 from game.engine.history import Answered
 from game.engine.world import World
 from game.geometry.plane import Point
+from game.practice.advice import Advice, advise, put_in_words, way_of
 from game.slices import Sliced
 
 MOST_MISTAKES = 3

@@ -15,8 +15,8 @@ from game.content.schemas import convert
 from game.drafts import edits
 from game.drafts.landscape import generated
 from game.drafts.layout import Layout, Thing, kind_of
-from game.engine.drafting import DraftError, Plan, Term, Zone
-from game.engine.recruiting import with_units
+from game.engine.hooks.drafting import DraftError, Plan, Term, Zone
+from game.engine.hooks.recruiting import with_units
 from game.engine.ruleset import RuleSet
 from game.engine.setup import SIDES, Feature, Setup
 from game.geometry.plane import Point, turn

@@ -8,8 +8,8 @@ import msgspec
 from msgspec.structs import replace
 
 from game.content.errors import KeyPath
-from game.engine.drafting import DraftError, Drafting, Plan, Zone, with_zones
-from game.engine.recruiting import carrier_of
+from game.engine.hooks.drafting import DraftError, Drafting, Plan, Zone, with_zones
+from game.engine.hooks.recruiting import carrier_of
 from game.engine.setup import Feature, Goal, Setup
 from game.geometry.plane import Point, offset, turn
 

@@ -12,7 +12,7 @@ from shapely.geometry.base import BaseGeometry
 
 from game.dice.streams import side_stream
 from game.drafts import clumps, edits
-from game.engine.drafting import Plan
+from game.engine.hooks.drafting import Plan
 from game.engine.ruleset import RuleSet
 from game.engine.setup import Feature, Setup
 from game.geometry.plane import Point, offset

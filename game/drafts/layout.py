@@ -12,7 +12,7 @@ from game.content.errors import KeyPath, unknown
 from game.content.scenarios import problems_of
 from game.drafts.edits import sentence, value_at
 from game.engine.components import base_of, pieces_of
-from game.engine.drafting import DraftError, Stretch
+from game.engine.hooks.drafting import DraftError, Stretch
 from game.engine.ruleset import RuleSet
 from game.engine.setup import SIDE_NAMES, SIDES, Problem, Setup
 from game.engine.world import World

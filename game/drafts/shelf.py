@@ -16,7 +16,7 @@ from game.content.profiles import load_profiles
 from game.content.scenarios import SCENARIO_FORMAT
 from game.dice.streams import side_stream
 from game.drafts.draft import Draft, deployed
-from game.engine.drafting import Plan
+from game.engine.hooks.drafting import Plan
 from game.engine.ruleset import RuleSet
 from game.engine.setup import SCENARIO_VERSION, SIDE_NAMES, SIDES, Army, Scenario, Setup, Table
 from game.saves.journal import newest_first

@@ -9,15 +9,15 @@ from msgspec import Struct
 
 from game.engine.answers import Answer
 from game.engine.components import Clock, Objective, Score, Terrain
-from game.engine.coverage import Coverage
 from game.engine.decisions import Decision
-from game.engine.drafting import Drafting
-from game.engine.lessons import Lesson
+from game.engine.hooks.coverage import Coverage
+from game.engine.hooks.drafting import Drafting
+from game.engine.hooks.lessons import Lesson
+from game.engine.hooks.puzzles import Puzzle
+from game.engine.hooks.recruiting import Fielded, Recruiting
+from game.engine.hooks.refereeing import Referee
+from game.engine.hooks.rosters import RosterReader
 from game.engine.overlays import Overlay
-from game.engine.puzzles import Puzzle
-from game.engine.recruiting import Fielded, Recruiting
-from game.engine.refereeing import Referee
-from game.engine.rosters import RosterReader
 from game.engine.setup import Problem, Setup, Switch, Unit
 from game.engine.turns import Turns
 from game.engine.views import Card, PieceView, RosterEntry

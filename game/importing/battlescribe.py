@@ -8,7 +8,7 @@ from msgspec import Meta, Struct, field
 
 from game.content.errors import ContentError
 from game.content.names import plain_text
-from game.engine.rosters import Roster, Selection, Statline
+from game.engine.hooks.rosters import Roster, Selection, Statline
 from game.importing.sources import TEXT, TOO_DEEP, Tree, shaped
 from game.limits import DEEPEST_NESTING, LONGEST_NAME, MOST_MODELS, MOST_SELECTIONS
 

@@ -15,8 +15,8 @@ from game.content.folders import slug
 from game.content.lengths import length_from
 from game.content.names import plain_text, word
 from game.content.profiles import load_profiles
-from game.engine.drafting import PARTITION
-from game.engine.rosters import Roster, RosterError
+from game.engine.hooks.drafting import PARTITION
+from game.engine.hooks.rosters import Roster, RosterError
 from game.engine.ruleset import RuleSet
 from game.engine.setup import Setup
 from game.importing import tables

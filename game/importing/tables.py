@@ -14,7 +14,7 @@ from game.content.scenarios import problems_of
 from game.dice.streams import side_stream
 from game.drafts.edits import with_value
 from game.drafts.shelf import bare
-from game.engine.drafting import DOOR, PARTITION, Plan, with_zones
+from game.engine.hooks.drafting import DOOR, PARTITION, Plan, with_zones
 from game.engine.ruleset import RuleSet
 from game.engine.setup import SIDE_NAMES, SIDES, Feature, Goal, Picture, Setup
 from game.geometry.plane import Point

@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from game.engine.drafting import DOOR, DOORWAY, PARTITION
+from game.engine.hooks.drafting import DOOR, DOORWAY, PARTITION
 from game.engine.setup import Feature
 from game.geometry.plane import Point, bearing, between, distance, step, turn
 from game.importing.vtt import Map

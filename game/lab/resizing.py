@@ -10,7 +10,7 @@ from msgspec.structs import fields, replace
 
 from game.dice.streams import side_stream
 from game.engine.components import Footprint, Placement, base_of
-from game.engine.recruiting import carrier_of, with_units
+from game.engine.hooks.recruiting import carrier_of, with_units
 from game.engine.ruleset import RuleSet
 from game.engine.setup import Setup, Unit
 from game.engine.world import World

@@ -24,9 +24,9 @@ from game.dice.streams import SeededDice
 from game.engine.answers import Pick, Spot
 from game.engine.battle import Battle
 from game.engine.components import Footprint, Placement, Terrain, base_of, group_of, pieces_of, side_of
-from game.engine.coverage import Aim, Attack
 from game.engine.decisions import Place
 from game.engine.history import Answered, Rolled
+from game.engine.hooks.coverage import Aim, Attack
 from game.engine.world import World
 from game.geometry.plane import bearing, step
 from game.geometry.shapes import Shape

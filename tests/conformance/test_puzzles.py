@@ -1,7 +1,7 @@
 import pytest
 
 from game import catalog
-from game.bots.puzzles import SOLVER, Attempt, solves
+from game.practice.puzzles import SOLVER, Attempt, solves
 
 PUZZLES = [
     pytest.param(ruleset, puzzle, id=puzzle.id) for ruleset in catalog.rulesets().values() for puzzle in ruleset.puzzles

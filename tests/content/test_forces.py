@@ -9,7 +9,7 @@ from game.content.armies import ArmyList
 from game.content.errors import ContentError
 from game.content.scenarios import problems_of
 from game.engine.components import Member, Placement, base_of, side_of
-from game.engine.recruiting import with_units
+from game.engine.hooks.recruiting import with_units
 from game.rules.common.deployment import zone_of
 from game.slices import finished
 

@@ -9,7 +9,7 @@ from game.coverage import damage_map, finish, weapons_map, who_can_shoot
 from game.dice.odds import work_out
 from game.engine.answers import Spot
 from game.engine.components import Footprint, Group, Placement, name_of, pieces_of
-from game.engine.coverage import Aim
+from game.engine.hooks.coverage import Aim
 from game.rules.titans.components import Band, Motion
 from game.rules.titans.shooting.phase import Shoot
 from game.ui.board.fields import Battery

@@ -9,8 +9,8 @@ from game.coverage import best_aim, best_order, compare, finish, lay, scatter, v
 from game.coverage.work import percent
 from game.dice.odds import sampled
 from game.engine.components import Placement
-from game.engine.coverage import Aim
 from game.engine.decisions import Refusal
+from game.engine.hooks.coverage import Aim
 from game.geometry.templates import Template
 from game.rules.titans.components import Acted, Moved, Spent
 from tests.coverage.scenes import TITANS, arm, bare, block, gun_on

@@ -10,7 +10,7 @@ from game.content.rulebook import rulebook
 from game.drafts import edits, shelf
 from game.drafts.draft import Draft
 from game.drafts.layout import kind_of
-from game.engine.drafting import DraftError
+from game.engine.hooks.drafting import DraftError
 from game.engine.setup import Feature
 
 RULESETS = ["titans", "epic", "siege", "fleet"]

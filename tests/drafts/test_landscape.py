@@ -13,7 +13,7 @@ from game import catalog
 from game.drafts.landscape import generated
 from game.drafts.layout import Layout
 from game.drafts.shelf import bare
-from game.engine.drafting import DraftError
+from game.engine.hooks.drafting import DraftError
 from game.geometry.plane import distance
 
 SEEDS = range(6)

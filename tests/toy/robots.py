@@ -7,10 +7,10 @@ from msgspec import Meta, Struct
 from game.dice.expressions import parse
 from game.dice.rolls import Check, Modifier, Total
 from game.engine.components import Footprint, Placement, Side, Terrain, base_of, name_of, side_of, solid_bases
-from game.engine.coverage import Attack, Coverage, Gun, Harm, Move, Stock
-from game.engine.coverage import Shot as Step
 from game.engine.decisions import Refusal
 from game.engine.events import Cue, Note
+from game.engine.hooks.coverage import Attack, Coverage, Gun, Harm, Move, Stock
+from game.engine.hooks.coverage import Shot as Step
 from game.engine.setup import Record, Unit
 from game.engine.world import Component
 from game.geometry.arcs import FireZone

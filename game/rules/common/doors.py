@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 
 from game.engine.components import Clock, Terrain, name_of, side_of, solid_bases
-from game.engine.drafting import DOOR, DOORWAY
 from game.engine.events import Note
+from game.engine.hooks.drafting import DOOR, DOORWAY
 from game.engine.turns import Procedure, System
 from game.engine.world import World, derived
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from shapely.geometry.base import BaseGeometry
 
 from game.engine.components import Footprint, Member, Placement, base_of, pieces_of, side_of
-from game.engine.recruiting import Entry, Fielded, with_units
+from game.engine.hooks.recruiting import Entry, Fielded, with_units
 from game.engine.setup import Problem, Setup
 from game.engine.world import World
 from game.geometry.plane import Point

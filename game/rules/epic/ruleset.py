@@ -9,18 +9,18 @@ from game.rules.common.doors import Doors
 from game.rules.epic import sheets, terrain, views
 from game.rules.epic.actions import Actions
 from game.rules.epic.activation import Activations
-from game.rules.epic.coverage import EpicCoverage
 from game.rules.epic.deployment import DEPLOY, OBJECTIVES, ClearTable, Deployment
-from game.rules.epic.drafting import EpicDrafting
 from game.rules.epic.end_phase import Criticals, Disengaging, Rallying, Shields
-from game.rules.epic.lesson import LESSON
+from game.rules.epic.hooks.coverage import EpicCoverage
+from game.rules.epic.hooks.drafting import EpicDrafting
+from game.rules.epic.hooks.lesson import LESSON
+from game.rules.epic.hooks.odds import odds
+from game.rules.epic.hooks.puzzles import PUZZLES
+from game.rules.epic.hooks.recruiting import EpicRecruiting
+from game.rules.epic.hooks.refereeing import EpicReferee
 from game.rules.epic.movement.moving import Withdrawals
 from game.rules.epic.muster import army_problems, muster, position_problems
-from game.rules.epic.odds import odds
 from game.rules.epic.profiles import Codex, Entry, Mission
-from game.rules.epic.puzzles import PUZZLES
-from game.rules.epic.recruiting import EpicRecruiting
-from game.rules.epic.refereeing import EpicReferee
 from game.rules.epic.strategy import Arming, Declarations, StrategyRoll
 from game.rules.epic.tactics import TACTICS
 from game.rules.epic.tactics.appraisal import appraise

@@ -10,18 +10,18 @@ from game.engine.world import World
 from game.rules.common.initiative import FirstTurn
 from game.rules.fleet import deployment, sheets, ships, views
 from game.rules.fleet.boarding import BoardingActions
-from game.rules.fleet.coverage import FleetCoverage
 from game.rules.fleet.deployment import DEPLOY, ClearTable, Deployment
-from game.rules.fleet.drafting import FleetDrafting
-from game.rules.fleet.lesson import LESSON
+from game.rules.fleet.hooks.coverage import FleetCoverage
+from game.rules.fleet.hooks.drafting import FleetDrafting
+from game.rules.fleet.hooks.lesson import LESSON
+from game.rules.fleet.hooks.odds import odds
+from game.rules.fleet.hooks.puzzles import PUZZLES
+from game.rules.fleet.hooks.recruiting import FleetRecruiting
+from game.rules.fleet.hooks.refereeing import FleetReferee
 from game.rules.fleet.movement.krakens import Jaws
 from game.rules.fleet.movement.phase import Drift, Momentum, Movement
-from game.rules.fleet.odds import odds
 from game.rules.fleet.orders import Captains, OrdersLapse
 from game.rules.fleet.profiles import Entry, Mission, Register
-from game.rules.fleet.puzzles import PUZZLES
-from game.rules.fleet.recruiting import FleetRecruiting
-from game.rules.fleet.refereeing import FleetReferee
 from game.rules.fleet.repairs import DamageControl, MarkersFade
 from game.rules.fleet.shooting.phase import Shooting
 from game.rules.fleet.tactics import TACTICS

@@ -14,25 +14,25 @@ from game.rules.siege.army.entries import Entry, Mission, Work
 from game.rules.siege.army.limits import army_problems
 from game.rules.siege.army.muster import build_fortress, muster, raise_section
 from game.rules.siege.army.positions import position_problems
-from game.rules.siege.army.recruiting import SiegeRecruiting
 from game.rules.siege.assault.charges import Charges
 from game.rules.siege.assault.fights import Consolidation, Fights
 from game.rules.siege.components import ATTACKER, DEFENDER, Section, SectionKind
-from game.rules.siege.coverage import SiegeCoverage
 from game.rules.siege.damage.casualties import Casualties
 from game.rules.siege.deployment import AttackerDeploys, DefenderDeploys, FirstTurn
-from game.rules.siege.drafting import SiegeDrafting
 from game.rules.siege.fortress.gates import ForceGates, GateDefence
-from game.rules.siege.lesson import LESSON
-from game.rules.siege.lists.reader import SiegeRosterReader
+from game.rules.siege.hooks.coverage import SiegeCoverage
+from game.rules.siege.hooks.drafting import SiegeDrafting
+from game.rules.siege.hooks.lesson import LESSON
+from game.rules.siege.hooks.odds import odds
+from game.rules.siege.hooks.puzzles import PUZZLES
+from game.rules.siege.hooks.recruiting import SiegeRecruiting
+from game.rules.siege.hooks.refereeing import SiegeReferee
+from game.rules.siege.hooks.rosters.reader import SiegeRosterReader
 from game.rules.siege.morale import MoraleTests, Regroup
 from game.rules.siege.movement.phase import HoldCourse, Movement
 from game.rules.siege.movement.ramming import Grind
 from game.rules.siege.movement.reserves import Reserves
-from game.rules.siege.odds import odds
 from game.rules.siege.profiles import Codex
-from game.rules.siege.puzzles import PUZZLES
-from game.rules.siege.refereeing import SiegeReferee
 from game.rules.siege.scoring import EndOfRound, Warlords
 from game.rules.siege.shooting.phase import Interceptors, Shooting, Silenced
 from game.rules.siege.switches import SWITCHES

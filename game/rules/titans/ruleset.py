@@ -11,24 +11,24 @@ from game.rules.titans import sheets, terrain, views
 from game.rules.titans.army.entries import Entry, Mission
 from game.rules.titans.army.limits import army_problems
 from game.rules.titans.army.muster import muster
-from game.rules.titans.army.recruiting import TitansRecruiting
 from game.rules.titans.combat.phase import FollowUps, HandToHand, Momentum
 from game.rules.titans.combat.specials import Crushing
 from game.rules.titans.combat.titan_system import TitanCombat
-from game.rules.titans.coverage import TitansCoverage
 from game.rules.titans.damage.casualties import Casualties, Criticals
 from game.rules.titans.deployment import ClearTable, Deployment, position_problems
-from game.rules.titans.drafting import TitansDrafting
-from game.rules.titans.lesson import LESSON
+from game.rules.titans.hooks.coverage import TitansCoverage
+from game.rules.titans.hooks.drafting import TitansDrafting
+from game.rules.titans.hooks.lesson import LESSON
+from game.rules.titans.hooks.odds import odds
+from game.rules.titans.hooks.puzzles import PUZZLES
+from game.rules.titans.hooks.recruiting import TitansRecruiting
+from game.rules.titans.hooks.refereeing import TitansReferee
 from game.rules.titans.morale import BreakTests, Flight, Terror
 from game.rules.titans.movement.phase import Halt, Movement, PileIn, StartOfTurn
 from game.rules.titans.movement.runaways import Runaways
 from game.rules.titans.movement.waist import Falls
-from game.rules.titans.odds import odds
 from game.rules.titans.profiles import Codex
-from game.rules.titans.puzzles import PUZZLES
 from game.rules.titans.rally import Rallying, Repairs
-from game.rules.titans.refereeing import TitansReferee
 from game.rules.titans.shooting.phase import ClearJams, GunsReady, Shooting
 from game.rules.titans.switches import SWITCHES
 from game.rules.titans.tactics import TACTICS

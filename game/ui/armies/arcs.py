@@ -7,7 +7,7 @@ import pygame
 import shapely
 from pygame import FRect, Surface
 
-from game.engine.coverage import Gun
+from game.engine.hooks.coverage import Gun
 from game.geometry.plane import Point
 from game.ui.armies.poses import Pose
 from game.ui.board.renderer import portrait

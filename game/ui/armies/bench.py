@@ -13,7 +13,7 @@ from game.content import forces
 from game.content.armies import ArmyList, army_profiles, unknown_ids
 from game.content.errors import ContentError, disk_error
 from game.content.folders import slug, unused_file
-from game.engine.recruiting import Entry, Units, carrier_of, free_name, with_units
+from game.engine.hooks.recruiting import Entry, Units, carrier_of, free_name, with_units
 from game.engine.setup import SIDES, Problem, Setup
 from game.limits import MOST_UNITS
 from game.slices import Sliced

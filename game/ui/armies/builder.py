@@ -8,7 +8,7 @@ from pygame import FRect
 
 from game import catalog
 from game.content import forces
-from game.engine.recruiting import Offer, Units, carrier_of
+from game.engine.hooks.recruiting import Offer, Units, carrier_of
 from game.engine.setup import SIDE_NAMES, SIDES
 from game.slices import Job
 from game.ui import theme

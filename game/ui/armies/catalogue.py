@@ -6,7 +6,7 @@ from functools import partial
 from pygame import FRect
 
 from game.content import forces
-from game.engine.recruiting import Offer
+from game.engine.hooks.recruiting import Offer
 from game.ui.armies.bench import Bench
 from game.ui.armies.poses import Poses
 from game.ui.kit.forms import CONTROL, Item, segments

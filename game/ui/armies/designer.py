@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 from pygame import FRect
 
-from game.engine.recruiting import Amount, Entry, OneOf, Setting, Tick
+from game.engine.hooks.recruiting import Amount, Entry, OneOf, Setting, Tick
 from game.ui.armies.arcs import ArcPictures, ink_of
 from game.ui.armies.bench import Bench, sentence
 from game.ui.armies.poses import Poses

@@ -7,8 +7,8 @@ from pygame import FRect
 
 from game.content.forces import pose
 from game.engine.components import groups_of
-from game.engine.coverage import Gun
-from game.engine.recruiting import Entry
+from game.engine.hooks.coverage import Gun
+from game.engine.hooks.recruiting import Entry
 from game.engine.ruleset import RuleSet
 from game.engine.setup import Setup
 from game.ui.board.renderer import portrait

@@ -13,7 +13,7 @@ from game import catalog
 from game.content.armies import ArmyList
 from game.content.errors import disk_error
 from game.content.folders import armies_dir, unused_file
-from game.engine.recruiting import free_name
+from game.engine.hooks.recruiting import free_name
 from game.engine.setup import SIDES, Setup
 from game.ui import lengths, theme
 from game.ui.armies.bench import Bench

@@ -4,8 +4,8 @@ from typing import Any
 
 from pygame import FRect
 
-from game.bots.advice import Advice, advise
 from game.engine.battle import Battle
+from game.practice.advice import Advice, advise
 from game.slices import Job
 from game.ui.battle.cards import advice_card
 from game.ui.battle.tools import Tool

@@ -13,10 +13,10 @@ from game.content.paths import assets_dir
 from game.content.profiles import read_profiles
 from game.content.scenarios import setup_from
 from game.engine.battle import Battle
-from game.engine.lessons import Lesson
+from game.engine.hooks.lessons import Lesson
 from game.engine.ruleset import RuleSet
 from game.engine.setup import Setup
-from game.engine.walkthrough import Walkthrough
+from game.practice.walkthrough import Walkthrough
 from game.ui.battle.screen import BattleScreen
 from game.ui.coach.exercises import Exercise, Exercises, complete
 from game.ui.coach.pointers import draw_frame, draw_pointers, locate

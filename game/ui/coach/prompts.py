@@ -5,8 +5,8 @@ from typing import Any
 
 from game.engine.components import Footprint, Placement, base_of
 from game.engine.decisions import Option
-from game.engine.deeds import Aim, Deed, Go, Take, leeway
-from game.engine.lessons import Beat, Do, Probe, Use
+from game.engine.hooks.deeds import Aim, Deed, Go, Take, leeway
+from game.engine.hooks.lessons import Beat, Do, Probe, Use
 from game.engine.world import World
 from game.geometry.plane import Point, distance, middle, step
 from game.ui.battle.board_tools import PathTool

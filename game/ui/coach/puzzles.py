@@ -7,11 +7,11 @@ from pygame import FRect
 
 from game import catalog
 from game.bots.players import HUMAN, USUAL_BOT
-from game.bots.puzzles import Attempt, puzzle_setup
 from game.engine.answers import Answer
 from game.engine.battle import Battle
-from game.engine.puzzles import Puzzle
+from game.engine.hooks.puzzles import Puzzle
 from game.engine.ruleset import RuleSet
+from game.practice.puzzles import Attempt, puzzle_setup
 from game.ui.battle.cards import advice_card
 from game.ui.battle.control import Control
 from game.ui.battle.guide import Guide

@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING, Any
 
 from pygame import FRect
 
-from game.bots.advice import Advice, put_in_words
 from game.engine.answers import Answer
 from game.engine.decisions import Refusal
-from game.engine.deeds import Go, leeway
-from game.engine.lessons import RULE, Do, Probe, Use
-from game.engine.walkthrough import Walkthrough
+from game.engine.hooks.deeds import Go, leeway
+from game.engine.hooks.lessons import RULE, Do, Probe, Use
 from game.geometry.plane import distance
+from game.practice.advice import Advice, put_in_words
+from game.practice.walkthrough import Walkthrough
 from game.slices import Job, Sliced
 from game.ui.battle.board_tools import PathTool
 from game.ui.battle.cards import Button, advice_card

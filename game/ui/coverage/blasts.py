@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from game import coverage
 from game.engine.components import base_of, group_of, side_of
-from game.engine.coverage import Aim, Gun
 from game.engine.decisions import Option, Refusal
+from game.engine.hooks.coverage import Aim, Gun
 from game.engine.overlays import Ink, Outline, Overlay, Tag, Trail
 from game.engine.views import Line
 from game.geometry.plane import bearing, middle

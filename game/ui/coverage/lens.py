@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 from game.coverage.units import unit_name
 from game.coverage.work import inch
 from game.engine.components import Footprint, group_of, pieces_of, side_of
-from game.engine.coverage import Gun
 from game.engine.decisions import Option, Refusal
+from game.engine.hooks.coverage import Gun
 from game.engine.overlays import Overlay
 from game.engine.ruleset import RuleSet
 from game.engine.setup import SIDE_NAMES

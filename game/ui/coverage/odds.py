@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Literal
 
 from game import coverage
 from game.engine.components import base_of, side_of
-from game.engine.coverage import Aim, Gun
 from game.engine.decisions import Option, Refusal
+from game.engine.hooks.coverage import Aim, Gun
 from game.engine.overlays import Outline, Overlay, Tag, Trail
 from game.engine.world import World
 from game.geometry.plane import between

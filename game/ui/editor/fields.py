@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from pygame import FRect
 
 from game.drafts.layout import Thing
-from game.engine.drafting import Term
+from game.engine.hooks.drafting import Term
 from game.ui.kit.forms import CONTROL, Form, Item, labelled
 from game.ui.kit.painter import Action
 from game.ui.kit.type import QUIET, SMALL, Style

@@ -10,7 +10,7 @@ import shapely
 from game.drafts import edits
 from game.drafts.draft import Draft
 from game.drafts.layout import Kind, Thing, kind_of, zone_thing
-from game.engine.drafting import DraftError
+from game.engine.hooks.drafting import DraftError
 from game.engine.setup import Feature
 from game.geometry.plane import Point, bearing, distance, offset, step, turn
 from game.ui.battle.tools import Drag, Pointer

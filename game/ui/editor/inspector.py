@@ -9,7 +9,7 @@ from pygame import FRect
 from game.content.rulebook import rulebook
 from game.drafts import edits
 from game.drafts.layout import Thing, kind_of
-from game.engine.recruiting import carrier_of
+from game.engine.hooks.recruiting import carrier_of
 from game.engine.setup import Feature
 from game.geometry.plane import turn
 from game.ui.battle.sheets import draw_card

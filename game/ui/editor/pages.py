@@ -12,8 +12,8 @@ from game.content.forces import cost
 from game.drafts import edits, shelf
 from game.drafts.layout import unit_thing
 from game.engine.components import Terrain
-from game.engine.drafting import Term
-from game.engine.recruiting import carrier_of
+from game.engine.hooks.drafting import Term
+from game.engine.hooks.recruiting import carrier_of
 from game.engine.setup import SIDE_NAMES, SIDES
 from game.ui.editor.fields import SHARE, buttons, switch_row, term_row, text_row, thing_row
 from game.ui.editor.hand import Tool

@@ -12,7 +12,7 @@ from game.catalog import Game
 from game.content.errors import ContentError
 from game.drafts import shelf
 from game.drafts.layout import Fault, Layout, Thing
-from game.engine.drafting import DraftError
+from game.engine.hooks.drafting import DraftError
 from game.slices import Job
 from game.ui.coverage.toolbox import turn_of
 from game.ui.editor.board import Board

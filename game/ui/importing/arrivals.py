@@ -16,7 +16,7 @@ from game.content.sheets import PROFILES_FORMAT
 from game.content.text import read_text, write_atomically
 from game.coverage import is_table
 from game.drafts import shelf
-from game.engine.rosters import Roster
+from game.engine.hooks.rosters import Roster
 from game.importing.imports import FORMATS, USUAL_CELL, army_of, aside, read
 from game.importing.vtt import Map
 from game.saves.files import is_json

@@ -8,7 +8,7 @@ from msgspec import Struct
 from game.content import forces
 from game.content.armies import ArmyList, enlisted, unknown_ids
 from game.content.scenarios import problems_of
-from game.engine.recruiting import with_units
+from game.engine.hooks.recruiting import with_units
 from game.engine.ruleset import RuleSet
 from game.engine.setup import SIDE_NAMES, SIDES, Problem, Setup
 from game.slices import Sliced

@@ -7,7 +7,7 @@ from itertools import groupby
 from pygame import FRect
 
 from game.coverage.ruling import Ruling
-from game.engine.refereeing import Setting
+from game.engine.hooks.refereeing import Setting
 from game.engine.setup import SIDE_NAMES, SIDES
 from game.engine.world import BATTLE
 from game.ui import theme

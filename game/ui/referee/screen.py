@@ -10,7 +10,7 @@ from game.coverage import TableError
 from game.coverage.ruling import Ruling
 from game.engine.components import Group, Placement, pieces_of
 from game.engine.events import REFEREE_RULE
-from game.engine.refereeing import Setting
+from game.engine.hooks.refereeing import Setting
 from game.engine.world import BATTLE
 from game.ui.battle.session import Session
 from game.ui.battle.sheets import draw_card

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from pygame import FRect
 
 from game.engine.components import Objective, Placement, Side, Terrain, group_of
-from game.engine.coverage import Knob
+from game.engine.hooks.coverage import Knob
 from game.engine.setup import SIDE_NAMES
 from game.engine.views import PieceView
 from game.ui.battle.sheets import draw_card

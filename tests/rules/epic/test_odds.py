@@ -4,7 +4,7 @@ import pytest
 from icepool import d6
 
 from game.engine.ruleset import OddsQuery
-from game.rules.epic.odds import odds
+from game.rules.epic.hooks.odds import odds
 from tests.rules.scene import shipped
 
 pytestmark = pytest.mark.rule("epic.base.shooting")

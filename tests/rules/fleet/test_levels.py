@@ -9,12 +9,12 @@ from msgspec.structs import replace
 
 from game import catalog
 from game.bots.players import decide, think
-from game.bots.puzzles import solves
 from game.engine.answers import Pick, Route, Spot
 from game.engine.components import Clock, Placement
+from game.practice.puzzles import solves
 from game.rules.fleet.damage.scenes import Scene
+from game.rules.fleet.hooks.puzzles import PUZZLES
 from game.rules.fleet.profiles import Entry
-from game.rules.fleet.puzzles import PUZZLES
 from game.rules.fleet.ruleset import Fleet
 from game.rules.fleet.ships import afloat, disc_of
 from game.rules.fleet.shooting.gunnery import hits_beyond

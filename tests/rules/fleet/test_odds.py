@@ -5,7 +5,7 @@ import pytest
 
 from game.coverage import finish, scatter
 from game.engine.answers import Spot
-from game.engine.coverage import Aim
+from game.engine.hooks.coverage import Aim
 from game.engine.ruleset import OddsQuery
 from game.rules.fleet import RULESET
 from game.rules.fleet.tactics.estimates import chance_under

@@ -7,8 +7,8 @@ from game import catalog
 from game.coverage import FreeTable, damage_map, finish, weapons_map, who_can_shoot
 from game.dice.odds import sampled
 from game.engine.components import group_of, name_of, pieces_of
-from game.engine.coverage import Aim
 from game.engine.decisions import Refusal
+from game.engine.hooks.coverage import Aim
 from game.rules.siege.components import Post, Section
 from game.ui.board.fields import Battery
 from tests.rules.scene import shipped

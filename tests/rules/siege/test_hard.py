@@ -4,10 +4,10 @@ import pytest
 
 from game import catalog
 from game.bots.players import decide, think
-from game.bots.puzzles import Attempt, solves
 from game.dice.odds import sampled
 from game.engine.answers import Pick, Route, Spot
 from game.engine.components import group_of
+from game.practice.puzzles import Attempt, solves
 from game.rules.common.activation import END, ChooseUnit
 from game.rules.siege.components import ATTACKER, Grinding, Reserve
 from game.rules.siege.damage.harm import victims_of

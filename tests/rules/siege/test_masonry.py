@@ -5,7 +5,7 @@ import pytest
 
 from game import catalog
 from game.drafts.draft import Draft
-from game.engine.drafting import DraftError
+from game.engine.hooks.drafting import DraftError
 
 pytestmark = pytest.mark.rule("siege.table")
 

@@ -7,11 +7,11 @@ from msgspec.structs import replace
 
 from game import catalog
 from game.bots.players import decide, think
-from game.bots.puzzles import Attempt, solves
 from game.engine.answers import Pick, Route, Spot
+from game.practice.puzzles import Attempt, solves
 from game.rules.common.activation import END, ChooseUnit
 from game.rules.titans.components import Waist
-from game.rules.titans.puzzles import PUZZLES
+from game.rules.titans.hooks.puzzles import PUZZLES
 from game.rules.titans.tactics import trials
 from game.rules.titans.tactics.attrition import Fire, harm
 from game.slices import finished

@@ -4,7 +4,7 @@ import pytest
 from icepool import Die, d6
 
 from game.engine.ruleset import OddsQuery
-from game.rules.titans.odds import odds
+from game.rules.titans.hooks.odds import odds
 from tests.rules.titans.table import shipped
 
 LASER = "bs=4 strength=13 damage=30+5D6"

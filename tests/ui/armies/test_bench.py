@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from game import catalog
 from game.content.armies import ArmyList
 from game.content.rulebook import rulebook
-from game.engine.recruiting import Amount, OneOf
+from game.engine.hooks.recruiting import Amount, OneOf
 from game.ui.armies.bench import Bench, Terms
 from game.ui.armies.poses import Pose
 

@@ -7,7 +7,7 @@ import pytest
 
 from game import catalog
 from game.bots.players import HUMAN
-from game.engine.lessons import Do, Probe, Use
+from game.engine.hooks.lessons import Do, Probe, Use
 from game.ui.coach.lessons import LessonScreen, start_lesson
 from game.ui.input import bindings
 from game.ui.menus.rulebook import RuleCard

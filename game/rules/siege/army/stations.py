@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from shapely.geometry.base import BaseGeometry
 
 from game.engine.components import Objective, name_of
-from game.engine.recruiting import Fielded, with_units
+from game.engine.hooks.recruiting import Fielded, with_units
 from game.engine.setup import Problem, Setup
 from game.engine.world import World
 from game.geometry.plane import distance

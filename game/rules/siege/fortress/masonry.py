@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from game.engine.drafting import DraftError, Fortress, Plan, Stretch, Term, Zone, with_zones
+from game.engine.hooks.drafting import DraftError, Fortress, Plan, Stretch, Term, Zone, with_zones
 from game.engine.setup import Setup
 from game.geometry.plane import Point, middle
 from game.geometry.shapes import rectangle

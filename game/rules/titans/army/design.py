@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from game.engine.recruiting import OneOf, Setting, Tick, Variant
+from game.engine.hooks.recruiting import OneOf, Setting, Tick, Variant
 from game.engine.setup import Setup
 from game.rules.titans.army.entries import Entry
 from game.rules.titans.army.limits import entry_faults

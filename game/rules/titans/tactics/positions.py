@@ -17,7 +17,7 @@ from game.engine.components import (
     side_of,
     table_size,
 )
-from game.engine.drafting import DOOR
+from game.engine.hooks.drafting import DOOR
 from game.engine.world import World, derived
 from game.geometry.formations import nearest_room
 from game.geometry.plane import Point, bearing, distance, path_length, shortened, turn

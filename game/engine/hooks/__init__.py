@@ -1,0 +1,1 @@
+"""What the features beside a battle ask of a rule set. Each rule set answers in its own `hooks/`."""
