@@ -223,14 +223,20 @@ def with_army(setup: Setup, side: int, army: ArmyList[Any], check: bool = True, 
     return with_armies(setup, {side: (army, blame or blamer(army))}, check)
 
 
-def with_armies(setup: Setup, armies: Mapping[int, tuple[ArmyList[Any], Blame]], check: bool = True) -> Setup:
-    """The rules are checked once all are in, as one need not suit the army that another replaces."""
+def with_armies(
+    setup: Setup, armies: Mapping[int, tuple[ArmyList[Any], Blame]], check: bool = True, agreed: bool = False
+) -> Setup:
+    """The rules are checked once all are in, as one need not suit the army that another replaces.
+
+    If `agreed`, the scenario's points and the other limits that players may agree give way to the armies.
+    """
     ruleset, problems = rulesets()[setup.scenario.ruleset], list[Problem]()
     for side, (army, blame) in sorted(armies.items(), reverse=True):  # a besieger deploys round the defender
         if army.ruleset != ruleset.id:
             raise blame(("ruleset",), f"this army is for {army.ruleset}, and the scenario is for {ruleset.id}")
         refuse(list(unknown_ids(ruleset, army, setup.profiles)), blame)
-        fielded = finished(settle(ruleset, enlisted(ruleset, setup, side, army), side))
+        setup = enlisted(ruleset, setup, side, army)
+        fielded = finished(settle(ruleset, ruleset.recruiting.agree(setup, side, None) if agreed else setup, side))
         setup = fielded.setup
         problems += [it for it in fielded.problems if it.place[:2] == ("armies", side)]
 

@@ -17,16 +17,24 @@ from game.saves import Game
 Source = Annotated[str, typer.Argument(metavar="BATTLE", help="A shipped scenario's id, a scenario file or a save.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else.")]
 Army = Annotated[str | None, typer.Option(metavar="ARMY", help="An army file, or a stored army's name, for this side.")]
+Agreed = Annotated[bool, typer.Option("--agree-limits", help="Lift the scenario's limits to suit --blue and --orange.")]
 
 
-def with_armies(loaded: Setup | Game, blue: str | None, orange: str | None) -> Setup | Game:
+def with_armies(loaded: Setup | Game, blue: str | None, orange: str | None, agreed: bool) -> Setup | Game:
     files = {side: Document(catalog.army_file(it)) for side, it in enumerate((blue, orange)) if it is not None}
     if not files:
         return loaded
     if isinstance(loaded, Game):
         raise ContentError("a save keeps its own armies; give a scenario", "--blue" if 0 in files else "--orange")
     armies = {side: (army_from(file, catalog.rulesets()), file.blame) for side, file in files.items()}
-    return catalog.with_armies(loaded, armies)
+    try:
+        return catalog.with_armies(loaded, armies, agreed=agreed)
+    except ContentError as error:
+        if agreed:
+            raise
+        catalog.with_armies(loaded, armies, agreed=True)  # a fault that no agreement mends is the one to name
+        cause = f"{error.cause}\n--agree-limits lifts the scenario's limits to suit these armies"
+        raise ContentError(cause, error.file, error.place, error.line) from None
 
 
 def mention_house_rules(words: Sequence[str]) -> None:

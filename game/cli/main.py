@@ -14,7 +14,7 @@ import typer
 from game import catalog
 from game.bots.players import HUMAN, USUAL_BOT
 from game.cli import arguments, checking, printing, reports
-from game.cli.common import Army, Json, Source, mention_house_rules, mention_resuming, warn, with_armies
+from game.cli.common import Agreed, Army, Json, Source, mention_house_rules, mention_resuming, warn, with_armies
 from game.cli.importing import import_file
 from game.cli.simulate import simulate
 from game.content.errors import ContentError, unknown
@@ -70,9 +70,10 @@ def play(
     seed: Annotated[int | None, typer.Option(metavar="N", help="Fixes the dice of a new battle.")] = None,
     blue: Army = None,
     orange: Army = None,
+    agreed: Agreed = False,
 ) -> None:
     """Play a scenario, or resume a save."""
-    game = catalog.begun(with_armies(catalog.load(source), blue, orange), seed, source)
+    game = catalog.begun(with_armies(catalog.load(source), blue, orange, agreed), seed, source)
     seats = (game.players or (HUMAN, USUAL_BOT)) if players is None else arguments.players_from(players)
     catalog.check_players(game.battle.ruleset, seats)
     mention_resuming(game, seed)

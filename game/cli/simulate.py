@@ -13,7 +13,7 @@ import typer
 from game import catalog
 from game.bots.players import HUMAN, USUAL_BOT
 from game.cli import arguments, reports
-from game.cli.common import Army, Json, Source, mention_resuming, warn, with_armies
+from game.cli.common import Agreed, Army, Json, Source, mention_resuming, warn, with_armies
 from game.content.errors import ContentError
 from game.content.text import write_atomically
 from game.engine.setup import Setup
@@ -37,6 +37,7 @@ def simulate(
     players: Annotated[str | None, typer.Option(metavar="A,B", help="Default: a save's own, or normal,normal.")] = None,
     blue: Army = None,
     orange: Army = None,
+    agreed: Agreed = False,
     sweep: Annotated[str | None, typer.Option(metavar="SETTING=VALUES", help=_SWEEP_HELP)] = None,
     jobs: Annotated[int | None, typer.Option(metavar="J", min=1, help="Local processes. Default: all cores.")] = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask cluster.")] = None,
@@ -49,7 +50,7 @@ def simulate(
     json: Json = False,
 ) -> None:
     """Play bot against bot. Ctrl-C keeps the games so far."""
-    loaded = with_armies(catalog.load(source), blue, orange)
+    loaded = with_armies(catalog.load(source), blue, orange, agreed)
     setup = loaded if isinstance(loaded, Setup) else loaded.battle.setup
     seats = _bots_of(loaded) if players is None else arguments.players_from(players)
     catalog.check_players(catalog.rulesets()[setup.scenario.ruleset], seats, humans=False)

@@ -1,10 +1,11 @@
 """Army lists: reading and writing them, and putting one into a scenario."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import count
 from pathlib import Path
 from typing import Annotated, Any, Generic
 
+import msgspec
 from msgspec import Meta, field
 from msgspec.structs import force_setattr, replace
 
@@ -116,7 +117,50 @@ def enlisted(ruleset: RuleSet, setup: Setup, side: int, army: ArmyList[Any]) -> 
     own = setup.scenario.profiles
     own = own | {table: own.get(table, {}) | entries for table, entries in added.items()}
     scenario = replace(setup.scenario, armies=tuple(armies), profiles=own)
-    return Setup(scenario, with_own(ruleset, setup.profiles, added, blamer(army)))
+    joined = Setup(scenario, with_own(ruleset, setup.profiles, added, blamer(army)))
+    return _without_leavings(ruleset, joined, setup.scenario.armies[side].units) if setup.scenario.profiles else joined
+
+
+def army_of(ruleset: RuleSet, setup: Setup, side: int) -> ArmyList[Any]:
+    """A side's army as a list of its own, with those of the scenario's profiles that it needs."""
+    army = setup.scenario.armies[side]
+    used = _used(ruleset, plain(setup.profiles), army.units) if setup.scenario.profiles else set()
+    profiles = {
+        table: kept
+        for table, entries in setup.scenario.profiles.items()
+        if isinstance(entries, dict) and (kept := {name: it for name, it in entries.items() if (table, name) in used})
+    }
+    units = tuple(map(ruleset.recruiting.unplaced, army.units))
+    return ArmyList(ruleset=ruleset.id, name=army.name, units=units, profiles=profiles)
+
+
+def _without_leavings(ruleset: RuleSet, setup: Setup, gone: Sequence[Any]) -> Setup:
+    """Without the entries that only these units used. One that changes a usual profile is the scenario's, and stays."""
+    book, usual, own = plain(setup.profiles), plain(load_profiles(ruleset)), setup.scenario.profiles
+    theirs = {(table, name) for table, name in _used(ruleset, book, gone) if name not in usual[table]}
+    others = [(table, name) for table in _army_tables(ruleset) for name in book[table] if (table, name) not in theirs]
+    leavings = theirs - _used(ruleset, book, [unit for army in setup.scenario.armies for unit in army.units], others)
+    if not leavings:
+        return setup
+
+    def tidied(tables: OwnProfiles) -> OwnProfiles:
+        return tables | {
+            table: {name: it for name, it in tables[table].items() if (table, name) not in leavings}
+            for table in tables.keys() & {table for table, _ in leavings}
+        }
+
+    scenario = replace(setup.scenario, profiles={table: it for table, it in tidied(own).items() if it != {}})
+    return Setup(scenario, msgspec.convert(tidied(book), ruleset.profiles_schema))
+
+
+def _used(ruleset: RuleSet, book: Mapping[str, Any], units: Sequence[Any], also: Sequence[Key] = ()) -> set[Key]:
+    """All the entries that these units, and these entries, lead to."""
+
+    def find(reference: Reference) -> Key | None:
+        return defining(book, *reference[1:])
+
+    named = references(plain(units), type_of(tuple[ruleset.unit_schema, ...]))  # type: ignore[name-defined]
+    return set(_needs(book, type_of(ruleset.profiles_schema), [*filter(None, map(find, named)), *also], find))
 
 
 def _army_tables(ruleset: RuleSet) -> list[str]:

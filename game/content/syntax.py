@@ -46,6 +46,10 @@ def with_quotes(text: str) -> str:
     return _BARE.sub(mended, _FENCE.sub("", text.replace("\u00a0", " ")))
 
 
+def has_comments(text: str) -> bool:
+    return "#" in text and any(token[0] == "#" for token in re.findall(_STRING_OR_COMMENT, with_quotes(text)))
+
+
 def has_endless_key(text: str) -> bool:
     """Whether a dotted key nests too deeply. tomllib would take minutes over one."""
     if text.count(".") < DEEPEST_NESTING:

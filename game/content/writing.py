@@ -8,6 +8,9 @@ import tomli_w
 
 from game.content.errors import ContentError
 from game.content.fields import plain
+from game.content.folders import confine, unused_file
+from game.content.syntax import has_comments
+from game.content.text import decoded, read_bytes, write_atomically
 
 _LIST_OF_NUMBERS = re.compile(r"\[\n((?: *[-+.\de]+,\n)+) *\]")
 _WHOLE_FLOATS = 2**53
@@ -24,6 +27,19 @@ def as_toml(path: Path, record: Any) -> str:
         raise ContentError(f"cannot be written: it holds a value that TOML cannot ({error})", path) from None
     text = _LIST_OF_NUMBERS.sub(lambda found: f"[{' '.join(found[1].split()).removesuffix(',')}]", text)
     return _SET_ASIDE.sub(lambda found: f"'{pictures[int(found[1])]}'", text) if pictures else text
+
+
+def keep_if_commented(path: Path) -> str:
+    """Copies a file that is about to be written afresh, if comments would be lost. Returns what to tell the player."""
+    if not path.is_file():
+        return ""
+    confine(path, path.parent)
+    typed = read_bytes(path)
+    if not has_comments(decoded(typed)):
+        return ""
+    copy = unused_file(path.parent, path.stem, ".toml.bak")
+    write_atomically(copy, typed)
+    return f"Comments are not saved, so the file as you typed it is kept as {copy.name}."
 
 
 def _as_typed(value: Any, pictures: list[str]) -> Any:

@@ -158,6 +158,13 @@ def on_another_table(drafting: Drafting, setup: Setup, size: Point) -> Plan:
     def carry(at: Point) -> Point:
         return tidy((at[0] * size[0] / old.table.width, at[1] * size[1] / old.table.depth))
 
+    def carry_unless_on_map(at: Point) -> Point:
+        if old.table.picture:
+            left, top, right, bottom = old.table.picture.box
+            if left <= at[0] <= min(right, size[0]) and top <= at[1] <= min(bottom, size[1]):
+                return at
+        return carry(at)
+
     def carried(feature: Feature) -> Feature:
         left, top, right, bottom = feature.shape().bounds()
         reaches_edge = min(left, top, old.table.width - right, old.table.depth - bottom) <= 0
@@ -167,7 +174,7 @@ def on_another_table(drafting: Drafting, setup: Setup, size: Point) -> Plan:
         old,
         table=replace(old.table, width=size[0], depth=size[1]),
         terrain=old.terrain if old.table.picture else tuple(map(carried, old.terrain)),  # walls stay on their map
-        objectives=tuple(replace(goal, at=carry(goal.at)) for goal in old.objectives),
+        objectives=tuple(replace(goal, at=carry_unless_on_map(goal.at)) for goal in old.objectives),
         armies=tuple(
             replace(army, units=tuple(replace(unit, at=unit.at and carry(unit.at)) for unit in army.units))
             for army in old.armies

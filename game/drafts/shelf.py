@@ -8,12 +8,13 @@ from typing import Any
 from msgspec.structs import replace
 
 from game import catalog
-from game.content.armies import ArmyList
+from game.content.armies import ArmyList, army_of
 from game.content.errors import ContentError, disk_error
 from game.content.folders import Listing, scenarios_dir, unused_file
 from game.content.paths import maps_dir
 from game.content.profiles import load_profiles
 from game.content.scenarios import SCENARIO_FORMAT
+from game.content.writing import keep_if_commented
 from game.dice.streams import side_stream
 from game.drafts.draft import Draft, deployed
 from game.engine.hooks.drafting import Plan
@@ -32,6 +33,7 @@ class Work:
 
     def __init__(self, draft: Draft, file: Path | None = None, backup: Path | None = None) -> None:
         self.draft, self.file, self.backup = draft, file, backup
+        self.notice = ""  # about the latest save
         self._saved = None if backup else draft.scenario
         self._kept, self._id = draft.scenario, draft.scenario.id
 
@@ -57,6 +59,7 @@ class Work:
         if file is None:
             file = unused_file(scenarios_dir(), scenario.title)
             name = file.stem
+        self.notice = keep_if_commented(file)
         self.file, self._id = catalog.store_scenario(replace(scenario, id=name), file), name
         self._saved = self._kept = scenario
         self.discard_backup()
@@ -141,9 +144,4 @@ def discard(backup: Path) -> None:
 def armies_on_offer(ruleset: RuleSet) -> list[tuple[str, ArmyList[Any]]]:
     """The player's own, then each of a shipped scenario, with that scenario's title."""
     found = [("", army) for army in catalog.own_armies().good.values() if army.ruleset == ruleset.id]
-    for scenario in (setup.scenario for setup in shipped(ruleset)):
-        found += [
-            (scenario.title, ArmyList(ruleset=ruleset.id, name=army.name, units=army.units, profiles=scenario.profiles))
-            for army in scenario.armies
-        ]
-    return found
+    return found + [(it.scenario.title, army_of(ruleset, it, side)) for it in shipped(ruleset) for side in SIDES]

@@ -5,7 +5,7 @@ import pytest
 from msgspec.structs import replace
 
 from game import catalog
-from game.content.armies import ArmyList
+from game.content.armies import ArmyList, army_of
 from game.content.errors import ContentError
 from game.content.folders import armies_dir, scenarios_dir
 from game.rules.siege.army.entries import Entry
@@ -133,3 +133,36 @@ def test_simulate_fields_a_file_and_a_stored_army(command, tmp_path):
 def test_an_army_in_the_wrong_place_is_explained(command):
     assert "line 3, ruleset: this army is for siege" in command("play", "titans-duel", "--blue", SAMPLE, status=2).err
     assert "this is an army, not a battle" in command("play", SAMPLE, status=2).err
+
+
+def test_an_army_that_is_replaced_takes_its_own_profiles_with_it():
+    shipped = catalog.load("siege-outpost")
+    setup = catalog.with_army(catalog.with_army(shipped, 0, gunners("A", 7)), 1, gunners("B", 2, "new-gun"))
+    setup = catalog.with_army(setup, 0, army_of(catalog.rulesets()["siege"], shipped, 0))
+    assert {table: len(it) for table, it in setup.scenario.profiles.items()} == {"weapons": 1, "squads": 1}
+    assert gun_of(setup, 1).strength == 2
+    assert catalog.load(catalog.store_scenario(setup.scenario)) == setup
+
+
+def test_a_borrowed_army_brings_only_the_profiles_that_it_needs():
+    setup = catalog.with_army(catalog.load("siege-outpost"), 0, gunners("A", 7, "new-gun"))
+    blue, orange = (army_of(catalog.rulesets()["siege"], setup, side) for side in (0, 1))
+    assert {table: list(it) for table, it in blue.profiles.items()} == {"weapons": ["new-gun"], "squads": ["gunners"]}
+    assert not orange.profiles
+
+
+@pytest.mark.parametrize(("scenario", "profile"), [("siege-outpost", "warhound"), ("titans-dreadnoughts", "reaver")])
+def test_the_command_line_offers_to_lift_a_scenarios_limits(command, scenario, profile):
+    ruleset = catalog.rulesets()[scenario.partition("-")[0]]
+    units = tuple(ruleset.unit_schema(profile=profile, name=name) for name in "AB")
+    path = catalog.store_army(ArmyList(ruleset=ruleset.id, name="Big", units=units))
+    run = ("simulate", scenario, "--blue", path, "--stop-after", 0)
+    assert "--agree-limits" in command(*run, status=2).err
+    command(*run, "--agree-limits")
+
+
+def test_a_fault_that_no_agreement_mends_is_named_without_that_offer(command):
+    path = catalog.store_army(ArmyList(ruleset="siege", name="Odd", units=(Entry(profile="rhyno", name="A"),)))
+    refusal = command("simulate", "siege-outpost", "--blue", path, status=2).err
+    assert "'rhino'" in refusal
+    assert "--agree-limits" not in refusal

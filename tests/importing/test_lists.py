@@ -164,3 +164,16 @@ def test_an_imported_army_fights_a_whole_siege(bring, side):
         battle.answer(finished(SIEGE.tactics["baseline"](battle.world, decision, stream)))
     assert battle.outcome
     assert any("Long cannon" in event.text for event in battle.history.events)
+
+
+def test_no_characteristic_or_rack_of_missiles_is_dropped_in_silence(bring):
+    hawk = line("Hawk", "Flyer", "BS,Front,Side,Rear,HP,Type,Agility,Pursuit,Pg", "4|11|11|10|3|Flyer|3|-|71")
+    seats = line("Hawk", "Transport", "Capacity,Fire Points,Access Points", "6|None|One ramp")
+    rack = pick("Darts x 4", gun("Dart", '60"|6|4|Heavy 1, One-shot, Rad-phage'))
+    lance = line("Pike", "Weapon", "Range,Strength,AP,Type,Special Rules", '36"|8|2|Heavy 1|Lance, Rad-Phage, Blind')
+    result = bring(roster([pick("Hawk", hawk, seats, rack, pick("Pike", lance), kind="model")]))
+    assert all(warned(result, name, "not played") for name in ("Agility", "Access Points", "Blind"))
+    assert not any(warned(result, name) for name in ("Pursuit", "Pg"))
+    assert warned(result, "Darts x 4", "every turn")
+    assert sum("rad-phage" in warning.lower() for warning in result.warnings) == 1
+    assert "lance" in rows(result, "Hawk")[0][2][1].rules

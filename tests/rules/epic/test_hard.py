@@ -9,6 +9,7 @@ from game.engine.answers import Pick, Route
 from game.engine.components import Clock
 from game.rules.epic.movement.moves import STAY, Withdrawal
 from game.rules.epic.shooting.targeting import HOLD_FIRE
+from game.rules.epic.tactics.foresight.playout import pass_chance
 from game.rules.epic.tactics.foresight.sketch import Sketch
 from game.rules.epic.tactics.foresight.survey import Burst, Hits
 from game.slices import finished
@@ -122,3 +123,12 @@ def test_in_a_great_battle_hard_plays_as_normal_and_has_no_opinion(table):
 
     assert decide(table.battle, "hard") == decide(table.battle, "normal")
     assert worth(table, Pick("sustained")) is None
+
+
+def test_hard_plays_a_force_that_can_never_pass_an_action_test():
+    setup = catalog.load_setup("epic-mirror")
+    forces = {name: replace(force, initiative=10) for name, force in setup.profiles.forces.items()}
+    battle = catalog.new_battle(replace(setup, profiles=replace(setup.profiles, forces=forces)), 1)
+    sketch = Sketch(battle.world)
+    assert min(pass_chance(sketch, actor, True) for actor in range(len(sketch.survey.actors))) == 0
+    battle.answer(decide(battle, "hard"))

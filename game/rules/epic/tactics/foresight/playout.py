@@ -59,7 +59,7 @@ def pass_chance(sketch: Sketch, actor: int, retaining: bool) -> float:
     if figure.emperor and actor == figure.actors[0]:
         return 1
     failing = max(0, figure.initiative - figure.mob + min(1, sketch.markers[actor]) + retaining - 1) / 6
-    return 1 - failing * (0.5 if figure.emperor else 1)
+    return 1 - min(1, failing) * (0.5 if figure.emperor else 1)
 
 
 def bonus_of(sketch: Sketch, actor: int, order: str) -> int | None:

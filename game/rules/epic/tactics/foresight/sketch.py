@@ -184,7 +184,7 @@ class Sketch:
         for number, figure in enumerate(self.survey.figures):
             self.shields[number] += min(1, self.shields_down(number))
             self.stance[number], self.bound[number], self.marked[number] = "", None, None
-            rallies = (5 - figure.initiative + figure.mob - 0.4) / 6 + 0.1 * figure.emperor
+            rallies = max(0, 5 - figure.initiative + figure.mob - 0.4) / 6 + 0.1 * figure.emperor
             for actor in figure.actors:
                 steady, nerve = self.steady[actor], self.survey.actors[actor].nerve
                 kept = max(0, min(self.markers[actor], nerve - 1) - 0.5) * 0.6

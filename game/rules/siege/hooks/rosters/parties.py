@@ -11,7 +11,7 @@ from game.limits import MOST_MODELS
 from game.rules.siege.hooks.rosters.remarks import Remarks
 from game.rules.siege.hooks.rosters.statlines import is_machine, is_model, stand_in
 from game.rules.siege.hooks.rosters.values import key_of, stems
-from game.rules.siege.hooks.rosters.weapons import is_weapon, is_weapon_rule
+from game.rules.siege.hooks.rosters.weapons import fires_once, is_weapon, is_weapon_rule
 
 _MULTIPLE = re.compile(r"\bx ?([2-9])$|^([2-9]) ?x? (?=\D)|^(two|pair of) ")
 
@@ -147,7 +147,7 @@ def _has(recruit: Recruit, guns: Sequence[Statline]) -> bool:
 def _copies(selection: Selection, guns: Sequence[Statline]) -> int:
     """As in "Heavy Bolter x 2". A rack of missiles that fire once each is one weapon."""
     found = _MULTIPLE.search(selection.name.lower())
-    if not found or any(re.search("one.(shot|use)", gun.value("type").lower()) for gun in guns):
+    if not found or any(map(fires_once, guns)):
         return 1
     return int(found[1] or found[2] or 2)
 

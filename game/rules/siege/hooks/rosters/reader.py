@@ -17,7 +17,7 @@ from game.rules.siege.hooks.rosters.parties import Arm, Muster, Recruit, units_o
 from game.rules.siege.hooks.rosters.remarks import Remarks
 from game.rules.siege.hooks.rosters.statlines import is_model, model_from
 from game.rules.siege.hooks.rosters.values import key_of, stems
-from game.rules.siege.hooks.rosters.weapons import bonus_of, weapon_from
+from game.rules.siege.hooks.rosters.weapons import bonus_of, fires_once, weapon_from
 from game.rules.siege.profiles import Codex, Members, Model, Squad, Weapon
 
 _GAME_IDS = ("e1ebd931-a209-3ce4-87b4-d9918d25530b", "ca571888-56a9-c58e-ddaf-54f4713538bc")  # 7th, and Heresy 1
@@ -151,6 +151,8 @@ class _Army:
         weapons = []
         for line in arm.lines:
             if weapon := weapon_from(line, arm.rules, self._remarks):
+                if fires_once(line):
+                    self._remarks.guess(f"{arm.name} is played as one weapon that may fire every turn")
                 if weapon.type == "melee" and (bonus := bonus_of(line)):
                     weapon = replace(weapon, strength=min(10, model.strength + bonus))
                 weapons.append(replace(weapon, art=arm_art(weapon)) if model.kind == "titan" else weapon)

@@ -42,6 +42,9 @@ _TROOPER = {
 }
 _COLUMNS = dict(zip(_TROOPER, ("ws", "bs", "s", "t", "w", "i", "a", "ld"), strict=True))
 _ARMOUR = ("armour value", "av", "armor value")
+_SEATS = ("capacity", "transport capacity", "fire points")
+_READ = {*_COLUMNS.values(), *_ARMOUR, *_SEATS, "unit type", "type", "building type", "save", "sv"}
+_READ |= {"front", "side", "rear", "hp", "hull points", "structure points"}
 _INVULNERABLE = re.compile(r"\b([2-6])\+{1,2} inv|\+([2-6]) inv|invulnerable sav\w+ of ([2-6])\+|\b([2-6])\+\+")
 _ARMOUR_SAVE = re.compile(r"(?:\b([2-6])\+|\+([2-6])) armou?r|armou?r save of ([2-6])\+")
 _CONDITION = re.compile(r"\b(if|when|against|within|once|may|from|unless|while|but|additionally|also)\b")
@@ -69,6 +72,7 @@ def model_from(line: Statline, rules: Sequence[str], gear: Sequence[Statline], r
     kind = _kind(line, key_of(unit_type))
     flags = _type_rules(unit_type, remarks)
     facts = _hull(line, kind, remarks) if is_machine(line) else _trooper(line, remarks)
+    remarks.unread(line, _READ)
     for name in rules:
         flags += _RULES.get(key_of(name), ())
         if not (_protects(name, "", kind, facts) or key_of(name) in _RULES):
@@ -76,6 +80,7 @@ def model_from(line: Statline, rules: Sequence[str], gear: Sequence[Statline], r
     for item in (line, *gear):
         if {"capacity", "transport capacity"} & item.values.keys() and is_machine(line):
             facts |= _seats(item, "open-topped" in flags, remarks)
+            remarks.unread(item, _READ)
         elif item is not line:
             flags += _RULES.get(key_of(item.name), ())
             text = " ".join(item.values.values()).lower()

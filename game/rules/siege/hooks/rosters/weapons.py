@@ -20,6 +20,7 @@ _FLAGS = set(get_args(WeaponRule)) - {"specialist", "grenade", "bombard", "free-
 _SPELLINGS = {"twinlinked": "twin-linked", "ignore-cover": "ignores-cover", "armorbane": "armourbane"}
 _ENERGY = re.compile(r"\blas|laser|plasma|melta")
 _LONGEST_RANGE = 1000
+_READ = ("range", "strength", "s", "str", "ap", "type", "special rules")
 
 
 def is_weapon(line: Statline) -> bool:
@@ -29,7 +30,8 @@ def is_weapon(line: Statline) -> bool:
 def weapon_from(line: Statline, granted: Iterable[str], remarks: Remarks) -> Weapon | None:
     """`granted` are the rules that the list gives beside the line. None for one that our rules cannot use."""
     name, reach, ap = line.name, line.value("range"), line.value("ap")
-    kind = line.value("type", "special rules")
+    kind = ", ".join(filter(None, (line.value("type"), line.value("special rules"))))
+    remarks.unread(line, _READ)
     if _CLASS.match(ap.lower()):
         remarks.guess(f"{name} has its type in the AP column, so the two are swapped")
         kind, ap = ap, kind if len(kind) < 3 else ""
@@ -60,6 +62,10 @@ def weapon_from(line: Statline, granted: Iterable[str], remarks: Remarks) -> Wea
     if melee:
         facts = {key: facts[key] for key in ("type", "ap", "strength", "multiplier") if key in facts}
     return Weapon(name=name, rules=tuple(sorted(rules)), **facts)  # type: ignore[arg-type]
+
+
+def fires_once(line: Statline) -> bool:
+    return bool(re.search("one.(shot|use)", line.value("type").lower()))
 
 
 def bonus_of(line: Statline) -> int:
