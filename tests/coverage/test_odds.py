@@ -12,7 +12,8 @@ from game.engine.components import Placement
 from game.engine.decisions import Refusal
 from game.engine.hooks.coverage import Aim
 from game.geometry.templates import Template
-from game.rules.titans.components import Acted, Moved, Spent
+from game.rules.common.components import Acted
+from game.rules.titans.components import Moved, Spent
 from tests.coverage.scenes import TITANS, arm, bare, block, gun_on
 from tests.coverage.shots import blast_scene, fire_for_real
 

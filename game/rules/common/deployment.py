@@ -16,6 +16,7 @@ from game.engine.world import BATTLE, World
 from game.geometry.formations import nearest_room
 from game.geometry.plane import Point
 from game.geometry.shapes import Shape, polygon
+from game.rules.common.components import Undeployed
 
 AS_SUGGESTED = "suggested"
 
@@ -26,15 +27,15 @@ def zone_of(world: World, side: int) -> Shape:
 
 
 class Deploying(Place):
-    """A rule set says how the group is `arranged` about a point, and what makes that `misplaced`."""
+    """A rule set gives its `rule`, how an `Undeployed` group is `arranged` about a point, and what is `misplaced`."""
 
     mode = "position"
     snap: tuple[float, float] = (0.5, 2)  # a click looks for room in steps this long, this far away
 
-    def __init__(self, world: World, group: str, rule: str, suggested: Placement) -> None:
-        self.world, self.name, self.suggested = world, name_of(world, group), suggested
+    def __init__(self, world: World, group: str) -> None:
+        self.world, self.name, self.suggested = world, name_of(world, group), world.get(group, Undeployed)
         exits = [Option(AS_SUGGESTED, "Place it for me")]
-        super().__init__(side_of(world, group), f"deploy {self.name}", rule=rule, subject=group, exits=exits)
+        super().__init__(side_of(world, group), f"deploy {self.name}", rule=self.rule, subject=group, exits=exits)
         self.zone = zone_of(world, self.player)
 
     def arranged(self, at: Point, facing: float) -> dict[str, Placement]:
@@ -78,6 +79,7 @@ class Deploying(Place):
         for piece, place in self.places(self.usual if isinstance(answer, Pick) else answer).items():
             self.world.set(piece, place)
         yield Note(self.rule, f"{self.name} deploys")
+        self.world.drop(self.subject, Undeployed)
 
     def _room_near(self, wish: Point) -> Spot:
         """In the zone if there is room left in it, and otherwise as near as there is."""

@@ -7,6 +7,7 @@ formations of one unit each, and only its Chassis is a piece: the body of all fo
 from typing import ClassVar
 
 from game.engine.world import Component, Span
+from game.geometry.plane import Point
 
 
 class Formation(Component, frozen=True, tag="epic.formation"):
@@ -31,7 +32,7 @@ class Health(Component, frozen=True, tag="epic.health"):
     fate: str = ""
 
 
-class Fields(Component, frozen=True, tag="epic.fields"):
+class PowerFields(Component, frozen=True, tag="epic.power-fields"):
     """How many power fields a Gargant began with."""
 
     count: int
@@ -102,7 +103,7 @@ class Magazine(Component, frozen=True, tag="epic.magazine"):
     missiles: tuple[str, ...]
 
 
-class Marked(Component, frozen=True, tag="epic.marked"):
+class Marking(Component, frozen=True, tag="epic.marking"):
     """On a Chassis, its Sensorium's choice. On a Lysander, its target, and the `user` of the bonus once it has one."""
 
     lasts: ClassVar[Span] = "round"
@@ -127,3 +128,15 @@ class Retaining(Component, frozen=True, tag="epic.retaining"):
 
 class Strategy(Component, frozen=True, tag="epic.strategy"):
     loser: int
+
+
+class Layout(Component, frozen=True, tag="epic.layout"):
+    """On an undeployed formation: each unit's place, ahead and to the right of the formation's own."""
+
+    units: tuple[tuple[str, Point], ...]
+
+
+class ObjectivesToPlace(Component, frozen=True, tag="epic.objectives-to-place"):
+    """The side of each objective that is still to be placed, in order."""
+
+    sides: tuple[int, ...]

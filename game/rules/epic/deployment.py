@@ -13,10 +13,12 @@ from game.engine.overlays import Area, Outline, Overlay
 from game.engine.setup import SIDE_NAMES, SIDES, Switch
 from game.engine.turns import EachOnce, Procedure, System
 from game.engine.views import Preview
-from game.engine.world import BATTLE, Component, World
+from game.engine.world import BATTLE, World
 from game.geometry.plane import TOLERANCE, Point, distance, offset
 from game.geometry.shapes import Shape
+from game.rules.common.components import Undeployed
 from game.rules.common.deployment import AS_SUGGESTED, Deploying
+from game.rules.epic.components import Layout, ObjectivesToPlace
 from game.rules.epic.movement.room import in_the_way, radius_of
 from game.rules.epic.units import centre_of, from_home, home_point, on_ground, standing
 
@@ -27,20 +29,6 @@ CONTROL, APART, EACH = 15, 30, 3
 _GRID = 10
 
 
-class Undeployed(Component, frozen=True, tag="epic.undeployed"):
-    """Where the scenario had put a formation, and each unit's place ahead and to the right of that."""
-
-    at: Point
-    facing: float
-    units: tuple[tuple[str, Point], ...]
-
-
-class Unplaced(Component, frozen=True, tag="epic.unplaced"):
-    """The side of each objective that is still to be placed, in order."""
-
-    sides: tuple[int, ...]
-
-
 class ClearTable(EachOnce):
     name = "clear-table"
 
@@ -48,12 +36,12 @@ class ClearTable(EachOnce):
         if OBJECTIVES.on(world.setup):
             for objective in world.having(Objective):
                 world.delete(objective)
-            world.set(BATTLE, Unplaced(SIDES * EACH))
+            world.set(BATTLE, ObjectivesToPlace(SIDES * EACH))
         for formation in (*on_ground(world, 0), *on_ground(world, 1)) if DEPLOY.on(world.setup) else ():
             places = {unit: world.get(unit, Placement) for unit in standing(world, formation)}
             (x, y), facing = centre_of(world, formation), next(iter(places.values())).facing
             shape = ((unit, offset((0, 0), -facing, (it.at[0] - x, it.at[1] - y))) for unit, it in places.items())
-            world.set(formation, Undeployed((x, y), facing, tuple(shape)))
+            world.set(formation, Undeployed((x, y), facing), Layout(tuple(shape)))
             for unit in places:
                 world.drop(unit, Placement)
         yield from ()
@@ -112,14 +100,12 @@ class PlaceObjective(Place):
 class Deploy(Deploying):
     """The formation keeps the shape that the scenario gave it."""
 
+    rule = RULE
     snap = (1, 6)
 
-    def __init__(self, world: World, formation: str) -> None:
-        self.waiting = world.get(formation, Undeployed)
-        super().__init__(world, formation, RULE, Placement(self.waiting.at, self.waiting.facing))
-
     def arranged(self, at: Point, facing: float) -> dict[str, Placement]:
-        return {unit: Placement(offset(at, facing, place), facing) for unit, place in self.waiting.units}
+        layout = self.world.get(self.subject, Layout)
+        return {unit: Placement(offset(at, facing, place), facing) for unit, place in layout.units}
 
     def misplaced(self, places: Mapping[str, Placement], zone: Shape | None) -> Refusal | None:
         for unit, place in places.items():
@@ -139,7 +125,7 @@ class Deployment(System):
     name = "deployment"
 
     def process(self, world: World) -> Procedure | None:  # type: ignore[override]
-        if (unplaced := world.find(BATTLE, Unplaced)) and unplaced.sides:
+        if (unplaced := world.find(BATTLE, ObjectivesToPlace)) and unplaced.sides:
             return _place_objective(world, unplaced.sides)
         waiting = sorted(world.having(Undeployed), key=lambda each: len(on_ground(world, side_of(world, each))))
         return _deploy(world, waiting[0]) if waiting else None
@@ -150,7 +136,7 @@ def _place_objective(world: World, sides: tuple[int, ...]) -> Procedure:
     world.set(BATTLE, replace(world.the(Clock), side=side))
     on_edge = number < len(SIDES)
     answer = yield from PlaceObjective(world, side, on_edge)
-    world.set(BATTLE, Unplaced(sides[1:]))
+    world.set(BATTLE, ObjectivesToPlace(sides[1:]))
     if isinstance(answer, Spot) and answer.at:
         name = f"{SIDE_NAMES[side]} line" if on_edge else f"Objective {number - 1}"
         world.set(f"objective.{number:02}", Objective(name, Shape(answer.at, CONTROL)))
@@ -159,4 +145,4 @@ def _place_objective(world: World, sides: tuple[int, ...]) -> Procedure:
 
 def _deploy(world: World, formation: str) -> Procedure:
     yield from Deploy(world, formation).run()
-    world.drop(formation, Undeployed)
+    world.drop(formation, Layout)

@@ -7,7 +7,7 @@ from game.engine.components import name_of, side_of
 from game.engine.views import Card, Gauge, Line
 from game.engine.world import BATTLE, World
 from game.rules.common.wording import counted
-from game.rules.epic.components import Action, Declared, Fields, Formation, Health, Magazine, Marked, Overwatch
+from game.rules.epic.components import Action, Declared, Formation, Health, Magazine, Marking, Overwatch, PowerFields
 from game.rules.epic.damage.faults import describe
 from game.rules.epic.damage.hits import ABILITIES, ENGINES, SHOOTING
 from game.rules.epic.morale import RULE as MORALE
@@ -131,7 +131,7 @@ def _emperor_gauges(world: World, chassis: str) -> Iterator[Gauge]:
 def _gauges(world: World, formation: str) -> Iterator[Gauge]:
     kinds: dict[str, list[bool]] = {}
     for unit in world.get(formation, Formation).units:
-        profile, health, fields = profile_of(world, unit), world.get(unit, Health), world.find(unit, Fields)
+        profile, health, fields = profile_of(world, unit), world.get(unit, Health), world.find(unit, PowerFields)
         if most := fields.count if fields else profile.void_shields:
             label = "Power fields" if fields else "Void shields"
             yield Gauge(label, _pips(health.shields, most), f"{health.shields} of {most}", mood="shield")
@@ -173,7 +173,7 @@ def _weapons(world: World, units: list[str], rule: str) -> Iterator[Line]:
 def _notes(world: World, formation: str, profiles: list[Profile]) -> Iterator[Line]:
     if not sections_of(world, formation):
         yield Line("Order", order_text(world, formation), "epic.base.orders")
-    if mark := world.find(formation, Marked):
+    if mark := world.find(formation, Marking):
         rule = "epic.sensorium" if sections_of(world, formation) else "epic.warmonger.lysander"
         yield Line("+1 to hit", name_of(world, mark.target), rule)
     for section in sections_of(world, formation):

@@ -16,7 +16,7 @@ from game.engine.turns import EachOnce, Procedure
 from game.engine.world import BATTLE, World
 from game.rules.common.wording import counted
 from game.rules.epic.activation import ChooseOrder, fail, take_test
-from game.rules.epic.components import Declared, Fields, Health, Magazine, Overwatch, Section, Sheet, Strategy
+from game.rules.epic.components import Declared, Health, Magazine, Overwatch, PowerFields, Section, Sheet, Strategy
 from game.rules.epic.orders import ORDERS, TURN, end_unsteady_watch
 from game.rules.epic.sheets import weapon_summary
 from game.rules.epic.units import (
@@ -52,7 +52,7 @@ class Arming(EachOnce):
         return [
             unit
             for unit, profile in units
-            if (profile.power_fields and not world.has(unit, Fields))
+            if (profile.power_fields and not world.has(unit, PowerFields))
             or (profile.launcher and not world.has(unit, Magazine))
         ]
 
@@ -65,7 +65,7 @@ class Arming(EachOnce):
         if profile.power_fields:
             label = f"{name_of(world, titan)}: power fields"
             count = yield from Total(label, "epic.base.war-engines", parse(profile.power_fields))
-            world.set(entity, Health(shields=count), Fields(count))
+            world.set(entity, Health(shields=count), PowerFields(count))
         if launcher := profile.launcher:
             weapons = codex(world).weapons
             options = [

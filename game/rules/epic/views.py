@@ -7,7 +7,7 @@ from game.engine.views import PieceView, RosterEntry, Sprite
 from game.engine.world import World
 from game.rules.common.wording import counted
 from game.rules.epic.activation import can_act
-from game.rules.epic.components import Fields, Health, Overwatch, Wreck
+from game.rules.epic.components import Health, Overwatch, PowerFields, Wreck
 from game.rules.epic.morale import most_shields
 from game.rules.epic.sheets import order_text
 from game.rules.epic.units import (
@@ -39,7 +39,7 @@ def pieces(world: World) -> Sequence[PieceView]:
 def _piece(world: World, piece: str, place: Placement) -> PieceView:
     formation, profile, wreck = formation_of(world, piece), profile_of(world, piece), world.has(piece, Wreck)
     healths = [world.get(unit, Health) for unit in units_on(world, piece)]
-    fields = world.find(piece, Fields)
+    fields = world.find(piece, PowerFields)
     most = 0 if wreck else fields.count if fields else most_shields(world, piece, formation)
     capacity = sum(profile_of(world, unit).capacity for unit in units_on(world, piece))
     return PieceView(

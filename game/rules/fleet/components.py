@@ -38,7 +38,7 @@ class Way(Component, frozen=True, tag="fleet.way"):
     length: float
 
 
-class Tubes(Component, frozen=True, tag="fleet.tubes"):
+class EmptyTubes(Component, frozen=True, tag="fleet.empty-tubes"):
     """The torpedo weapons that are empty."""
 
     empty: tuple[str, ...]
@@ -74,7 +74,7 @@ class Ramming(Component, frozen=True, tag="fleet.ramming"):
     target: str
 
 
-class Tested(Component, frozen=True, tag="fleet.tested"):
+class OrderTested(Component, frozen=True, tag="fleet.order-tested"):
     """It has had its one test for a special order."""
 
     lasts: ClassVar[Span] = "phase"
@@ -85,10 +85,6 @@ class CommandLost(Component, frozen=True, tag="fleet.command-lost"):
 
     lasts: ClassVar[Span] = "phase"
     ship: str
-
-
-class Acted(Component, frozen=True, tag="fleet.acted"):
-    lasts: ClassVar[Span] = "phase"
 
 
 class Firing(Component, frozen=True, tag="fleet.firing"):
@@ -110,7 +106,7 @@ class Discipline(Component, frozen=True, tag="fleet.discipline"):
     passed: bool
 
 
-class Unready(Component, frozen=True, tag="fleet.unready"):
+class FailedBrace(Component, frozen=True, tag="fleet.failed-brace"):
     """The attackers against which it has failed to brace."""
 
     lasts: ClassVar[Span] = "phase"
@@ -125,13 +121,6 @@ class Lost(Component, frozen=True, tag="fleet.lost"):
     """It is out of the battle."""
 
     how: Literal["destroyed", "disengaged", "delivered"]
-
-
-class Undeployed(Component, frozen=True, tag="fleet.undeployed"):
-    """Where the scenario would have it."""
-
-    at: Point
-    facing: float
 
 
 class Torpedoes(Component, frozen=True, tag="fleet.torpedoes"):

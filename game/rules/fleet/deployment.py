@@ -12,8 +12,8 @@ from game.engine.turns import EachOnce, Procedure
 from game.engine.world import World
 from game.geometry.plane import Point
 from game.geometry.shapes import Shape
+from game.rules.common.components import Undeployed
 from game.rules.common.deployment import Deploying
-from game.rules.fleet.components import Undeployed
 from game.rules.fleet.ships import afloat
 
 RULE = "fleet.deployment"
@@ -36,9 +36,7 @@ def problems(setup: Setup) -> Iterator[Problem]:
 
 
 class Deploy(Deploying):
-    def __init__(self, world: World, ship: str) -> None:
-        suggested = world.get(ship, Undeployed)
-        super().__init__(world, ship, RULE, Placement(suggested.at, suggested.facing))
+    rule = RULE
 
     def aim(self, cursor: Point, piece: str | None, facing: float | None, settings: Settings) -> Spot:
         """Ships may overlap, so the nearest point of the zone always has room."""
@@ -74,5 +72,4 @@ class Deployment(EachOnce):
         return sorted(world.having(Undeployed), key=lambda ship: len(afloat(world, side_of(world, ship))))
 
     def run(self, world: World, entity: str) -> Procedure:
-        yield from Deploy(world, entity).run()
-        world.drop(entity, Undeployed)
+        return Deploy(world, entity).run()

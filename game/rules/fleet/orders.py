@@ -11,7 +11,7 @@ from game.engine.overlays import Outline, Overlay, Trail
 from game.engine.turns import EachOnce, Procedure
 from game.engine.world import BATTLE, World
 from game.rules.fleet import markers
-from game.rules.fleet.components import CommandLost, Leadership, Order, Orders, Tested, Tubes, Unready
+from game.rules.fleet.components import CommandLost, EmptyTubes, FailedBrace, Leadership, Order, Orders, OrderTested
 from game.rules.fleet.ships import TWO_D6, afloat, disc_of, enemies_of, leadership_of, order_of, player_turn, profile_of
 
 RULE = "fleet.base.orders"
@@ -74,9 +74,9 @@ def cannot_order(world: World, ship: str, order: Order) -> Refusal | None:
         return Refusal(RULE, f"{name} is already on {TERMS[held].name}.")
     if failed := world.find(BATTLE, CommandLost):
         return Refusal(RULE, f"{name_of(world, failed.ship)} failed its test, so there are no more orders this turn.")
-    if world.has(ship, Tested):
+    if world.has(ship, OrderTested):
         return Refusal(RULE, f"{name} has had its test this turn.")
-    if order == "reload" and not world.has(ship, Tubes):
+    if order == "reload" and not world.has(ship, EmptyTubes):
         armed = any(weapon.kind == "torpedoes" for weapon in profile_of(world, ship).weapons)
         return Refusal(RULE, "Already loaded." if armed else "No torpedoes.")
     return None
@@ -84,7 +84,7 @@ def cannot_order(world: World, ship: str, order: Order) -> Refusal | None:
 
 def attempt(world: World, ship: str, order: Order) -> Steps[bool]:
     name = name_of(world, ship)
-    world.set(ship, Tested())
+    world.set(ship, OrderTested())
     yield Note(RULE, f"{name} tries {TERMS[order].name}", "action")
     if not (yield from command_test(world, ship, order)):
         world.set(BATTLE, CommandLost(ship))
@@ -92,7 +92,7 @@ def attempt(world: World, ship: str, order: Order) -> Steps[bool]:
         return False
     world.set(ship, Orders(order, player_turn(world)))
     if order == "reload":
-        world.drop(ship, Tubes)
+        world.drop(ship, EmptyTubes)
     yield Note(RULE, f"{name} is on {TERMS[order].name}")
     return True
 
@@ -120,7 +120,7 @@ def offer_brace(world: World, ship: str, attacker: str, danger: float) -> Steps[
     """Whether the ship is braced when the dice fall."""
     if order_of(world, ship) == "brace":
         return True
-    failures = (world.find(ship, Unready) or Unready(())).attackers
+    failures = (world.find(ship, FailedBrace) or FailedBrace(())).attackers
     if attacker in failures:
         return False
     name, side, test = name_of(world, ship), side_of(world, ship), command_test(world, ship, "brace")
@@ -141,7 +141,7 @@ def offer_brace(world: World, ship: str, attacker: str, danger: float) -> Steps[
     if (yield from decision).option != BRACE:
         return False
     if not (yield from test):
-        world.set(ship, Unready((*failures, attacker)))
+        world.set(ship, FailedBrace((*failures, attacker)))
         yield Note(BRACE_RULE, f"{name} fails to brace", side=side)
         return False
     world.set(ship, Orders("brace", player_turn(world)))

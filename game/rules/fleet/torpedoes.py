@@ -16,7 +16,7 @@ from game.geometry.plane import TOLERANCE, Point, offset, step
 from game.geometry.shapes import Shape, rectangle
 from game.rules.common.wording import counted
 from game.rules.fleet import markers
-from game.rules.fleet.components import Torpedoes, Tubes
+from game.rules.fleet.components import EmptyTubes, Torpedoes
 from game.rules.fleet.damage.hits import pierce, warn
 from game.rules.fleet.damage.referee import clear_wreckage, enact
 from game.rules.fleet.damage.scenes import Scene, Victim, victim_of
@@ -112,7 +112,7 @@ def launch(world: World, gun: Gun, heading: float) -> Procedure:
     ship, salvo = gun.ship, next_id("salvo", world.having(Torpedoes))
     world.set(salvo, Name(f"Torpedoes from {name_of(world, ship)}"), Side(side_of(world, ship)), salvo_from(world, gun))
     world.set(salvo, Placement(disc_of(world, ship).at, heading), Footprint(WIDTH, HEIGHT))
-    world.set(ship, Tubes((*(world.find(ship, Tubes) or Tubes(())).empty, gun.id)))
+    world.set(ship, EmptyTubes((*(world.find(ship, EmptyTubes) or EmptyTubes(())).empty, gun.id)))
     text = f"{name_of(world, ship)} launches {counted(gun.strength, 'torpedo', 'torpedoes')}"
     yield Note(RULE, text, "action", modifiers=gun.halvings)
 

@@ -10,21 +10,10 @@ from game.engine.views import PieceView, RosterEntry, Sprite
 from game.engine.world import World
 from game.geometry.plane import step
 from game.geometry.shapes import Shape
+from game.rules.common.components import Acted, Undeployed
 from game.rules.common.wording import counted
 from game.rules.fleet import markers
-from game.rules.fleet.components import (
-    Acted,
-    BlastMarker,
-    Boarding,
-    Fired,
-    Holding,
-    Hulk,
-    Hull,
-    Lost,
-    Ship,
-    Torpedoes,
-    Undeployed,
-)
+from game.rules.fleet.components import BlastMarker, Boarding, Fired, Holding, Hulk, Hull, Lost, Ship, Torpedoes
 from game.rules.fleet.damage.hits import bubble_left
 from game.rules.fleet.damage.scenes import Scene, victim_of
 from game.rules.fleet.fields import bubble_points, projected, shelters

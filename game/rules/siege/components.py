@@ -92,7 +92,7 @@ class Reserve(Component, frozen=True, tag="siege.reserve"):
     drill: str = ""
 
 
-class Undeployed(Component, frozen=True, tag="siege.undeployed"):
+class Concealed(Component, frozen=True, tag="siege.concealed"):
     """On a piece: where the scenario puts it, while the other side deploys."""
 
     place: Placement
@@ -145,10 +145,6 @@ class Grinding(Component, frozen=True, tag="siege.grinding"):
     turns: int = 0
 
 
-class Acted(Component, frozen=True, tag="siege.acted"):
-    lasts: ClassVar[Span] = "phase"
-
-
 class Losses(Component, frozen=True, tag="siege.losses"):
     """Models lost in this phase, outside close combat."""
 
@@ -197,13 +193,13 @@ class Landed(Component, frozen=True, tag="siege.landed"):
     lasts: ClassVar[Span] = "turn"
 
 
-class DoorsOpened(Component, frozen=True, tag="siege.doors-opened"):
+class HatchesOpened(Component, frozen=True, tag="siege.hatches-opened"):
     """On a transport that troops have entered or left. A flyer must then go on hovering."""
 
     lasts: ClassVar[Span] = "turn"
 
 
-class Targeted(Component, frozen=True, tag="siege.targeted"):
+class FiredAt(Component, frozen=True, tag="siege.fired-at"):
     """What a unit has fired at, and so all that it may charge."""
 
     lasts: ClassVar[Span] = "turn"
@@ -214,13 +210,13 @@ class Overwatched(Component, frozen=True, tag="siege.overwatched"):
     lasts: ClassVar[Span] = "turn"
 
 
-class Worked(Component, frozen=True, tag="siege.worked"):
+class GateWorked(Component, frozen=True, tag="siege.gate-worked"):
     """On a gate that has opened or closed."""
 
     lasts: ClassVar[Span] = "turn"
 
 
-class Defended(Component, frozen=True, tag="siege.defended"):
+class GateFired(Component, frozen=True, tag="siege.gate-fired"):
     """On a gate that has had its chance to fire."""
 
     lasts: ClassVar[Span] = "turn"

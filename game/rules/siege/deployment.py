@@ -19,7 +19,7 @@ from game.geometry.plane import Point, distance
 from game.geometry.shapes import Shape
 from game.rules.common.activation import END, ChooseUnit
 from game.rules.siege.army.entries import mission_of
-from game.rules.siege.components import ATTACKER, DEFENDER, Aboard, Company, Night, Post, Reserve, Section, Undeployed
+from game.rules.siege.components import ATTACKER, DEFENDER, Aboard, Company, Concealed, Night, Post, Reserve, Section
 from game.rules.siege.fortress.garrisons import berths, cannot_hold
 from game.rules.siege.fortress.layout import area, doorway, face, gates, is_within, standing
 from game.rules.siege.installations import installations, site
@@ -234,15 +234,15 @@ class AttackerDeploys(Deployment):
 
 def _hide_attackers(world: World) -> None:
     for piece in [piece for body in units(world, ATTACKER) for piece in body.bases]:
-        world.set(piece, Undeployed(world.get(piece, Placement)))
+        world.set(piece, Concealed(world.get(piece, Placement)))
         world.drop(piece, Placement)
 
 
 def _show_attackers(world: World) -> Procedure:
-    hidden = world.each(Undeployed)
+    hidden = world.each(Concealed)
     for piece, undeployed in hidden:
         world.set(piece, undeployed.place)
-        world.drop(piece, Undeployed)
+        world.drop(piece, Concealed)
     for group in [body.group for body in units(world, ATTACKER) if hidden and misplaced(world, body.group)]:
         lift(world, group)
         world.set(group, Reserve())

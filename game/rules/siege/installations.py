@@ -14,7 +14,7 @@ from game.engine.views import Preview
 from game.engine.world import World
 from game.geometry.plane import Point, step
 from game.geometry.shapes import Shape
-from game.rules.siege.components import DEFENDER, Generator, Section, Undeployed
+from game.rules.siege.components import DEFENDER, Concealed, Generator, Section
 from game.rules.siege.fortress.layout import area, is_within
 from game.rules.siege.movement.placing import table_of
 from game.rules.siege.scoring import RELAY
@@ -39,7 +39,7 @@ def cannot_site(world: World, key: str, at: Point) -> Refusal | None:
         clear = is_within(world, at) and not any(shape.contains(at) for shape in built)
         return None if clear else Refusal(RELAY, "The relay stands on open ground inside the fortress.")
     shape = Shape(at, shape_of(world, key).radius)
-    hidden = [world.get(piece, Footprint).placed(it.place.at, it.place.facing) for piece, it in world.each(Undeployed)]
+    hidden = [world.get(piece, Footprint).placed(it.place.at, it.place.facing) for piece, it in world.each(Concealed)]
     crowded = any(map(shape.overlaps, (*built, *solid_bases(world).values(), *hidden)))
     if crowded or not shape.inside(world.setup.scenario.table.size):
         return Refusal(GENERATOR, "The generator needs open ground on the table, clear of walls and models.")

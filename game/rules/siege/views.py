@@ -9,12 +9,12 @@ from game.engine.components import Clock, Footprint, Objective, Placement, activ
 from game.engine.views import PieceView, RosterEntry, Sprite
 from game.engine.world import World
 from game.geometry.plane import Point
+from game.rules.common.components import Acted
 from game.rules.common.wording import counted
 from game.rules.siege.components import (
     ATTACKER,
     DEFENDER,
     Aboard,
-    Acted,
     Company,
     Figure,
     Fleeing,

@@ -126,13 +126,6 @@ class Aboard(Component, frozen=True, tag="titans.aboard"):
     pieces: tuple[str, ...]
 
 
-class Undeployed(Component, frozen=True, tag="titans.undeployed"):
-    """Where the scenario would have put the group."""
-
-    at: tuple[float, float]
-    facing: float
-
-
 class Morale(Component, frozen=True, tag="titans.morale"):
     shaken: bool = False
     broken: bool = False
@@ -149,10 +142,6 @@ class Prone(Component, frozen=True, tag="titans.prone"):
 
 class Held(Component, frozen=True, tag="titans.held"):
     by: str
-
-
-class Acted(Component, frozen=True, tag="titans.acted"):
-    lasts: ClassVar[Span] = "phase"
 
 
 class Moved(Component, frozen=True, tag="titans.moved"):
@@ -172,7 +161,7 @@ class Twisted(Component, frozen=True, tag="titans.twisted"):
     lasts: ClassVar[Span] = "turn"
 
 
-class Spent(Component, frozen=True, tag="titans.spent"):
+class SpentMounts(Component, frozen=True, tag="titans.spent-mounts"):
     lasts: ClassVar[Span] = "turn"
     mounts: tuple[str, ...]
 

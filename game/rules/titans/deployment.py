@@ -10,9 +10,9 @@ from game.engine.turns import EachOnce, Procedure, System
 from game.engine.world import World
 from game.geometry.plane import Point
 from game.geometry.shapes import Shape
+from game.rules.common.components import Undeployed
 from game.rules.common.deployment import Deploying
 from game.rules.titans.army.muster import arrangement
-from game.rules.titans.components import Undeployed
 from game.rules.titans.models import centre_of, on_table, standing
 from game.rules.titans.room import in_the_way
 from game.rules.titans.switches import DEPLOY
@@ -43,9 +43,7 @@ def position_problems(world: World) -> Iterator[Problem]:
 
 
 class Deploy(Deploying):
-    def __init__(self, world: World, group: str) -> None:
-        suggested = world.get(group, Undeployed)
-        super().__init__(world, group, RULE, Placement(suggested.at, suggested.facing))
+    rule = RULE
 
     def arranged(self, at: Point, facing: float) -> dict[str, Placement]:
         return arrangement(self.world, self.subject, at, facing)
@@ -75,9 +73,4 @@ class Deployment(System):
         waiting = world.having(Undeployed)
         if not waiting:
             return None
-        return _deploy(world, min(waiting, key=lambda group: len(on_table(world, side_of(world, group)))))
-
-
-def _deploy(world: World, group: str) -> Procedure:
-    yield from Deploy(world, group).run()
-    world.drop(group, Undeployed)
+        return Deploy(world, min(waiting, key=lambda group: len(on_table(world, side_of(world, group))))).run()

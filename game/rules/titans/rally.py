@@ -10,8 +10,9 @@ from game.engine.events import Note
 from game.engine.turns import EachOnce, Procedure
 from game.engine.world import World
 from game.geometry.plane import distance
+from game.rules.common.components import Acted
 from game.rules.common.wording import counted
-from game.rules.titans.components import Acted, Damage, Fault, Fled, Morale, Moved, Shields, Spent, Stricken
+from game.rules.titans.components import Damage, Fault, Fled, Morale, Moved, Shields, SpentMounts, Stricken
 from game.rules.titans.damage.casualties import is_alive
 from game.rules.titans.damage.hits import Health, with_fault
 from game.rules.titans.damage.shields import is_off, is_weakened
@@ -123,7 +124,7 @@ def _cannot_rally(world: World, squad: str) -> str:
 def _free_turn(world: World, squad: str) -> Procedure:
     world.drop(squad, Moved, Acted)
     for piece in standing(world, squad):
-        world.drop(piece, Spent)
+        world.drop(piece, SpentMounts)
     yield from move_unit(world, squad)
     world.drop(squad, Acted)
     if any(is_alive(world, piece) for piece in standing(world, squad)) and can_shoot(world, squad):

@@ -15,10 +15,10 @@ from game.engine.components import (
 )
 from game.engine.views import PieceView, RosterEntry, Sprite
 from game.engine.world import World
+from game.rules.common.components import Acted, Undeployed
 from game.rules.common.wording import counted
 from game.rules.titans.components import (
     Aboard,
-    Acted,
     Arms,
     Damage,
     Held,
@@ -28,7 +28,6 @@ from game.rules.titans.components import (
     Shields,
     Titan,
     Trooper,
-    Undeployed,
     Worth,
     Wreck,
 )

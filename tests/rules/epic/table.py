@@ -20,7 +20,7 @@ from game.engine.turns import Handled
 from game.engine.world import BATTLE, World
 from game.geometry.plane import distance
 from game.rules.epic.activation import Activations, ChooseFormation, ChooseOrder, yet_to_act
-from game.rules.epic.components import Aboard, Declared, Fields, Formation, Health, Morale, Retaining, Section
+from game.rules.epic.components import Aboard, Declared, Formation, Health, Morale, PowerFields, Retaining, Section
 from game.rules.epic.muster import muster
 from game.rules.epic.profiles import Entry, FormationProfile
 from game.rules.epic.ruleset import TURNS, Epic
@@ -121,7 +121,7 @@ class Table(Scene):
         if markers is not None or broken:
             world.set(formation, Morale(markers or 0, broken))
         if "shields" in health and profile_of(world, unit).power_fields:
-            world.set(unit, Fields(health["shields"]))
+            world.set(unit, PowerFields(health["shields"]))
         health |= {"faults": tuple(health["faults"])} if "faults" in health else {}
         world.set(unit, replace(world.get(unit, Health), **health))
 

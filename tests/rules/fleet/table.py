@@ -17,8 +17,9 @@ from game.engine.setup import Table as Size
 from game.engine.turns import Handled
 from game.engine.world import BATTLE, World
 from game.rules.common.activation import END, ChooseUnit
+from game.rules.common.components import Acted
 from game.rules.fleet import markers
-from game.rules.fleet.components import Acted, Hull, Orders, Torpedoes, Way
+from game.rules.fleet.components import Hull, Orders, Torpedoes, Way
 from game.rules.fleet.orders import CARRY_ON, AskBrace
 from game.rules.fleet.profiles import Entry
 from game.rules.fleet.ruleset import TURNS, Fleet

@@ -8,7 +8,8 @@ from game.engine.answers import Pick
 from game.engine.world import BATTLE
 from game.geometry.plane import bearing, turn
 from game.geometry.shapes import Shape
-from game.rules.fleet.components import Acted, CommandLost, Holding, Orders, Way
+from game.rules.common.components import Acted
+from game.rules.fleet.components import CommandLost, Holding, Orders, Way
 from game.rules.fleet.fields import shelters
 from tests.rules.scene import shipped
 

@@ -20,7 +20,7 @@ from game.geometry.shapes import Shape
 from game.geometry.sight import Obstacle
 from game.geometry.templates import Template
 from game.rules.common.hitting import modified, need_text
-from game.rules.epic.components import Aboard, Fields, Formation, Health, Magazine, Morale, Wreck
+from game.rules.epic.components import Aboard, Formation, Health, Magazine, Morale, PowerFields, Wreck
 from game.rules.epic.damage.hits import SHOOTING, Tally, Target, Toll
 from game.rules.epic.deployment import ClearTable
 from game.rules.epic.morale import breaking_point, most_shields
@@ -236,7 +236,7 @@ class EpicCoverage(Coverage):
             return
         world.set(piece, replace(world.get(piece, Health), shields=int(option)))
         if profile_of(world, piece).power_fields:
-            world.set(piece, Fields(int(option)))
+            world.set(piece, PowerFields(int(option)))
 
     def objection(self, world: World, piece: str) -> str:
         grounded = not flies(world, formation_of(world, piece))

@@ -7,7 +7,7 @@ from game.engine.components import Clock, name_of
 from game.engine.hooks.puzzles import Puzzle, Step
 from game.engine.turns import Handled
 from game.engine.world import BATTLE, Component, World
-from game.rules.epic.components import Action, Declared, Fields, Formation, Health, Magazine, Morale, Order
+from game.rules.epic.components import Action, Declared, Formation, Health, Magazine, Morale, Order, PowerFields
 from game.rules.epic.movement.moves import Move
 from game.rules.epic.orders import ORDERS, steps_of
 from game.rules.epic.shooting.targeting import BONUS, FIRST, NONE, SAME, SECOND
@@ -139,7 +139,7 @@ PUZZLES = (
             ["Mork's Fist"],
             (_DOOMSTRIKE, "sustained"),
             {
-                "Mork's Fist": [Health(damage=11, shields=9), Fields(9)],
+                "Mork's Fist": [Health(damage=11, shields=9), PowerFields(9)],
                 _DOOMSTRIKE: [Magazine(("barrage-missile",) * 2 + ("vortex-missile",) * 2 + (_WARP,) * 2)],
             },
         ),

@@ -13,12 +13,12 @@ from game.rules.common.refereeing import GroundReferee
 from game.rules.epic.components import (
     Aboard,
     Action,
-    Fields,
     Formation,
     Health,
     Morale,
     Order,
     Overwatch,
+    PowerFields,
     Withdrawing,
     Wreck,
 )
@@ -154,8 +154,8 @@ class EpicReferee(GroundReferee):
 
     def _shields(self, unit: str, up: int) -> None:
         self.world.set(unit, replace(self.world.get(unit, Health), shields=up))
-        if fields := self.world.find(unit, Fields):
-            self.world.set(unit, Fields(max(fields.count, up)))
+        if fields := self.world.find(unit, PowerFields):
+            self.world.set(unit, PowerFields(max(fields.count, up)))
 
     def _capacity(self, unit: str, left: int) -> None:
         world, formation = self.world, formation_of(self.world, unit)

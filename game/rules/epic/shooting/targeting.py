@@ -17,7 +17,7 @@ from game.geometry.plane import Point, step
 from game.geometry.shapes import Shape
 from game.rules.common.hitting import modified, need_text
 from game.rules.common.wording import counted
-from game.rules.epic.components import Marked
+from game.rules.epic.components import Marking
 from game.rules.epic.damage.casualties import targets_in
 from game.rules.epic.damage.hits import SHOOTING as RULE
 from game.rules.epic.damage.hits import Tally
@@ -85,7 +85,7 @@ class Shoot(Place):
                 "And",
                 (Option(SAME, "The same"), Option(NONE, "No other"), *(Option(k.id, k.label) for k in kinds)),
             )
-        unmarked = has_sensorium(world, self.formation) and not world.has(whole(world, self.formation), Marked)
+        unmarked = has_sensorium(world, self.formation) and not world.has(whole(world, self.formation), Marking)
         if unmarked or any(spotter_for(world, self.formation, foe) for foe in self.foes):
             label = "Sensorium" if unmarked else "Lysander"
             yield Dial(BONUS, label, (Option(AUTO, "Use on this target"), Option(NONE, "Save it")))

@@ -18,7 +18,7 @@ from game.engine.world import World
 from game.geometry.plane import TOLERANCE, Point, bearing, crossing, distance_to_segment, step
 from game.geometry.shapes import Shape
 from game.rules.common.wording import counted
-from game.rules.epic.components import Aboard, Magazine, Marked, Reloading
+from game.rules.epic.components import Aboard, Magazine, Marking, Reloading
 from game.rules.epic.damage.casualties import target_of, targets_in
 from game.rules.epic.damage.hits import CARAPACE, Hit, Tally, Target, hit_by
 from game.rules.epic.damage.hits import SHOOTING as RULE
@@ -175,7 +175,7 @@ def has_sensorium(world: World, formation: str) -> bool:
 def spotter_for(world: World, formation: str, target: str) -> str:
     """The Lysander whose mark on this target the formation may use."""
     for each in formations(world, side_of(world, formation)) if force_of(world, formation).legion else ():
-        mark = world.find(each, Marked) if having(world, each, "spotter") and each != formation else None
+        mark = world.find(each, Marking) if having(world, each, "spotter") and each != formation else None
         if mark and mark.target == target and mark.user in ("", whole(world, formation)):
             return each
     return ""
@@ -185,7 +185,7 @@ def _modifiers(world: World, formation: str, order: str, choice: Aim) -> tuple[t
     by_order = to_hit(world, formation, order)
     assert by_order is not None
     modifiers = [by_order] if by_order.value or by_order.rule.startswith("epic.section") else []
-    mark = world.find(whole(world, formation), Marked) if has_sensorium(world, formation) else Marked("")
+    mark = world.find(whole(world, formation), Marking) if has_sensorium(world, formation) else Marking("")
     marked = mark is not None and mark.target == choice.target
     spotter = spotter_for(world, formation, choice.target) if choice.bonus and not marked else ""
     if spotter:
@@ -335,9 +335,9 @@ def _spend(world: World, volley: Volley) -> Procedure:
     for each in dict.fromkeys(formation_of(world, gun.unit) for gun in volley.guns if world.has(gun.unit, Aboard)):
         use(world, each, "fire")
     if volley.spotter:
-        world.set(volley.spotter, replace(world.get(volley.spotter, Marked), user=whole(world, formation)))
+        world.set(volley.spotter, replace(world.get(volley.spotter, Marking), user=whole(world, formation)))
     elif any(modifier.rule == SENSORIUM for modifier in volley.modifiers):
-        world.set(whole(world, formation), Marked(target))
-    if having(world, formation, "spotter") and not world.has(formation, Marked):
-        world.set(formation, Marked(target))
+        world.set(whole(world, formation), Marking(target))
+    if having(world, formation, "spotter") and not world.has(formation, Marking):
+        world.set(formation, Marking(target))
         yield Note(LYSANDER, f"{name_of(world, formation)} marks {name_of(world, target)}")

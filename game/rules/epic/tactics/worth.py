@@ -18,7 +18,7 @@ from game.rules.epic.components import (
     Formation,
     Health,
     Magazine,
-    Marked,
+    Marking,
     Morale,
     Order,
     Overwatch,
@@ -58,7 +58,7 @@ from game.rules.epic.units import (
 from game.rules.epic.victory import costliest
 
 # All that the cached figures read. A stale one would make a loaded game play differently.
-STATE = (Aboard, Clock, Health, Magazine, Marked, Morale, Order, Overwatch, Placement, Reloading, Used)
+STATE = (Aboard, Clock, Health, Magazine, Marking, Morale, Order, Overwatch, Placement, Reloading, Used)
 _SHIELD = 0.4  # of a point of damage
 _MARKER = 0.25  # of a formation's worth, if markers alone brought it to breaking
 _BREAK = 0.3  # of its worth
@@ -255,7 +255,7 @@ def bearing_on(
 @derived(*STATE)
 def mark_worth(world: World, formation: str, enemy: str) -> float:
     """What a Lysander's mark would add to the fire of the Titan that is best placed to use it."""
-    if not having(world, formation, "spotter") or world.has(formation, Marked):
+    if not having(world, formation, "spotter") or world.has(formation, Marking):
         return 0
     friends = on_ground(world, side_of(world, formation))
     titans = (each for each in friends if force_of(world, each).legion and not having(world, each, "spotter"))

@@ -30,7 +30,7 @@ from game.geometry.sight import Obstacle
 from game.geometry.templates import Template
 from game.rules.common.wording import inches
 from game.rules.fleet import markers, torpedoes
-from game.rules.fleet.components import Holding, Hull, Order, Orders, Reloading, Tubes, Way
+from game.rules.fleet.components import EmptyTubes, Holding, Hull, Order, Orders, Reloading, Way
 from game.rules.fleet.damage.scenes import Scene
 from game.rules.fleet.deployment import ClearTable
 from game.rules.fleet.fields import RADII
@@ -194,7 +194,7 @@ class FleetCoverage(Coverage):
         """The clock goes back to the start, so whatever was timed by it starts afresh."""
         ClearTable().mark_handled(world)
         for ship in afloat(world):
-            world.drop(ship, Reloading, Tubes)
+            world.drop(ship, Reloading, EmptyTubes)
             if orders := world.find(ship, Orders):
                 world.set(ship, Orders(orders.order, 0))
             if hold := world.find(ship, Holding):

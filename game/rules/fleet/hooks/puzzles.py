@@ -9,8 +9,9 @@ from game.engine.world import BATTLE, Component, World
 from game.geometry.plane import TOLERANCE, bearing, distance, step, turn
 from game.geometry.shapes import Shape
 from game.rules.common.activation import END, ChooseUnit
+from game.rules.common.components import Acted
 from game.rules.fleet import torpedoes
-from game.rules.fleet.components import Acted, Hull, Order, Torpedoes, Tubes
+from game.rules.fleet.components import EmptyTubes, Hull, Order, Torpedoes
 from game.rules.fleet.fields import projected, shelters
 from game.rules.fleet.movement.courses import Course
 from game.rules.fleet.movement.phase import STEADY, Steer
@@ -41,7 +42,7 @@ def _position(
         if salvo_at is not None:
             launcher = afloat(world, _ORANGE)[0]
             tubes = next(gun for gun in guns_of(world, launcher) if gun.weapon.kind == "torpedoes")
-            world.set(launcher, Tubes((tubes.id,)))
+            world.set(launcher, EmptyTubes((tubes.id,)))
             salvo, place = "salvo.0001", Placement((salvo_at, scenario.table.depth / 2), 180)
             world.set(salvo, Name(f"Torpedoes from {name_of(world, launcher)}"), Side(_ORANGE), place)
             world.set(salvo, Torpedoes(tubes.strength, tubes.weapon.range), Footprint(torpedoes.WIDTH, HEIGHT))
@@ -143,7 +144,7 @@ PUZZLES = (
         id="fleet-finish",
         solution="Take the Leadership test and fire at Ruin: one hit destroys it. The broadside is unlikely even to "
         "cripple Bitter Oath, and a failed test still leaves you that shot.",
-        arrange=_position("shooting", last_turn=True, Ruin=Hull(1, ("shields",)), Steadfast=Tubes(("5",))),
+        arrange=_position("shooting", last_turn=True, Ruin=Hull(1, ("shields",)), Steadfast=EmptyTubes(("5",))),
         verdict=_aimed_at("Ruin"),
     ),
     Puzzle(

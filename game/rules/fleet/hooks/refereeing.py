@@ -10,24 +10,24 @@ from game.engine.hooks.refereeing import Referee, Setting, choice, count, flag, 
 from game.engine.world import BATTLE
 from game.geometry.plane import Point, step
 from game.geometry.shapes import Shape
+from game.rules.common.components import Acted
 from game.rules.fleet import markers
 from game.rules.fleet.components import (
-    Acted,
     BlastMarker,
     Boarding,
     Drained,
+    EmptyTubes,
     Fired,
     Firing,
     Holding,
     Hulk,
     Hull,
     Lost,
+    OrderTested,
     Ramming,
     Reloading,
     Ship,
-    Tested,
     Torpedoes,
-    Tubes,
 )
 from game.rules.fleet.damage.referee import retire
 from game.rules.fleet.fields import bubble_points
@@ -102,7 +102,7 @@ class FleetReferee(Referee):
         if clock.side == side_of(world, ship) and clock.phase in ("movement", "shooting"):
             done = world.has(ship, Acted) or world.has(ship, Fired)
             yield flag("", "Done for this phase", done, partial(self._act, ship))
-        empty = (world.find(ship, Tubes) or Tubes(())).empty
+        empty = (world.find(ship, EmptyTubes) or EmptyTubes(())).empty
         for gun in guns_of(world, ship):
             if gun.weapon.kind == "torpedoes":
                 yield flag(gun.weapon.name, "Loaded", gun.id not in empty, partial(self._load, ship, gun.id))
@@ -164,17 +164,17 @@ class FleetReferee(Referee):
         if done:
             self.world.set(ship, Acted())
         else:
-            self.world.drop(ship, Acted, Fired, Tested)
+            self.world.drop(ship, Acted, Fired, OrderTested)
 
     def _cease_fire(self, ship: str) -> None:
         if self.world.find(BATTLE, Firing) == Firing(ship):
             self.world.drop(BATTLE, Firing)
 
     def _load(self, ship: str, gun: str, loaded: bool) -> None:
-        others = tuple(each for each in (self.world.find(ship, Tubes) or Tubes(())).empty if each != gun)
-        self.world.drop(ship, Tubes)
+        others = tuple(each for each in (self.world.find(ship, EmptyTubes) or EmptyTubes(())).empty if each != gun)
+        self.world.drop(ship, EmptyTubes)
         if empty := others if loaded else (*others, gun):
-            self.world.set(ship, Tubes(empty))
+            self.world.set(ship, EmptyTubes(empty))
 
     def _fault(self, ship: str, fault: str, times: int) -> None:
         hull = self.world.get(ship, Hull)

@@ -16,9 +16,10 @@ from game.engine.views import Line, Preview
 from game.engine.world import World
 from game.geometry.plane import Point, step, turn
 from game.rules.common.activation import Activations
+from game.rules.common.components import Acted
 from game.rules.common.wording import inches
 from game.rules.fleet import markers
-from game.rules.fleet.components import Acted, Holding, Hulk, Order, Orders, Tested, Way
+from game.rules.fleet.components import Holding, Hulk, Order, Orders, OrderTested, Way
 from game.rules.fleet.damage.hits import RULE as DAMAGE_RULE
 from game.rules.fleet.damage.referee import catastrophe, clear_wreckage
 from game.rules.fleet.movement.courses import MARKER_SLOWING, RULE, Course, Helm
@@ -51,7 +52,7 @@ class Steer(Path):
         detail = "It stays where it is" if holding else f"Straight on for {inches(self.least.length)}"
         warning = "" if holding else _warning(world, ship, self.least)
         exits = [Option(STEADY, "Keep hold" if holding else "Hold course", detail, warning=warning)]
-        if world.has(ship, Tested):
+        if world.has(ship, OrderTested):
             exits.append(Option(LATER, "Another ship"))
         elif blanket := cannot_order(world, ship, "lock-on"):
             exits.append(Option("orders", "No special orders", refusal=blanket))

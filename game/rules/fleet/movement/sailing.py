@@ -11,9 +11,10 @@ from game.engine.events import Cue, Note
 from game.engine.turns import Procedure
 from game.engine.world import World
 from game.geometry.plane import TOLERANCE, Point, bearing, distance, path_length, shortened
+from game.rules.common.components import Acted
 from game.rules.common.wording import inches
 from game.rules.fleet import markers, torpedoes
-from game.rules.fleet.components import Acted, Holding, Hull, Lost, Ramming, Torpedoes, Way
+from game.rules.fleet.components import Holding, Hull, Lost, Ramming, Torpedoes, Way
 from game.rules.fleet.damage.hits import pierce
 from game.rules.fleet.damage.referee import resolve, retire
 from game.rules.fleet.damage.scenes import Scene, victim_of

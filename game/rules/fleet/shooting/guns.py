@@ -11,7 +11,7 @@ from game.engine.world import World, derived
 from game.geometry.arcs import FireZone
 from game.geometry.shapes import Shape
 from game.rules.common.wording import inches
-from game.rules.fleet.components import Boarding, Fired, Hull, Order, Orders, Reloading, Ship, Tubes
+from game.rules.fleet.components import Boarding, EmptyTubes, Fired, Hull, Order, Orders, Reloading, Ship
 from game.rules.fleet.orders import RULE as ORDERS_RULE
 from game.rules.fleet.orders import TERMS
 from game.rules.fleet.profiles import Arc, Kind, Weapon
@@ -110,7 +110,7 @@ def disabled(world: World, gun: Gun) -> Refusal | None:
 def unloaded(world: World, gun: Gun, wait: int = 0) -> Refusal | None:
     """Why it cannot fire `wait` player turns from now."""
     if gun.weapon.kind == "torpedoes":
-        empty = gun.id in (world.find(gun.ship, Tubes) or Tubes(())).empty
+        empty = gun.id in (world.find(gun.ship, EmptyTubes) or EmptyTubes(())).empty
         return Refusal(gun.rule, "Empty until a Reload order.") if empty else None
     for barrel, ready, jammed in (
         (world.find(gun.ship, Reloading) or Reloading(())).barrels if gun.weapon.is_cannon else ()

@@ -15,8 +15,9 @@ from game.engine.views import Preview
 from game.engine.world import BATTLE, World
 from game.geometry.plane import TOLERANCE, Point, bearing, distance, step, turn
 from game.rules.common.activation import Activations
+from game.rules.common.components import Acted
 from game.rules.common.wording import counted
-from game.rules.fleet.components import Acted, Discipline, Fired, Firing, Torpedoes
+from game.rules.fleet.components import Discipline, Fired, Firing, Torpedoes
 from game.rules.fleet.damage.referee import clear_wreckage, enact
 from game.rules.fleet.ships import TWO_D6, afloat, at_of, disc_of, enemies_of, is_afloat, leadership_of
 from game.rules.fleet.shooting.guns import Gun, guns_of, reach_words, silenced, unready

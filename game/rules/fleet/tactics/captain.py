@@ -8,7 +8,7 @@ from game.engine.ruleset import Thinking
 from game.engine.world import World
 from game.geometry.plane import bearing, distance, step
 from game.geometry.shapes import Shape
-from game.rules.fleet.components import Holding, Hull, Order, Ramming, Tubes
+from game.rules.fleet.components import EmptyTubes, Holding, Hull, Order, Ramming
 from game.rules.fleet.fields import shelters
 from game.rules.fleet.movement.courses import Course, Helm
 from game.rules.fleet.movement.krakens import clings
@@ -190,7 +190,7 @@ def _worth_trying(captain: Captain, decision: Steer) -> list[Order]:
     offered = {option.id for option in decision.exits if option.refusal is None}
     if not captain.chart.may_hurry:
         offered.discard("all-ahead-full")
-    if not captain.world.has(captain.ship, Tubes):
+    if not captain.world.has(captain.ship, EmptyTubes):
         offered.discard("reload")
     return [order for order in MOVEMENT_ORDERS if order in offered]
 

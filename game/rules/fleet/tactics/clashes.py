@@ -4,8 +4,9 @@ from msgspec.structs import replace
 
 from game.engine.components import Clock, Placement, side_of
 from game.engine.world import World
+from game.rules.common.components import Acted
 from game.rules.fleet import boarding
-from game.rules.fleet.components import Acted, Fired
+from game.rules.fleet.components import Fired
 from game.rules.fleet.damage.scenes import victim_of
 from game.rules.fleet.movement.contact import BITE, BOARD, NOTHING
 from game.rules.fleet.movement.ramming import ram_after

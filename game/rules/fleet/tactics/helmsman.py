@@ -8,8 +8,9 @@ from game.engine.ruleset import Thinking
 from game.engine.world import World
 from game.geometry.plane import Point, bearing, distance, step, turn
 from game.geometry.shapes import Shape
+from game.rules.common.components import Acted
 from game.rules.fleet import torpedoes
-from game.rules.fleet.components import Acted, Holding, Order, Tubes
+from game.rules.fleet.components import EmptyTubes, Holding, Order
 from game.rules.fleet.fields import RADII, projected, shelters
 from game.rules.fleet.movement.courses import Course, Helm
 from game.rules.fleet.movement.phase import STEADY, Steer, route_of
@@ -254,7 +255,7 @@ def steer(world: World, decision: Steer) -> Thinking:
     worth, course = chart.best(decision.helm)
     choices: dict[Order, float] = {"": worth + _ORDER_MARGIN * chart.points}
     offered, ramming = {option.id for option in decision.exits if option.refusal is None}, 0.0
-    if "reload" in offered and world.has(ship, Tubes):
+    if "reload" in offered and world.has(ship, EmptyTubes):
         choices["reload"] = worth + _RELOAD * chart.points
     for order in (order for order in _ORDERS if order in offered):
         yield None

@@ -7,8 +7,9 @@ from numpy.typing import NDArray
 from game.engine.components import Placement
 from game.engine.world import World
 from game.geometry.shapes import Shape
+from game.rules.common.components import Acted
 from game.rules.fleet import markers
-from game.rules.fleet.components import Acted, Boarding, Holding, Hull, Order
+from game.rules.fleet.components import Boarding, Holding, Hull, Order
 from game.rules.fleet.fields import bubble_points, projected, shelters
 from game.rules.fleet.movement.courses import Course
 from game.rules.fleet.ships import disc_of, order_of, profile_of, shield_rating

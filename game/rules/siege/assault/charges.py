@@ -16,19 +16,19 @@ from game.geometry.formations import Going, Walk
 from game.geometry.plane import path_length
 from game.geometry.shapes import Shape
 from game.rules.common.activation import Activations
+from game.rules.common.components import Acted
 from game.rules.common.wording import inches
 from game.rules.siege.assault.blows import ASSAULT, best_blow
 from game.rules.siege.components import (
     ATTACKER,
-    Acted,
     Charged,
+    FiredAt,
     Fleeing,
     Locked,
     NoCharge,
     Overwatched,
     Post,
     Section,
-    Targeted,
     Victorious,
     Zooming,
 )
@@ -88,7 +88,7 @@ def cannot_be_charged(world: World, body: Body, target: Body) -> Refusal | None:
     name, ours, theirs = name_of(world, target.group), world.find(body.group, Post), world.find(target.group, Post)
     if world.has(target.group, Zooming):
         return Refusal("siege.base.flyers", f"{name} is zooming.")
-    if (shot := world.find(body.group, Targeted)) and target.group not in shot.groups:
+    if (shot := world.find(body.group, FiredAt)) and target.group not in shot.groups:
         return Refusal(ASSAULT, f"{name_of(world, body.group)} may charge only what it fired at.")
     if ours and not (
         theirs and world.get(ours.section, Section).shape.within(contact_shapes(world, target)[0], CONTACT)

@@ -13,7 +13,7 @@ from game.engine.turns import EachOnce, Procedure
 from game.engine.world import World
 from game.geometry.plane import distance
 from game.geometry.shapes import Shape
-from game.rules.siege.components import ATTACKER, DEFENDER, Defended, Fleeing, Post, Section, Worked, Zooming
+from game.rules.siege.components import ATTACKER, DEFENDER, Fleeing, GateFired, GateWorked, Post, Section, Zooming
 from game.rules.siege.damage.armour import can_harm
 from game.rules.siege.damage.harm import apply
 from game.rules.siege.damage.toll import Hit, Toll, hit_by, victim_of
@@ -29,7 +29,7 @@ _MILLIMETRE = 1 / 25.4
 
 def cannot_work(world: World, key: str) -> Refusal | None:
     gate, name = world.get(key, Section), name_of(world, key)
-    if world.has(key, Worked):
+    if world.has(key, GateWorked):
         return Refusal(OPERATE, f"{name} cannot be both opened and closed in one turn.")
     near = [it.bases[piece] for it in _afoot(world, ATTACKER) for piece in it.within(gate.shape, HELD_WITHIN)]
     if gate.forced and any(is_within(world, base.at) for base in near):
@@ -48,7 +48,7 @@ def gate_options(world: World) -> list[Option]:
 
 def work_gate(world: World, key: str) -> Procedure:
     gate = world.get(key, Section)
-    world.set(key, replace(gate, open=not gate.open, forced=False), Worked())
+    world.set(key, replace(gate, open=not gate.open, forced=False), GateWorked())
     yield Note(OPERATE, f"{name_of(world, key)} {'closes' if gate.open else 'opens'}", "action")
 
 
@@ -98,9 +98,9 @@ def _shot(world: World, key: str) -> Hit:
 
 def defend_gate(world: World, key: str) -> Procedure:
     """Once in a player's turn, at an enemy that touches the gate or stands under it."""
-    if world.has(key, Defended) or not (enemies := _at_gate(world, key)):
+    if world.has(key, GateFired) or not (enemies := _at_gate(world, key)):
         return
-    world.set(key, Defended())
+    world.set(key, GateFired())
     gate, name, weapon = world.get(key, Section), name_of(world, key), codex(world).weapons["gate-defence"]
     options = [Option(it.group, f"Fire at {name_of(world, it.group)}", pieces=tuple(it.bases)) for it in enemies]
     prompt, hold = f"will {name} defend itself?", Option("hold", "Hold fire")
@@ -127,7 +127,7 @@ class GateDefence(EachOnce):
     name = "gate-defence"
 
     def due(self, world: World) -> Iterable[str]:
-        return [key for key in gates(world) if not world.has(key, Defended) and _at_gate(world, key)]
+        return [key for key in gates(world) if not world.has(key, GateFired) and _at_gate(world, key)]
 
     def run(self, world: World, entity: str) -> Procedure:
         return defend_gate(world, entity)

@@ -9,15 +9,16 @@ from game.engine.components import Clock, Group, Member, Placement, Terrain, sid
 from game.engine.hooks.refereeing import RulingError, Setting, count, flag, offer, unrolled
 from game.engine.world import BATTLE
 from game.geometry.shapes import Shape
+from game.rules.common.components import Acted
 from game.rules.common.refereeing import GroundReferee
 from game.rules.siege.components import (
     ATTACKER,
     Aboard,
-    Acted,
     Company,
     Destroyed,
     Figure,
     Fired,
+    FiredAt,
     FirstBlood,
     Fleeing,
     Generator,
@@ -28,7 +29,6 @@ from game.rules.siege.components import (
     Reserve,
     Section,
     Statuses,
-    Targeted,
     Wreck,
     Zooming,
 )
@@ -179,7 +179,7 @@ class SiegeReferee(GroundReferee):
         if done:
             world.set(group, Acted())
         else:
-            world.drop(group, Acted, *{"movement": (Moved,), "shooting": (Fired, Targeted)}.get(phase, ()))
+            world.drop(group, Acted, *{"movement": (Moved,), "shooting": (Fired, FiredAt)}.get(phase, ()))
 
     def _flee(self, group: str, fleeing: bool) -> None:
         self.world.drop(group, Fleeing)

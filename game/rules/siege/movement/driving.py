@@ -14,7 +14,7 @@ from game.engine.world import World
 from game.geometry.plane import TOLERANCE, Point, bearing, distance, step, turn
 from game.geometry.shapes import Shape, sector
 from game.rules.common.wording import inches
-from game.rules.siege.components import ATTACKER, DoorsOpened, Landed, Moved, Reserve, Zooming
+from game.rules.siege.components import ATTACKER, HatchesOpened, Landed, Moved, Reserve, Zooming
 from game.rules.siege.fortress.layout import first_wall, is_within
 from game.rules.siege.models import bodies, round_now, statuses
 from game.rules.siege.movement.courses import VEHICLES, Course, Move, brave_ground
@@ -33,7 +33,7 @@ def cruising_speed(model: Model) -> int:
 
 def must_hover(world: World, group: str) -> Refusal | None:
     text = f"Troops have got in or out, so {name_of(world, group)} hovers for this turn."
-    return Refusal(FLYERS, text) if world.has(group, DoorsOpened) else None
+    return Refusal(FLYERS, text) if world.has(group, HatchesOpened) else None
 
 
 class Drive(Move):

@@ -8,7 +8,8 @@ from game.engine.decisions import Dial, Option, Refusal
 from game.engine.turns import EachOnce, Procedure
 from game.engine.world import World
 from game.rules.common.activation import Activations
-from game.rules.siege.components import DEFENDER, Aboard, Acted, Fleeing, Generator, Moved, Post, Section, Wary, Zooming
+from game.rules.common.components import Acted
+from game.rules.siege.components import DEFENDER, Aboard, Fleeing, Generator, Moved, Post, Section, Wary, Zooming
 from game.rules.siege.fortress.gates import gate_options, work_gate
 from game.rules.siege.fortress.layout import first_wall
 from game.rules.siege.models import CONTACT, Body, bodies, damage_of, is_locked, passengers, statuses, units

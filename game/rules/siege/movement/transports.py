@@ -10,7 +10,8 @@ from game.engine.events import Note
 from game.engine.turns import Procedure
 from game.engine.world import World
 from game.geometry.shapes import Shape
-from game.rules.siege.components import Aboard, Acted, Arrived, DoorsOpened, LeftFlyer, Moved, NoCharge, Zooming
+from game.rules.common.components import Acted
+from game.rules.siege.components import Aboard, Arrived, HatchesOpened, LeftFlyer, Moved, NoCharge, Zooming
 from game.rules.siege.fortress.layout import first_wall, is_within, walls
 from game.rules.siege.models import Body, bodies, lead_model, living, model_of, passengers, units
 from game.rules.siege.movement.courses import STAY, VEHICLES, brave_ground
@@ -50,7 +51,7 @@ def boarding_options(world: World, body: Body) -> list[Option]:
 def embark(world: World, group: str, transport: str) -> Procedure:
     lift(world, group)
     world.set(group, Aboard(transport), Moved(PACE))
-    world.set(transport, DoorsOpened())
+    world.set(transport, HatchesOpened())
     yield Note(VEHICLES, f"{name_of(world, group)} boards {name_of(world, transport)}", "action")
 
 
@@ -88,7 +89,7 @@ def disembark(world: World, decision: SetDown, answer: Spot) -> Procedure:
     hull = bodies(world)[world.get(group, Aboard).transport]
     world.drop(group, Aboard)
     world.set(group, Moved(DISEMBARK))
-    world.set(hull.group, DoorsOpened())
+    world.set(hull.group, HatchesOpened())
     put(world, places)
     if arrived := world.find(hull.group, Arrived):
         world.set(group, arrived)

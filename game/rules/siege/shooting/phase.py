@@ -14,18 +14,18 @@ from game.engine.world import World, derived
 from game.geometry.plane import Point, distance
 from game.geometry.shapes import Shape
 from game.rules.common.activation import Activations
+from game.rules.common.components import Acted
 from game.rules.siege.components import (
     ATTACKER,
-    Acted,
     Arrived,
     Damage,
     Figure,
     Fired,
+    FiredAt,
     Landed,
     NoCharge,
     Post,
     Section,
-    Targeted,
     Zooming,
 )
 from game.rules.siege.damage.toll import SHOOTING
@@ -150,7 +150,7 @@ def shoot_with(world: World, group: str) -> Procedure:
         model = model_of(world, gun.piece)
         if model.kind == "infantry" and "relentless" not in model.rules and not allows_charge(gun):
             world.set(group, NoCharge(SHOOTING, "it fired rapid fire or heavy weapons"))
-    world.set(group, Targeted((*(world.find(group, Targeted) or Targeted()).groups, volley.target)))
+    world.set(group, FiredAt((*(world.find(group, FiredAt) or FiredAt()).groups, volley.target)))
     yield from fire_volley(world, volley)
 
 

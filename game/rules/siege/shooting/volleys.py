@@ -13,7 +13,8 @@ from game.engine.events import Cue, Effect, Note
 from game.engine.turns import Procedure
 from game.engine.world import World
 from game.geometry.plane import TOLERANCE, Point, bearing, step
-from game.rules.siege.components import Acted, LeftFlyer, Post, Wary
+from game.rules.common.components import Acted
+from game.rules.siege.components import LeftFlyer, Post, Wary
 from game.rules.siege.damage.armour import armour_of, can_harm, has_two_dice
 from game.rules.siege.damage.harm import apply
 from game.rules.siege.damage.toll import SHOOTING, Toll, hit_by, victim_of

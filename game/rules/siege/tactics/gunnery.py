@@ -13,7 +13,7 @@ from game.engine.world import World
 from game.geometry.plane import distance
 from game.geometry.shapes import Shape
 from game.rules.siege.assault.charges import Charge, within_reach
-from game.rules.siege.components import ATTACKER, Company, Grinding, Post, Reserve, Targeted, Zooming
+from game.rules.siege.components import ATTACKER, Company, FiredAt, Grinding, Post, Reserve, Zooming
 from game.rules.siege.damage.toll import hit_by, victim_of
 from game.rules.siege.fortress.layout import gates, is_within
 from game.rules.siege.models import Body, bodies, passengers, wound_worth
@@ -126,7 +126,7 @@ def shoot(world: World, decision: Shoot, level: Level, stream: Random) -> Thinki
         yield None
     if shrewd and stand.kind == "titan":
         # One of its guns must fire at whatever it means to charge.
-        for it in prey(world, stand) if not world.has(stand.group, Targeted) else ():
+        for it in prey(world, stand) if not world.has(stand.group, FiredAt) else ():
             if it.group in worths and stand.gap(it) < _LIKELY_CHARGE:
                 worths[it.group] += charge_worth(world, stand, it) / 2
     useful = [it for it in seen if worths[it.group] > 0]

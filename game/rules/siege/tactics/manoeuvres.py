@@ -10,7 +10,8 @@ from game.engine.decisions import Refusal
 from game.engine.world import World
 from game.geometry.plane import Point, bearing, distance, step
 from game.geometry.shapes import Shape
-from game.rules.siege.components import Aboard, Acted, Arrived, Moved, NoCharge
+from game.rules.common.components import Acted
+from game.rules.siege.components import Aboard, Arrived, Moved, NoCharge
 from game.rules.siege.fortress.layout import first_wall, section_at
 from game.rules.siege.models import Body, bodies, damage_of
 from game.rules.siege.movement.courses import STAY, Move

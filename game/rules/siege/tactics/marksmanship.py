@@ -11,8 +11,9 @@ from game.engine.components import name_of
 from game.engine.decisions import Refusal
 from game.engine.world import World
 from game.geometry.plane import between, distance
+from game.rules.common.components import Acted
 from game.rules.siege.assault.charges import Charge, cannot_charge, within_reach
-from game.rules.siege.components import Acted, Post
+from game.rules.siege.components import Post
 from game.rules.siege.damage.toll import hit_by, victim_of
 from game.rules.siege.models import Body, bodies, is_locked, model_of, units
 from game.rules.siege.shooting.barrels import Barrel, barrels, must_hold_fire, stand_of

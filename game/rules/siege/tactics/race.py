@@ -6,11 +6,11 @@ from collections.abc import Mapping, Sequence
 from game.engine.components import Clock, Placement, side_of
 from game.engine.world import World, derived
 from game.geometry.plane import Point, distance
+from game.rules.common.components import Acted
 from game.rules.siege.army.entries import mission_of
 from game.rules.siege.components import (
     ATTACKER,
     Aboard,
-    Acted,
     Company,
     Damage,
     Fleeing,

@@ -7,10 +7,10 @@ from msgspec import Struct
 
 from game.engine.components import Clock, Placement
 from game.engine.world import BATTLE, World, derived
+from game.rules.common.components import Acted
 from game.rules.siege.components import (
     ATTACKER,
     Aboard,
-    Acted,
     Company,
     Damage,
     Figure,

@@ -9,8 +9,9 @@ from game.engine.components import Clock, Footprint, Objective, Placement, Score
 from game.engine.hooks.puzzles import Puzzle, Step
 from game.engine.world import BATTLE, World
 from game.geometry.plane import TOLERANCE, bearing, step
+from game.rules.common.components import Acted
 from game.rules.titans.combat.specials import TRIP
-from game.rules.titans.components import Acted, Band, Damage, Fault, Motion, Moved, Shields, Spent
+from game.rules.titans.components import Band, Damage, Fault, Motion, Moved, Shields, SpentMounts
 from game.rules.titans.damage.locations import LEGS
 from game.rules.titans.models import how_moved
 from game.rules.titans.movement.speeds import NOMINAL_SLOW, is_locked
@@ -79,7 +80,7 @@ def _aim(world: World) -> None:
 def _order(world: World) -> None:
     _start(world, "shooting")
     _shields_up(world, THEIRS, 1)
-    world.set(OURS, Spent(("left-arm", "left-carapace", _HEAD_GUN)))
+    world.set(OURS, SpentMounts(("left-arm", "left-carapace", _HEAD_GUN)))
 
 
 def _stride(world: World) -> None:

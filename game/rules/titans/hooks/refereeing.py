@@ -8,11 +8,11 @@ from msgspec.structs import replace
 from game.engine.components import Clock, Group, Member, Placement, Solid, groups_of, side_of
 from game.engine.hooks.refereeing import Setting, count, flag, offer, unrolled
 from game.engine.turns import Procedure
+from game.rules.common.components import Acted
 from game.rules.common.refereeing import GroundReferee
 from game.rules.titans.army.limits import seats
 from game.rules.titans.components import (
     Aboard,
-    Acted,
     Arms,
     Damage,
     Fault,
@@ -24,7 +24,7 @@ from game.rules.titans.components import (
     Prone,
     Scored,
     Shields,
-    Spent,
+    SpentMounts,
     Titan,
     Twisted,
     WaistSet,
@@ -65,7 +65,7 @@ class TitansReferee(GroundReferee):
     def _state(self, group: str) -> Iterator[Setting]:
         world, clock = self.world, self.world.the(Clock)
         if clock.side == side_of(world, group) and clock.phase in ("movement", "shooting"):
-            fired = any(world.has(piece, Spent) for piece in standing(world, group))
+            fired = any(world.has(piece, SpentMounts) for piece in standing(world, group))
             acted = world.has(group, Acted) or (clock.phase == "shooting" and fired)
             yield flag("", "Done for this phase", acted, partial(self._act, group))
         if standing(world, group) and (world.has(group, Overwatch) or not profile_of(world, group).speeds):
@@ -82,7 +82,7 @@ class TitansReferee(GroundReferee):
         if moving:
             world.drop(group, Moved, Twisted, WaistSet)
         for piece in () if moving else standing(world, group):
-            world.drop(piece, Spent)
+            world.drop(piece, SpentMounts)
 
     def _squad(self, squad: str) -> Iterator[Setting]:
         world, morale = self.world, self.world.get(squad, Morale)

@@ -14,8 +14,9 @@ from game.engine.views import Line, Preview
 from game.engine.world import World
 from game.geometry.formations import Walk
 from game.geometry.plane import Point, distance, step
+from game.rules.common.components import Acted
 from game.rules.common.wording import counted, inches
-from game.rules.titans.components import Acted, Band, Fighter, Motion, Moved, Titan, Waist
+from game.rules.titans.components import Band, Fighter, Motion, Moved, Titan, Waist
 from game.rules.titans.contact import titan_foes
 from game.rules.titans.impairments import slowest_effect
 from game.rules.titans.models import enemy_bases, profile_of

@@ -13,8 +13,9 @@ from game.engine.world import World
 from game.geometry.formations import affordable, cost, eased_clear, find_way
 from game.geometry.plane import Point, bearing, path_length, shortened, step
 from game.geometry.reach import Gait, Mover, reachable_now
+from game.rules.common.components import Acted
 from game.rules.common.wording import inches
-from game.rules.titans.components import Acted, Held, Motion, Moved
+from game.rules.titans.components import Held, Motion, Moved
 from game.rules.titans.contact import is_engaged
 from game.rules.titans.models import any_within, enemy_bases, nearest_enemy, standing
 from game.rules.titans.movement.orders import (

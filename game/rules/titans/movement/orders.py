@@ -5,7 +5,8 @@ from game.engine.decisions import Refusal, Steps
 from game.engine.events import Note
 from game.engine.turns import Procedure
 from game.engine.world import World
-from game.rules.titans.components import Acted, Morale, Moved, Overwatch
+from game.rules.common.components import Acted
+from game.rules.titans.components import Morale, Moved, Overwatch
 from game.rules.titans.contact import foes, is_engaged
 from game.rules.titans.models import how_moved, on_table, standing
 from game.rules.titans.morale import face_titan

@@ -13,10 +13,10 @@ from game.engine.turns import EachOnce, Procedure
 from game.engine.world import World
 from game.geometry.plane import path_length
 from game.rules.common.activation import Activations
+from game.rules.common.components import Acted
 from game.rules.titans.combat.breaking_off import break_off
 from game.rules.titans.components import (
     Aboard,
-    Acted,
     Band,
     Held,
     Morale,

@@ -10,8 +10,9 @@ from game.engine.turns import EachOnce, Procedure
 from game.engine.world import World
 from game.geometry.plane import Point, distance, step
 from game.geometry.shapes import Shape
+from game.rules.common.components import Acted
 from game.rules.common.wording import inches
-from game.rules.titans.components import Acted, Band, Damage, Fault, Held, Motion, Moved, Prone, Trooper
+from game.rules.titans.components import Band, Damage, Fault, Held, Motion, Moved, Prone, Trooper
 from game.rules.titans.damage.casualties import is_alive, record
 from game.rules.titans.damage.hits import D6, Hit
 from game.rules.titans.damage.scenes import Scene, strike, victim_of

@@ -9,7 +9,7 @@ from game.engine.decisions import Refusal
 from game.engine.world import World, derived
 from game.geometry.arcs import FireZone
 from game.geometry.plane import offset
-from game.rules.titans.components import Armed, Arms, Damage, Held, Motion, Prone, Spent, Trooper, Waist
+from game.rules.titans.components import Armed, Arms, Damage, Held, Motion, Prone, SpentMounts, Trooper, Waist
 from game.rules.titans.contact import pinners
 from game.rules.titans.impairments import damage_rule, effects_at, out_of_action
 from game.rules.titans.models import codex, how_moved, is_broken, squad_profile, standing, twist_of, words
@@ -78,7 +78,7 @@ def broken_down(world: World, barrel: Barrel) -> Refusal | None:
 
 
 def unready(world: World, barrel: Barrel) -> Refusal | None:
-    piece, spent = barrel.piece, world.find(barrel.piece, Spent)
+    piece, spent = barrel.piece, world.find(barrel.piece, SpentMounts)
     if spent and barrel.armed.mount.id in spent.mounts:
         return Refusal("titans.base.weapons", f"{barrel.weapon.name} has fired this turn.")
     if world.has(piece, Prone):

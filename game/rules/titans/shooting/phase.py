@@ -14,8 +14,9 @@ from game.engine.views import Preview
 from game.engine.world import World
 from game.geometry.plane import Point, distance
 from game.rules.common.activation import Activations
+from game.rules.common.components import Acted
 from game.rules.common.wording import counted
-from game.rules.titans.components import Acted, Arms, HasFired, Spent, Stricken, Titan
+from game.rules.titans.components import Arms, HasFired, SpentMounts, Stricken, Titan
 from game.rules.titans.damage.locations import locations
 from game.rules.titans.models import bases, centre_of, codex, enemy_bases, on_table, standing, unit_option, words
 from game.rules.titans.sheets import weapon_summary
@@ -197,7 +198,7 @@ class ClearJams(EachOnce):
 
     def run(self, world: World, entity: str) -> Procedure:
         for piece in bases(world, active_side(world)):
-            spent, mounts = world.find(piece, Spent) or Spent(()), world.get(piece, Arms).mounts
+            spent, mounts = world.find(piece, SpentMounts) or SpentMounts(()), world.get(piece, Arms).mounts
             waited = [armed for armed in mounts if armed.wait and armed.mount.id not in spent.mounts]
             world.set(piece, Arms(tuple(replace(a, wait=a.wait - 1) if a in waited else a for a in mounts)))
             for weapon in (codex(world).weapons[armed.weapons[0]] for armed in waited if armed.wait == 1):

@@ -17,7 +17,7 @@ from game.geometry.plane import distance
 from game.geometry.shapes import Shape
 from game.rules.common.hitting import IMPOSSIBLE
 from game.rules.common.wording import counted
-from game.rules.titans.components import HasFired, Motion, Overwatch, Spent, Titan, Trooper
+from game.rules.titans.components import HasFired, Motion, Overwatch, SpentMounts, Titan, Trooper
 from game.rules.titans.damage.casualties import record
 from game.rules.titans.damage.hits import hit_by
 from game.rules.titans.damage.locations import LEGS
@@ -223,8 +223,8 @@ def fire_volley(world: World, volley: Volley) -> Procedure:
     for planned in volley.salvos:
         salvo, on_foot = planned.remaining(scene), world.has(planned.firer.id, Trooper)
         for gun in planned.guns if salvo or on_foot else ():
-            spent = world.find(gun.piece, Spent) or Spent(())
-            world.set(gun.piece, Spent((*spent.mounts, gun.armed.mount.id)))
+            spent = world.find(gun.piece, SpentMounts) or SpentMounts(())
+            world.set(gun.piece, SpentMounts((*spent.mounts, gun.armed.mount.id)))
         if salvo is None:
             if not scene.living(planned.targets):
                 idle += planned.guns

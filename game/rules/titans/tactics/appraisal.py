@@ -8,8 +8,8 @@ from game.engine.decisions import Decision
 from game.engine.world import World
 from game.geometry.plane import turn
 from game.rules.common.activation import END, ChooseUnit
+from game.rules.common.components import Acted
 from game.rules.titans.combat.specials import ChooseAttack
-from game.rules.titans.components import Acted
 from game.rules.titans.models import profile_of, standing
 from game.rules.titans.movement.driving import Drive
 from game.rules.titans.movement.marching import March

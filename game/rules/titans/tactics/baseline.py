@@ -14,7 +14,7 @@ from game.engine.ruleset import Thinking
 from game.engine.world import World
 from game.geometry.plane import distance
 from game.rules.common.activation import END, ChooseUnit
-from game.rules.titans.components import Acted
+from game.rules.common.components import Acted
 from game.rules.titans.models import centre_of, enemy_bases
 from game.rules.titans.movement.orders import STAY
 from game.rules.titans.shooting.phase import Shoot

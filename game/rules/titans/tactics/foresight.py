@@ -10,9 +10,10 @@ from game.engine.components import Clock, Footprint, Objective, Score, base_of, 
 from game.engine.world import World
 from game.geometry.plane import Point, bearing, distance, turn
 from game.geometry.shapes import Shape
+from game.rules.common.components import Acted
 from game.rules.titans.army.entries import mission_of
 from game.rules.titans.combat.blows import blades
-from game.rules.titans.components import Acted, Band, Fighter, Titan, Worth
+from game.rules.titans.components import Band, Fighter, Titan, Worth
 from game.rules.titans.contact import pinners
 from game.rules.titans.models import any_within, is_broken, on_table, rank_of, standing
 from game.rules.titans.shooting.barrels import must_hold_fire

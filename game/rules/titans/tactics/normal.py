@@ -10,8 +10,9 @@ from game.engine.decisions import Decision
 from game.engine.ruleset import Thinking
 from game.engine.world import World
 from game.rules.common.activation import ChooseUnit
+from game.rules.common.components import Acted
 from game.rules.titans.combat.specials import ChooseAttack
-from game.rules.titans.components import Aboard, Acted, Titan, Worth
+from game.rules.titans.components import Aboard, Titan, Worth
 from game.rules.titans.models import any_within, enemy_bases, standing
 from game.rules.titans.movement.driving import Drive
 from game.rules.titans.movement.marching import March

@@ -7,7 +7,7 @@ from game.engine.components import Clock, name_of
 from game.engine.world import BATTLE, World
 from game.geometry.plane import Point
 from game.rules.epic.activation import can_act
-from game.rules.epic.components import Action, Declared, Marked, Overwatch, Rallied, Retaining
+from game.rules.epic.components import Action, Declared, Marking, Overwatch, Rallied, Retaining
 from game.rules.epic.orders import is_immobile, stance
 from game.rules.epic.tactics.foresight.survey import Burst, Survey, survey_of
 from game.rules.epic.tactics.worth import facing_of
@@ -47,7 +47,7 @@ class Sketch:
         self.sure = [float(not world.has(each, Rallied)) for each in ids]  # that it holds the ground where it is drawn
         self.shields = [float(figure.sized.shields) for figure in figures]
         self.mobile = [not is_immobile(world, each) for each in ids]
-        marks = (world.find(each, Marked) for each in ids)
+        marks = (world.find(each, Marking) for each in ids)
         self.marked = [
             None if mark is None else ids.index(mark.target) if mark.target in ids else -1 for mark in marks
         ]  # fmt: skip
