@@ -11,10 +11,12 @@ from msgspec.structs import replace
 
 from game.bots.players import HUMAN, levels
 from game.content.armies import ARMY_FORMAT, ArmyList, blamer, enlisted, read_army, unknown_ids, write_army
-from game.content.documents import Document
 from game.content.errors import ContentError, KeyPath, unknown
 from game.content.folders import Listing, armies_dir, confine, file_for, listing, scenarios_dir
 from game.content.forces import settle
+from game.content.formats.documents import Document
+from game.content.formats.schemas import Blame
+from game.content.formats.text import read_text
 from game.content.house import HouseFile, HouseRules, entries_in, house_files
 from game.content.names import word
 from game.content.paths import maps_dir
@@ -29,8 +31,6 @@ from game.content.scenarios import (
     setup_from,
     write_scenario,
 )
-from game.content.schemas import Blame
-from game.content.text import read_text
 from game.coverage import FreeTable, is_table, read_table
 from game.engine.battle import Battle
 from game.engine.ruleset import RuleSet

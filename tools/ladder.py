@@ -4,8 +4,8 @@ from bench import DECISION_SECONDS, Bench, parser_for, positive, run, seat_swapp
 
 from game.cli.arguments import players_from
 from game.engine.setup import SIDES, Setup
+from game.lab.findings.statistics import Rate
 from game.lab.jobs import Played
-from game.lab.statistics import Rate
 from game.lab.timings import percentile
 from game.saves import Players
 

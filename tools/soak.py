@@ -9,8 +9,8 @@ from game.bots.players import levels
 from game.cli.arguments import players_from
 from game.cli.reports import rounds_spread
 from game.engine.setup import SIDE_NAMES, SIDES, Setup
+from game.lab.findings.statistics import win_rate
 from game.lab.jobs import Job
-from game.lab.statistics import win_rate
 from game.saves import Players
 
 HARD = "hard"

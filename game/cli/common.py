@@ -8,8 +8,8 @@ import typer
 
 from game import catalog
 from game.content.armies import army_from
-from game.content.documents import Document
 from game.content.errors import ContentError
+from game.content.formats.documents import Document
 from game.content.names import plain_lines, word
 from game.engine.setup import Setup
 from game.saves import Game

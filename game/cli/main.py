@@ -18,10 +18,10 @@ from game.cli.common import Agreed, Army, Json, Source, mention_house_rules, men
 from game.cli.importing import import_file
 from game.cli.simulate import simulate
 from game.content.errors import ContentError, unknown
+from game.content.formats.text import read_text, write_atomically
 from game.content.names import plain_text
 from game.content.profiles import load_profiles
 from game.content.rulebook import rulebook
-from game.content.text import read_text, write_atomically
 from game.coverage import FreeTable, is_table
 from game.engine.ruleset import OddsQuery
 from game.saves import Game, Players

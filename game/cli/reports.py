@@ -14,10 +14,10 @@ from game.content.rulebook import Rule
 from game.engine.ruleset import OddsReport
 from game.engine.setup import SIDE_NAMES, SIDES
 from game.lab.experiment import Findings, Worth
+from game.lab.findings.statistics import final_rounds, rules_fired, win_rate
+from game.lab.findings.trends import Trend, trend_of
 from game.lab.simulation import Result
-from game.lab.statistics import final_rounds, rules_fired, win_rate
 from game.lab.sweeps import spelled
-from game.lab.trends import Trend, trend_of
 
 _BAR = 40
 _GAME_KEYS = (

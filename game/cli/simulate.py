@@ -15,12 +15,13 @@ from game.bots.players import HUMAN, USUAL_BOT
 from game.cli import arguments, reports
 from game.cli.common import Agreed, Army, Json, Source, mention_resuming, warn, with_armies
 from game.content.errors import ContentError
-from game.content.text import write_atomically
+from game.content.formats.text import write_atomically
 from game.engine.setup import Setup
-from game.lab import simulation, spreadsheets
+from game.lab import simulation
 from game.lab.cluster import Cluster
 from game.lab.crews import Crew, CrewError, local_crew
 from game.lab.experiment import Experiment, Findings
+from game.lab.findings import spreadsheets
 from game.lab.sweeps import Sweep, sweep_from
 from game.saves import Game, Players, write_save
 

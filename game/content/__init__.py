@@ -1,1 +1,1 @@
-"""Reading and checking scenarios, profiles and the rulebook."""
+"""Scenarios, armies, profiles, house rules and the rulebook: reading, checking and writing them."""

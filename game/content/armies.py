@@ -9,9 +9,9 @@ import msgspec
 from msgspec import Meta, field
 from msgspec.structs import force_setattr, replace
 
-from game.content.documents import Document
 from game.content.errors import ContentError, unknown
-from game.content.fields import (
+from game.content.formats.documents import Document
+from game.content.formats.fields import (
     Reference,
     inside,
     keys_of,
@@ -21,12 +21,12 @@ from game.content.fields import (
     type_of,
     with_references,
 )
+from game.content.formats.schemas import Blame, convert
+from game.content.formats.text import write_atomically
+from game.content.formats.writing import as_toml
 from game.content.profiles import load_profiles, with_own
 from game.content.scenarios import record_from, ruleset_of
-from game.content.schemas import Blame, convert
 from game.content.sheets import Key, dangling, defining
-from game.content.text import write_atomically
-from game.content.writing import as_toml
 from game.engine.ruleset import RuleSet
 from game.engine.setup import SIDE_NAMES, Label, OwnProfiles, Problem, Prose, Record, Setup, U, Word
 from game.limits import MOST_UNITS

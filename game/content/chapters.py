@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterable
 
 from msgspec import Struct
 
-from game.content.documents import Document
+from game.content.formats.documents import Document
+from game.content.formats.schemas import convert
 from game.content.paths import assets_dir
 from game.content.rulebook import Rule, rulebook
-from game.content.schemas import convert
 from game.engine.setup import Origin
 
 GENERAL = "game"  # the book of the rules that belong to no rule set

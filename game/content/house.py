@@ -7,12 +7,12 @@ from typing import Any
 
 from msgspec import Struct, inspect
 
-from game.content.documents import Document
 from game.content.errors import ContentError, KeyPath, unknown
-from game.content.fields import inside, keys_of, plain, type_of, unwrapped
 from game.content.folders import Listing, Stamp, house_rules_dir, listing, stamp_of
+from game.content.formats.documents import Document
+from game.content.formats.fields import inside, keys_of, plain, type_of, unwrapped
+from game.content.formats.schemas import Blame
 from game.content.names import likeness, word
-from game.content.schemas import Blame
 from game.content.sheets import PROFILES_FORMAT, PROFILES_VERSION, profiles_from
 from game.content.spelling import respelt
 from game.engine.ruleset import RuleSet

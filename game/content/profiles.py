@@ -5,12 +5,12 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from game.content.documents import Document
 from game.content.errors import ContentError, KeyPath
-from game.content.fields import inside, keys_of, plain, type_of
+from game.content.formats.documents import Document
+from game.content.formats.fields import inside, keys_of, plain, type_of
+from game.content.formats.schemas import Blame, convert
 from game.content.house import Amended, amended, files_for, laid_over
 from game.content.paths import assets_dir
-from game.content.schemas import Blame, convert
 from game.content.sheets import PROFILES_FORMAT, PROFILES_VERSION, profiles_from
 from game.content.spelling import respelt
 from game.engine.ruleset import RuleSet

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from game.content.documents import Document
+from game.content.formats.documents import Document
+from game.content.formats.schemas import convert
 from game.content.paths import assets_dir
-from game.content.schemas import convert
 from game.engine.setup import Origin, Record
 
 RULEBOOK_FORMAT = "titanfield-rulebook"

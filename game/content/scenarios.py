@@ -4,15 +4,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
-from game.content.documents import Document
 from game.content.errors import ContentError, unknown
+from game.content.formats.documents import Document
+from game.content.formats.schemas import Blame, convert
+from game.content.formats.text import write_atomically
+from game.content.formats.writing import as_toml
 from game.content.names import word
 from game.content.pictures import picture_fault
 from game.content.profiles import load_profiles, respelt_own, with_own
-from game.content.schemas import Blame, convert
 from game.content.spelling import respelt
-from game.content.text import write_atomically
-from game.content.writing import as_toml
 from game.engine.components import Footprint
 from game.engine.ruleset import RuleSet
 from game.engine.setup import SCENARIO_VERSION, Problem, Scenario, Setup

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from game.content.errors import KeyPath, unknown
-from game.content.fields import Tables, references, type_of
-from game.content.schemas import Blame, convert
+from game.content.formats.fields import Tables, references, type_of
+from game.content.formats.schemas import Blame, convert
 from game.engine.ruleset import RuleSet
 from game.engine.setup import Problem
 

@@ -9,12 +9,12 @@ from typing import Any
 from msgspec import inspect
 
 from game.content.errors import KeyPath, unknown
-from game.content.fields import inside, keys_of, type_of, unwrapped
-from game.content.lengths import length_from
+from game.content.formats.fields import inside, keys_of, type_of, unwrapped
+from game.content.formats.lengths import length_from
+from game.content.formats.schemas import Blame
 from game.content.names import likeness, plain_lines, plain_text, word
 from game.content.paths import assets_dir
 from game.content.rulebook import rulebook
-from game.content.schemas import Blame
 from game.dice.expressions import parse
 
 _NUMBER = re.compile(r"([+-]?\d{1,12}(?:\.\d{1,20})?) ?(?:\+|\u00b0|deg|degrees)?")

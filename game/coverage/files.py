@@ -6,12 +6,12 @@ from typing import Any
 
 from msgspec import Struct
 
-from game.content.documents import version_fault
 from game.content.errors import ContentError, unknown
+from game.content.formats.documents import version_fault
+from game.content.formats.schemas import Blame, convert
+from game.content.formats.text import read_text, write_atomically
 from game.content.paths import user_dir
 from game.content.scenarios import scenario_schema
-from game.content.schemas import Blame, convert
-from game.content.text import read_text, write_atomically
 from game.coverage.table import FreeTable
 from game.engine.ruleset import RuleSet
 from game.engine.setup import Setup

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from game import catalog
 from game.content.armies import ArmyList, enlisted, unknown_ids
 from game.content.errors import ContentError, KeyPath
-from game.content.fields import plain
+from game.content.formats.fields import plain
+from game.content.formats.schemas import convert
 from game.content.scenarios import record_from, scenario_schema
-from game.content.schemas import convert
 from game.drafts import edits
 from game.drafts.landscape import generated
 from game.drafts.layout import Layout, Thing, kind_of

@@ -11,10 +11,10 @@ from game import catalog
 from game.content.armies import ArmyList, army_of
 from game.content.errors import ContentError, disk_error
 from game.content.folders import Listing, scenarios_dir, unused_file
+from game.content.formats.writing import keep_if_commented
 from game.content.paths import maps_dir
 from game.content.profiles import load_profiles
 from game.content.scenarios import SCENARIO_FORMAT
-from game.content.writing import keep_if_commented
 from game.dice.streams import side_stream
 from game.drafts.draft import Draft, deployed
 from game.engine.hooks.drafting import Plan

@@ -12,7 +12,7 @@ from game import catalog
 from game.content.armies import ArmyList, army_profiles
 from game.content.errors import ContentError, unknown
 from game.content.folders import slug
-from game.content.lengths import length_from
+from game.content.formats.lengths import length_from
 from game.content.names import plain_text, word
 from game.content.profiles import load_profiles
 from game.engine.hooks.drafting import PARTITION

@@ -10,7 +10,7 @@ from xml.parsers import expat
 import msgspec
 
 from game.content.errors import ContentError
-from game.content.text import decoded, read_bytes
+from game.content.formats.text import decoded, read_bytes
 from game.limits import DEEPEST_NESTING, LARGEST_UNZIPPED, MEGABYTE, MOST_ELEMENTS
 
 T = TypeVar("T")

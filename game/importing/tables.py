@@ -9,7 +9,7 @@ from shapely.geometry.base import BaseGeometry
 
 from game.content.errors import ContentError
 from game.content.forces import factions, pick_force
-from game.content.lengths import length_from
+from game.content.formats.lengths import length_from
 from game.content.scenarios import problems_of
 from game.dice.streams import side_stream
 from game.drafts.edits import with_value

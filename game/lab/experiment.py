@@ -9,9 +9,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from game.engine.setup import SIDE_NAMES, Setup
+from game.lab.findings.statistics import Rate
 from game.lab.jobs import Job
 from game.lab.simulation import Result
-from game.lab.statistics import Rate
 from game.lab.sweeps import Step, Sweep
 from game.saves import Players
 

@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from game import catalog
 from game.content.errors import ContentError, KeyPath, unknown
+from game.content.formats.schemas import convert
 from game.content.scenarios import check_setup
-from game.content.schemas import convert
 from game.engine.setup import SIDE_NAMES, SIDES, Setup
 from game.lab.resizing import ALLOWANCES, army_points, resized
 

@@ -1,7 +1,7 @@
 """Playing a puzzle: by a person in the window, or by a bot."""
 
 from game.bots.players import USUAL_BOT, decide
-from game.content.documents import Document
+from game.content.formats.documents import Document
 from game.content.paths import assets_dir
 from game.content.profiles import read_profiles
 from game.content.scenarios import setup_from

@@ -12,11 +12,11 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from game.content.documents import version_fault
 from game.content.errors import ContentError, KeyPath, unknown
+from game.content.formats.documents import version_fault
+from game.content.formats.schemas import Blame, convert
 from game.content.names import plain_text
 from game.content.scenarios import scenario_schema
-from game.content.schemas import Blame, convert
 from game.engine.battle import Battle
 from game.engine.components import Clock
 from game.engine.history import History

@@ -10,9 +10,9 @@ import msgspec
 from msgspec import Struct
 
 from game.content.errors import ContentError
+from game.content.formats.text import read_text, write_atomically
 from game.content.names import plain_throughout
 from game.content.paths import user_dir
-from game.content.text import read_text, write_atomically
 from game.engine.battle import Battle
 from game.engine.ruleset import RuleSet
 from game.saves.document import (

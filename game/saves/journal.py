@@ -11,8 +11,8 @@ import msgspec
 from msgspec import Struct
 
 from game.content.errors import ContentError, disk_error
+from game.content.formats.text import write_atomically
 from game.content.paths import user_dir
-from game.content.text import write_atomically
 from game.engine.battle import Battle
 from game.engine.history import History
 from game.saves.document import JOURNAL_FORMAT, Players, SaveInfo, Summary, check_head, encode, is_intact, sealed

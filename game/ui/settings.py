@@ -9,12 +9,12 @@ import tomli_w
 from msgspec import Meta
 from msgspec.structs import asdict, replace
 
-from game.content.documents import Document
 from game.content.errors import ContentError
+from game.content.formats.documents import Document
+from game.content.formats.schemas import convert
+from game.content.formats.text import write_atomically
 from game.content.paths import SETTINGS_FORMAT, user_dir
-from game.content.schemas import convert
 from game.content.spelling import respelt
-from game.content.text import write_atomically
 from game.engine.setup import Record
 from game.ui.input.bindings import BindingError, Bindings
 from game.ui.lengths import Units

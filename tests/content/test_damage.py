@@ -13,8 +13,8 @@ from msgspec.structs import replace
 from game import catalog
 from game.content.armies import ArmyList
 from game.content.errors import ContentError
-from game.content.fields import plain
 from game.content.folders import house_rules_dir
+from game.content.formats.fields import plain
 from game.content.house import forget_house_files
 from game.content.names import plain_lines, plain_text
 from game.content.paths import maps_dir

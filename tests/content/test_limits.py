@@ -8,9 +8,9 @@ from game import catalog, limits
 from game.content.armies import ArmyList
 from game.content.errors import ContentError
 from game.content.folders import armies_dir, beside, file_for
+from game.content.formats.text import read_text
 from game.content.names import plain_text
 from game.content.paths import maps_dir
-from game.content.text import read_text
 from game.rules.siege.army.entries import Entry
 from game.rules.siege.profiles import Members
 from game.saves import list_saves, read_save, saves_dir, write_save

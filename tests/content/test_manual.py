@@ -7,7 +7,7 @@ import pytest
 from msgspec import inspect
 
 from game import catalog, limits
-from game.content.fields import type_of, unwrapped
+from game.content.formats.fields import type_of, unwrapped
 
 DOCS = Path(__file__).parents[2] / "docs"
 EXAMPLES = {

@@ -6,10 +6,10 @@ import unicodedata
 import pytest
 
 from game import catalog
-from game.content.documents import Document
 from game.content.errors import ContentError
-from game.content.fields import plain
-from game.content.lengths import length_from
+from game.content.formats.documents import Document
+from game.content.formats.fields import plain
+from game.content.formats.lengths import length_from
 from game.content.paths import maps_dir
 from game.content.profiles import load_profiles, shipped_profiles
 from game.content.spelling import respelt

@@ -8,13 +8,13 @@ from msgspec.structs import replace
 from game import catalog
 from game.engine.components import Placement
 from game.engine.events import Note
-from game.lab import spreadsheets
 from game.lab.experiment import Experiment, Findings
-from game.lab.fitting import fit
+from game.lab.findings import spreadsheets
+from game.lab.findings.fitting import fit
+from game.lab.findings.statistics import Rate
+from game.lab.findings.trends import trend_of
 from game.lab.simulation import Result, play_seed
-from game.lab.statistics import Rate
 from game.lab.sweeps import Setting, Sweep
-from game.lab.trends import trend_of
 from game.lab.worth import Service, services
 from tests import toy
 from tests.toy.robots import Health, profile_of

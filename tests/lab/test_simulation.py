@@ -4,8 +4,8 @@ from game.engine.answers import Pick
 from game.engine.battle import Battle
 from game.engine.turns import Phase, System, Turns
 from game.lab import simulation
+from game.lab.findings.statistics import Rate, final_rounds, rules_fired, win_rate
 from game.lab.simulation import Result, play, play_seed
-from game.lab.statistics import Rate, final_rounds, rules_fired, win_rate
 from tests import toy
 from tests.toy.scripts import Step, ask, battle_of, roll, scripted
 

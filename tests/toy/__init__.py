@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from game.bots.players import decide
-from game.content.documents import Document
+from game.content.formats.documents import Document
 from game.content.profiles import read_profiles
 from game.content.scenarios import setup_from
 from game.engine.battle import Battle

@@ -10,7 +10,7 @@ import numpy as np
 import pygame
 from pygame import FRect
 
-from game.content.text import write_atomically
+from game.content.formats.text import write_atomically
 from game.engine.components import Clock
 from game.engine.ruleset import RuleSet
 from game.engine.world import World

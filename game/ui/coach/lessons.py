@@ -8,7 +8,7 @@ from pygame import FRect
 
 from game import catalog
 from game.bots.players import HUMAN, USUAL_BOT, levels
-from game.content.documents import Document
+from game.content.formats.documents import Document
 from game.content.paths import assets_dir
 from game.content.profiles import read_profiles
 from game.content.scenarios import setup_from

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from game import coverage
+from game.content.formats.text import write_atomically
 from game.content.paths import user_dir
-from game.content.text import write_atomically
 from game.coverage.work import inch
 from game.ui.board.export import writing_png
 from game.ui.board.scene import scene_of

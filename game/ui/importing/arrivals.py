@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any
 
 from game import catalog
 from game.content.armies import ARMY_FORMAT, ArmyList, army_from
-from game.content.documents import Document
 from game.content.errors import ContentError
 from game.content.folders import armies_dir, house_rules_dir, unused_file
+from game.content.formats.documents import Document
+from game.content.formats.text import read_text, write_atomically
 from game.content.names import plain_text
 from game.content.profiles import check_profiles
 from game.content.scenarios import SCENARIO_FORMAT, draft_from, problems_of, ruleset_of
 from game.content.sheets import PROFILES_FORMAT
-from game.content.text import read_text, write_atomically
 from game.coverage import is_table
 from game.drafts import shelf
 from game.engine.hooks.rosters import Roster

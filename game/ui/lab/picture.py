@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pygame
 
-from game.content.text import write_atomically
+from game.content.formats.text import write_atomically
 from game.engine.setup import SIDES
 from game.lab.experiment import Findings
 from game.ui.kit.painter import Painter

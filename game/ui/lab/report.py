@@ -8,10 +8,10 @@ from pygame import FRect
 
 from game.engine.setup import SIDE_NAMES, SIDES
 from game.lab.experiment import Findings, Worth
+from game.lab.findings.statistics import Rate, final_rounds, win_rate
+from game.lab.findings.trends import Sample, Trend, amount, trend_of
 from game.lab.simulation import Result
-from game.lab.statistics import Rate, final_rounds, win_rate
 from game.lab.sweeps import spelled
-from game.lab.trends import Sample, Trend, amount, trend_of
 from game.ui import theme
 from game.ui.kit.painter import Painter, mix
 from game.ui.kit.plots import SHARES, Axis, Dot, Guide, Series, column_chart, interval_bar, line_chart

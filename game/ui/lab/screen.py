@@ -11,9 +11,9 @@ from pygame import FRect
 from game.content.errors import ContentError
 from game.content.paths import user_dir
 from game.engine.setup import SIDE_NAMES, SIDES
-from game.lab import spreadsheets
 from game.lab.crews import CrewError
 from game.lab.experiment import Findings
+from game.lab.findings import spreadsheets
 from game.lab.simulation import Result
 from game.ui import theme
 from game.ui.board.renderer import thumbnail

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from game.content.text import write_atomically
+from game.content.formats.text import write_atomically
 from game.engine.setup import SIDE_NAMES
 from game.lab.experiment import Findings
 from game.lab.sweeps import spelled

@@ -7,9 +7,9 @@ from msgspec import Struct
 
 from game.engine.setup import SIDE_NAMES
 from game.lab.experiment import Findings
-from game.lab.fitting import Curve, fit
+from game.lab.findings.fitting import Curve, fit
+from game.lab.findings.statistics import Rate, decided_rate, win_rate
 from game.lab.simulation import Result
-from game.lab.statistics import Rate, decided_rate, win_rate
 from game.lab.sweeps import Setting, Value
 
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 from msgspec import Struct
 
-from game.lab.statistics import Rate, Z
+from game.lab.findings.statistics import Rate, Z
 
 _MOST_STEPS = 100
 _LONGEST_STEP = 2

@@ -7,10 +7,10 @@ from typing import Any
 import tomli_w
 
 from game.content.errors import ContentError
-from game.content.fields import plain
 from game.content.folders import confine, unused_file
-from game.content.syntax import has_comments
-from game.content.text import decoded, read_bytes, write_atomically
+from game.content.formats.fields import plain
+from game.content.formats.syntax import has_comments
+from game.content.formats.text import decoded, read_bytes, write_atomically
 
 _LIST_OF_NUMBERS = re.compile(r"\[\n((?: *[-+.\de]+,\n)+) *\]")
 _WHOLE_FLOATS = 2**53

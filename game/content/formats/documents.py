@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from game.content.errors import ContentError, KeyPath
+from game.content.formats.syntax import has_endless_key, lines_of, with_quotes
+from game.content.formats.text import check_size, read_text
 from game.content.names import likeness, word
-from game.content.syntax import has_endless_key, lines_of, with_quotes
-from game.content.text import check_size, read_text
 from game.limits import DEEPEST_NESTING, LARGEST_TOML
 
 _TOO_DEEP = f"nested too deeply: a file may have {DEEPEST_NESTING} levels"
