@@ -84,6 +84,12 @@ def active_side(world: World) -> int:
     return world.the(Clock).side
 
 
+def player_turn(world: World) -> int:
+    """Counts up by one as the turn passes from either player to the other."""
+    clock = world.the(Clock)
+    return 2 * clock.round + (clock.side != clock.first)
+
+
 def table_size(world: World) -> Point:
     return world.setup.scenario.table.size
 

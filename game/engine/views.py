@@ -55,6 +55,11 @@ class Line(Struct, frozen=True):
     rule: str = ""
 
 
+def pips(left: int, whole: int) -> tuple[float, ...]:
+    """The fills of a row of which so many are left."""
+    return tuple(float(pip < left) for pip in range(whole))
+
+
 class Gauge(Struct, frozen=True):
     """A bar, or with several `fills` a row of pips. Each fill runs from 0 to 1."""
 

@@ -22,6 +22,9 @@ class Step(Struct, frozen=True):
     after: World
 
 
+Verdict = Callable[[Sequence[Step]], bool | None]
+
+
 class Puzzle(Struct, frozen=True, kw_only=True):
     """Its table and forces are the scenario assets/puzzles/ID.toml, whose title it takes and whose blurb sets the task.
 
@@ -34,4 +37,4 @@ class Puzzle(Struct, frozen=True, kw_only=True):
     id: str
     solution: str  # the best play, and why
     arrange: Callable[[World], None]
-    verdict: Callable[[Sequence[Step]], bool | None]
+    verdict: Verdict

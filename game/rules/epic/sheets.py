@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from game.engine.components import name_of, side_of
-from game.engine.views import Card, Gauge, Line
+from game.engine.views import Card, Gauge, Line, pips
 from game.engine.world import BATTLE, World
 from game.rules.common.wording import counted
 from game.rules.epic.components import Action, Declared, Formation, Health, Magazine, Marking, Overwatch, PowerFields
@@ -103,10 +103,6 @@ def _markers(world: World, formation: str) -> str:
     return "Broken" if morale.broken else f"{morale.markers} of {breaking_point(world, formation)}"
 
 
-def _pips(left: int, most: int) -> tuple[float, ...]:
-    return tuple(float(pip < left) for pip in range(most))
-
-
 def _fault_lines(health: Health, emperor: bool, limb: bool = False) -> Iterator[Line]:
     for fault, count in Counter(health.faults).items():
         name, effect = describe(fault, limb)
@@ -118,14 +114,14 @@ def _emperor_gauges(world: World, chassis: str) -> Iterator[Gauge]:
     sections = sections_of(world, chassis)
     most = sum(profile_of(world, first_unit(world, each)).void_shields for each in sections)
     up = world.get(first_unit(world, chassis), Health).shields
-    yield Gauge("Void shields, shared", _pips(up, most), f"{up} of {most}", mood="shield")
+    yield Gauge("Void shields, shared", pips(up, most), f"{up} of {most}", mood="shield")
     for each in sections:
         unit, morale = first_unit(world, each), morale_of(world, each)
         health, capacity = world.get(unit, Health), profile_of(world, unit).capacity
         left, notes = capacity - health.damage, tuple(_fault_lines(health, True, each != chassis))
         label = f"{section_name(world, each)} {left}/{capacity}"
         label += "" if health.fate or morale.broken else f", {morale.markers} BM"
-        yield Gauge(label, _pips(left, capacity), order_text(world, each), notes)
+        yield Gauge(label, pips(left, capacity), order_text(world, each), notes)
 
 
 def _gauges(world: World, formation: str) -> Iterator[Gauge]:
@@ -134,15 +130,15 @@ def _gauges(world: World, formation: str) -> Iterator[Gauge]:
         profile, health, fields = profile_of(world, unit), world.get(unit, Health), world.find(unit, PowerFields)
         if most := fields.count if fields else profile.void_shields:
             label = "Power fields" if fields else "Void shields"
-            yield Gauge(label, _pips(health.shields, most), f"{health.shields} of {most}", mood="shield")
+            yield Gauge(label, pips(health.shields, most), f"{health.shields} of {most}", mood="shield")
         if profile.engine:
             left = profile.capacity - health.damage
             notes = tuple(_fault_lines(health, False))
-            yield Gauge(name_of(world, unit), _pips(left, profile.capacity), f"{left} of {profile.capacity}", notes)
+            yield Gauge(name_of(world, unit), pips(left, profile.capacity), f"{left} of {profile.capacity}", notes)
         else:
             kinds.setdefault(profile.name, []).append(not health.fate)
     for name, alive in kinds.items():
-        yield Gauge(name, _pips(sum(alive), len(alive)), f"{sum(alive)} of {len(alive)}")
+        yield Gauge(name, pips(sum(alive), len(alive)), f"{sum(alive)} of {len(alive)}")
 
 
 def _by_section(world: World, chassis: str) -> Iterator[Line]:

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from game.dice.rolls import Against, Lookup, Modifier
 from game.engine.answers import Settings
-from game.engine.components import Group, Placement, active_side, name_of, side_of
+from game.engine.components import Group, Placement, active_side, name_of, player_turn, side_of
 from game.engine.decisions import Choose, Option, Refusal, Steps
 from game.engine.events import Note
 from game.engine.overlays import Outline, Overlay, Trail
@@ -12,7 +12,7 @@ from game.engine.turns import EachOnce, Procedure
 from game.engine.world import BATTLE, World
 from game.rules.fleet import markers
 from game.rules.fleet.components import CommandLost, EmptyTubes, FailedBrace, Leadership, Order, Orders, OrderTested
-from game.rules.fleet.ships import TWO_D6, afloat, disc_of, enemies_of, leadership_of, order_of, player_turn, profile_of
+from game.rules.fleet.ships import TWO_D6, afloat, disc_of, enemies_of, leadership_of, order_of, profile_of
 
 RULE = "fleet.base.orders"
 BRACE_RULE = "fleet.brace"

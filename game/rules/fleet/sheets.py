@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from game.engine.components import Placement, name_of, side_of
-from game.engine.views import Card, Gauge, Line
+from game.engine.views import Card, Gauge, Line, pips
 from game.engine.world import World
 from game.rules.common.wording import counted, inches
 from game.rules.fleet import markers
@@ -74,10 +74,6 @@ def card(world: World, ship: str) -> Card:
     )
 
 
-def _pips(left: int, whole: int) -> tuple[float, ...]:
-    return tuple(float(index < left) for index in range(whole))
-
-
 def _gauges(world: World, ship: str) -> Iterator[Gauge]:
     profile, hull, notes = profile_of(world, ship), world.get(ship, Hull), []
     if hull.hits and crippled(world, ship):
@@ -85,15 +81,15 @@ def _gauges(world: World, ship: str) -> Iterator[Gauge]:
     for fault, count in Counter(hull.faults).items():
         result = register(world).critical(fault)
         notes.append(Line(result.name + f" ({count})" * (count > 1), result.effect.lower(), RULE))
-    yield Gauge("Hull", _pips(hull.hits, profile.hits), f"{hull.hits} of {profile.hits}", tuple(notes))
+    yield Gauge("Hull", pips(hull.hits, profile.hits), f"{hull.hits} of {profile.hits}", tuple(notes))
     if profile.shields:
         touching = markers.touching(world, ship) if world.has(ship, Placement) else 0
         up = max(0, shield_rating(profile, hull) - touching) if hull.hits else 0
         why = (Line(f"Touching {counted(touching, 'blast marker')}", "", "fleet.base.shields"),) * bool(touching)
-        yield Gauge("Shields", _pips(up, profile.shields), f"{up} of {profile.shields}", why, "shield")
+        yield Gauge("Shields", pips(up, profile.shields), f"{up} of {profile.shields}", why, "shield")
     if profile.field == "bubble":
         left = max(0, bubble_points(profile, hull) - (world.find(ship, Drained) or Drained(0)).points)
-        yield Gauge("Bubble", _pips(left, BUBBLE_POINTS), f"{left} left this turn", mood="shield")
+        yield Gauge("Bubble", pips(left, BUBBLE_POINTS), f"{left} left this turn", mood="shield")
 
 
 def _weapon(world: World, gun: Gun) -> Line:

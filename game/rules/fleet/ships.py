@@ -5,7 +5,6 @@ from typing import Literal
 
 from game.dice.expressions import parse
 from game.engine.components import (
-    Clock,
     Footprint,
     Group,
     Member,
@@ -91,12 +90,6 @@ def in_contact(world: World, ship: str) -> list[str]:
 def on_table(world: World, at: Point) -> bool:
     width, depth = world.setup.scenario.table.size
     return -TOLERANCE <= at[0] <= width + TOLERANCE and -TOLERANCE <= at[1] <= depth + TOLERANCE
-
-
-def player_turn(world: World) -> int:
-    """Counts up by one as the turn passes from either player to the other."""
-    clock = world.the(Clock)
-    return 2 * clock.round + (clock.side != clock.first)
 
 
 def next_id(prefix: str, taken: Sequence[str]) -> str:

@@ -1,11 +1,10 @@
 """Victory points, and the end of the battle."""
 
-from game.engine.components import Clock, Outcome, Score, groups_of, name_of, side_of
-from game.engine.events import Note
+from game.engine.components import Clock, Outcome, groups_of, name_of, side_of
 from game.engine.setup import SIDE_NAMES, SIDES
 from game.engine.turns import EachOnce, Procedure, System
-from game.engine.world import BATTLE, World, derived
-from game.rules.common.wording import counted
+from game.engine.world import World, derived
+from game.rules.common.scoring import award, end_battle, on_points
 from game.rules.fleet.components import Lost
 from game.rules.fleet.ships import afloat, crippled, mission_of, profile_of
 
@@ -17,18 +16,11 @@ def score_loss(world: World, ship: str) -> Procedure:
     how, side, name = world.get(ship, Lost).how, side_of(world, ship), name_of(world, ship)
     points = profile_of(world, ship).points
     if how == "delivered":
-        yield from _award(world, side, mission_of(world).convoy_points, f"bringing {name} through")
+        yield from award(world, side, mission_of(world).convoy_points, RULE, f"bringing {name} through")
     elif how == "disengaged":
-        yield from _award(world, 1 - side, int(points * DISENGAGED_SHARE), f"driving off {name}")
+        yield from award(world, 1 - side, int(points * DISENGAGED_SHARE), RULE, f"driving off {name}")
     else:
-        yield from _award(world, 1 - side, points, name)
-
-
-def _award(world: World, side: int, points: int, why: str) -> Procedure:
-    score = list(world.the(Score).points)
-    score[side] += points
-    world.set(BATTLE, Score((score[0], score[1])))
-    yield Note(RULE, f"{SIDE_NAMES[side]} scores {counted(points, 'point')} for {why}", side=side)
+        yield from award(world, 1 - side, points, RULE, name)
 
 
 @derived(Lost)
@@ -47,11 +39,11 @@ class FleetGone(System):
         if mission_of(world).convoy_edge:
             for ship in afloat(world):
                 if profile_of(world, ship).cargo:
-                    yield from _award(
-                        world, side_of(world, ship), mission_of(world).convoy_points, name_of(world, ship)
+                    yield from award(
+                        world, side_of(world, ship), mission_of(world).convoy_points, RULE, name_of(world, ship)
                     )
         if len(beaten) == 1 and not mission_of(world).convoy_edge:
-            yield from _end(world, Outcome(1 - beaten[0], f"{SIDE_NAMES[beaten[0]]} has no ships left"))
+            yield from end_battle(world, Outcome(1 - beaten[0], f"{SIDE_NAMES[beaten[0]]} has no ships left"), RULE)
         else:
             yield from _count_up(world, "The fighting ends")
 
@@ -68,13 +60,5 @@ def _count_up(world: World, occasion: str) -> Procedure:
     for ship in afloat(world):
         if crippled(world, ship):
             points = int(profile_of(world, ship).points * CRIPPLED_SHARE)
-            yield from _award(world, 1 - side_of(world, ship), points, f"crippling {name_of(world, ship)}")
-    blue, orange = world.the(Score).points
-    reason = f"{occasion} with {max(blue, orange)} victory points to {min(blue, orange)}"
-    yield from _end(world, Outcome(None if blue == orange else int(orange > blue), reason))
-
-
-def _end(world: World, outcome: Outcome) -> Procedure:
-    world.set(BATTLE, outcome)
-    verdict = "A draw" if outcome.winner is None else f"{SIDE_NAMES[outcome.winner]} wins"
-    yield Note(RULE, f"{verdict}. {outcome.reason}", "phase", side=outcome.winner)
+            yield from award(world, 1 - side_of(world, ship), points, RULE, f"crippling {name_of(world, ship)}")
+    yield from end_battle(world, on_points(world, occasion), RULE)

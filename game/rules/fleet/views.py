@@ -6,7 +6,7 @@ import shapely
 
 from game.engine.components import Clock, Footprint, Placement, active_side, groups_of, name_of, side_of
 from game.engine.overlays import Area, Outline, Overlay, Tag
-from game.engine.views import PieceView, RosterEntry, Sprite
+from game.engine.views import PieceView, RosterEntry, Sprite, pips
 from game.engine.world import World
 from game.geometry.plane import step
 from game.geometry.shapes import Shape
@@ -77,7 +77,7 @@ def _ship(world: World, ship: str) -> PieceView:
         facing=place.facing,
         footprint=world.get(ship, Footprint),
         sprites=(Sprite("ship-hulk" if wreck else profile.art, size),),
-        shields=() if wreck else tuple(float(index < up) for index in range(profile.shields)),
+        shields=() if wreck else pips(up, profile.shields),
         shimmer=working_field(profile, hull) == "holofield",
         scorch=0 if wreck else 1 - hull.hits / profile.hits,
         burning=hulk.blazing if hulk else "fire" in hull.faults,

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from game.engine.components import Clock, Footprint, Group, Placement, active_side, group_of, side_of
+from game.engine.components import Clock, Footprint, Group, Placement, active_side, group_of, player_turn, side_of
 from game.engine.world import World, derived
 from game.geometry.plane import Point, distance, middle
 from game.geometry.shapes import Shape
@@ -159,20 +159,15 @@ def round_now(world: World) -> int:
     return world.the(Clock).round
 
 
-def _player_turn(world: World) -> int:
-    clock = world.the(Clock)
-    return 2 * clock.round + (clock.side != clock.first)
-
-
 def statuses(world: World, group: str) -> Sequence[str]:
     """Any of "snap", "stunned", "silent", "grounded", and "spent N" for a weapon that has intercepted."""
     held = world.find(group, Statuses)
-    return [name for name, last in held.until if last >= _player_turn(world)] if held else ()
+    return [name for name, last in held.until if last >= player_turn(world)] if held else ()
 
 
 def afflict(world: World, group: str, *names: str) -> None:
     """Until the end of the unit's next turn."""
-    now, held = _player_turn(world), world.find(group, Statuses) or Statuses(())
+    now, held = player_turn(world), world.find(group, Statuses) or Statuses(())
     last = now + (2 if side_of(world, group) == active_side(world) else 1)
     kept = {name: until for name, until in held.until if until >= now} | dict.fromkeys(names, last)
     world.set(group, Statuses(tuple(sorted(kept.items()))))

@@ -10,6 +10,7 @@ from game.engine.events import Note
 from game.engine.setup import SIDE_NAMES, SIDES
 from game.engine.turns import EachOnce, Procedure, System
 from game.engine.world import BATTLE, World, derived
+from game.rules.common.scoring import add_points
 from game.rules.siege.army.entries import mission_of
 from game.rules.siege.components import ATTACKER, Company, FirstBlood, Fleeing, Post, Section, Zooming
 from game.rules.siege.models import lead_model, round_now, units, wounds_left
@@ -20,8 +21,7 @@ _LEAST_RELAY = 6
 
 
 def award(world: World, side: int, points: int, rule: str, reason: str) -> Procedure:
-    blue, orange = world.the(Score).points
-    world.set(BATTLE, Score((blue + points * (side == 0), orange + points * (side == 1))))
+    add_points(world, side, points)
     yield Note(rule, f"{SIDE_NAMES[side]} scores {points} for {reason}", side=side)
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 
 from game.engine.components import Group, name_of, side_of
 from game.engine.setup import SIDES
-from game.engine.views import Card, Gauge, Line
+from game.engine.views import Card, Gauge, Line, pips
 from game.engine.world import World
 from game.rules.common.wording import counted
 from game.rules.siege.components import Company, Figure, Post, Section
@@ -72,14 +72,12 @@ def card(world: World, group: str) -> Card:
         gauges = [Gauge("Models", fills, f"{len(alive)} of {len(every)}")]
     else:
         left = wounds_left(world, group) if alive else 0
-        gauges = [
-            Gauge("Hull points", tuple(float(it < left) for it in range(model.wounds)), f"{left} of {model.wounds}")
-        ]
+        gauges = [Gauge("Hull points", pips(left, model.wounds), f"{left} of {model.wounds}")]
     if shields := world.get(every[0], Figure).shields:
         up = shields - damage_of(world, group).shields_down
         gauges.insert(
             0,
-            Gauge("Void shields", tuple(float(it < up) for it in range(shields)), f"{up} of {shields}", mood="shield"),
+            Gauge("Void shields", pips(up, shields), f"{up} of {shields}", mood="shield"),
         )
     carried = Counter(
         key

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from game.engine.components import Group, Member, Placement, name_of, side_of
-from game.engine.views import Card, Gauge, Line
+from game.engine.views import Card, Gauge, Line, pips
 from game.engine.world import World
 from game.rules.common.hitting import need_text
 from game.rules.common.wording import inches
@@ -98,7 +98,7 @@ def _shield_gauge(world: World, group: str) -> Iterator[Gauge]:
 def _gauges(world: World, group: str, profile: Profile) -> Iterator[Gauge]:
     if isinstance(profile, SquadProfile):
         left = survivors(world, group)
-        yield Gauge("Models", tuple(float(place < left) for place in range(profile.models)), str(left))
+        yield Gauge("Models", pips(left, profile.models), str(left))
         return
     damage, book, rule = world.get(group, Damage), codex(world).effects, damage_rule(world, group)
 

@@ -2,13 +2,12 @@
 
 from msgspec.structs import replace
 
-from game.engine.components import Clock, Group, Member, Objective, Outcome, Score, groups_of, name_of, side_of
-from game.engine.events import Note
+from game.engine.components import Clock, Group, Member, Objective, Outcome, groups_of, name_of, side_of
 from game.engine.setup import SIDE_NAMES, SIDES
 from game.engine.turns import EachOnce, Procedure, System
-from game.engine.world import BATTLE, World, derived
+from game.engine.world import World, derived
 from game.geometry.shapes import Shape
-from game.rules.common.wording import counted
+from game.rules.common.scoring import award, end_battle, on_points
 from game.rules.titans.army.entries import mission_of
 from game.rules.titans.components import Damage, Model, Scored, Stricken, Titan, Worth
 from game.rules.titans.damage.cards import WHOLE
@@ -36,13 +35,6 @@ def strength(world: World, group: str) -> float:
 
 def bounty(world: World, group: str) -> int:
     return max(1, (world.get(group, Worth).points + POINTS_PER_VP // 2) // POINTS_PER_VP)
-
-
-def award(world: World, side: int, points: int, why: str) -> Procedure:
-    score = list(world.the(Score).points)
-    score[side] += points
-    world.set(BATTLE, Score((score[0], score[1])))
-    yield Note(RULE, f"{SIDE_NAMES[side]} scores {counted(points, 'point')} {why}", side=side)
 
 
 def holder_of(world: World, area: Shape) -> int | None:
@@ -73,11 +65,11 @@ class Kills(System):
     def _pay(self, world: World) -> Procedure:
         for group in _unpaid(world):
             world.set(group, Scored())
-            yield from award(world, 1 - side_of(world, group), bounty(world, group), f"for {name_of(world, group)}")
+            yield from award(world, 1 - side_of(world, group), bounty(world, group), RULE, name_of(world, group))
         alive = [side for side in SIDES if any(survivors(world, group) for group in groups_of(world, side))]
         if len(alive) < len(SIDES):
             reason = f"{SIDE_NAMES[1 - alive[0]]}'s army is destroyed" if alive else "Both armies are destroyed"
-            yield from _end(world, Outcome(alive[0] if alive else None, reason))
+            yield from end_battle(world, Outcome(alive[0] if alive else None, reason), RULE)
 
 
 class EndOfTurn(EachOnce):
@@ -89,18 +81,10 @@ class EndOfTurn(EachOnce):
             holder = holder_of(world, objective.area)
             world.set(name, replace(objective, holder=holder))
             if holder is not None and turn >= FIRST_SCORING_TURN:
-                yield from award(world, holder, mission_of(world.setup).objective_points, f"for {objective.name}")
+                yield from award(world, holder, mission_of(world.setup).objective_points, RULE, objective.name)
         if turn < world.setup.scenario.rounds:
             return
         for group in world.having(Group):
             if 0 < strength(world, group) <= 0.5 and (half := bounty(world, group) // 2):
-                yield from award(world, 1 - side_of(world, group), half, f"for crippling {name_of(world, group)}")
-        blue, orange = world.the(Score).points
-        reason = f"The last turn ends with {max(blue, orange)} victory points to {min(blue, orange)}"
-        yield from _end(world, Outcome(None if blue == orange else int(orange > blue), reason), "titans.length")
-
-
-def _end(world: World, outcome: Outcome, rule: str = RULE) -> Procedure:
-    world.set(BATTLE, outcome)
-    verdict = "A draw" if outcome.winner is None else f"{SIDE_NAMES[outcome.winner]} wins"
-    yield Note(rule, f"{verdict}. {outcome.reason}", "phase", side=outcome.winner)
+                yield from award(world, 1 - side_of(world, group), half, RULE, f"crippling {name_of(world, group)}")
+        yield from end_battle(world, on_points(world, "The last turn ends"), "titans.length")

@@ -12,7 +12,7 @@ set, and no hull hit is a critical unless `criticals` dice are scripted.
 from msgspec.structs import replace
 
 from game.engine.answers import Route, Spot
-from game.engine.components import Clock, Name, Placement, Score, side_of
+from game.engine.components import Clock, Name, Placement, Score, player_turn, side_of
 from game.engine.setup import Table as Size
 from game.engine.turns import Handled
 from game.engine.world import BATTLE, World
@@ -23,7 +23,7 @@ from game.rules.fleet.components import Hull, Orders, Torpedoes, Way
 from game.rules.fleet.orders import CARRY_ON, AskBrace
 from game.rules.fleet.profiles import Entry
 from game.rules.fleet.ruleset import TURNS, Fleet
-from game.rules.fleet.ships import afloat, muster, player_turn
+from game.rules.fleet.ships import afloat, muster
 from game.rules.fleet.shooting.guns import guns_of
 from tests.rules.scene import BLUE, GO_ON, ORANGE, PhaseOver, Scene, pausing, shipped
 

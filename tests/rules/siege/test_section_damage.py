@@ -4,8 +4,8 @@ import pytest
 
 from game.engine.components import Terrain
 from game.geometry.plane import distance
+from game.rules.common.coherency import COHERENCY
 from game.rules.siege.components import Post, Section
-from game.rules.siege.movement.room import COHERENCY
 from tests.rules.scene import BLUE, ORANGE
 from tests.rules.siege.gunnery import LEFT, ON_TARGET, RIGHT, UP, dice_rolled, gunner, need, penetrate, shield
 from tests.rules.siege.table import GATE, TOWER, WALL

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from game.engine.answers import Pick, Spot
 from game.engine.components import Clock, name_of
-from game.engine.hooks.puzzles import Puzzle, Step
+from game.engine.hooks.puzzles import Puzzle, Step, Verdict
 from game.engine.turns import Handled
 from game.engine.world import BATTLE, Component, World
 from game.rules.epic.components import Action, Declared, Formation, Health, Magazine, Morale, Order, PowerFields
@@ -17,7 +17,6 @@ from game.rules.epic.victory import FIRST_DECISIVE, goals
 
 _BLUE, _ORANGE = 0, 1
 _WARP = "warp-missile"
-Verdict = Callable[[Sequence[Step]], bool | None]
 
 
 def _named(world: World, name: str) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from game.dice.rolls import Rolls
-from game.engine.components import Placement
+from game.engine.components import Placement, player_turn
 from game.engine.decisions import Option, Refusal
 from game.engine.hooks.coverage import (
     Aim,
@@ -40,17 +40,7 @@ from game.rules.fleet.movement.plotter import mover_of
 from game.rules.fleet.orders import RULE as ORDERS_RULE
 from game.rules.fleet.orders import TERMS
 from game.rules.fleet.profiles import INCHES_A_PIP, Entry, Weapon
-from game.rules.fleet.ships import (
-    FOUR_D6,
-    HEIGHT,
-    afloat,
-    grappled,
-    order_of,
-    player_turn,
-    profile_of,
-    register,
-    speed_of,
-)
+from game.rules.fleet.ships import FOUR_D6, HEIGHT, afloat, grappled, order_of, profile_of, register, speed_of
 from game.rules.fleet.shooting import guns as armament
 from game.rules.fleet.shooting.previews import shot_lines
 from game.rules.fleet.shooting.sightings import TARGET_RULE, UNDER_WAY, not_a_target, obstacles

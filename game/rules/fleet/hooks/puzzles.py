@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from game.engine.answers import Pick, Route, Spot
 from game.engine.components import Clock, Footprint, Name, Placement, Side, name_of
-from game.engine.hooks.puzzles import Puzzle, Step
+from game.engine.hooks.puzzles import Puzzle, Step, Verdict
 from game.engine.world import BATTLE, Component, World
 from game.geometry.plane import TOLERANCE, bearing, distance, step, turn
 from game.geometry.shapes import Shape
@@ -22,7 +22,6 @@ from game.rules.fleet.shooting.guns import CLOSE_RANGE, guns_of
 from game.rules.fleet.shooting.phase import DONE, Fire
 
 _BLUE, _ORANGE = 0, 1
-Verdict = Callable[[Sequence[Step]], bool | None]
 
 
 def _named(world: World, name: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from game.dice.rolls import Check, Rolls, Total
 from game.engine.answers import Pick
-from game.engine.components import Placement, active_side, name_of, side_of
+from game.engine.components import Placement, active_side, name_of, player_turn, side_of
 from game.engine.decisions import Choose, Option
 from game.engine.events import Cue, Note
 from game.engine.turns import EachOnce, Procedure
@@ -16,7 +16,7 @@ from game.rules.fleet.components import Holding, Way
 from game.rules.fleet.damage.hits import critical, pierce, strike, warn
 from game.rules.fleet.damage.referee import resolve
 from game.rules.fleet.damage.scenes import Scene, Victim, victim_of
-from game.rules.fleet.ships import D3, D6, at_of, grappled, is_afloat, order_of, player_turn
+from game.rules.fleet.ships import D3, D6, at_of, grappled, is_afloat, order_of
 from game.rules.fleet.shooting.guns import disabled, guns_of, unloaded
 from game.rules.fleet.shooting.previews import preview_volley
 from game.rules.fleet.shooting.volleys import Volley, fire_all, plan_volley

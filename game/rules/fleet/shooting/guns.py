@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from game.dice.rolls import Modifier
-from game.engine.components import Clock, Placement, name_of, side_of
+from game.engine.components import Clock, Placement, name_of, player_turn, side_of
 from game.engine.decisions import Refusal
 from game.engine.events import Note
 from game.engine.turns import Procedure
@@ -15,7 +15,7 @@ from game.rules.fleet.components import Boarding, EmptyTubes, Fired, Hull, Order
 from game.rules.fleet.orders import RULE as ORDERS_RULE
 from game.rules.fleet.orders import TERMS
 from game.rules.fleet.profiles import Arc, Kind, Weapon
-from game.rules.fleet.ships import HEIGHT, crippled, grappled, halved, order_of, player_turn, profile_of
+from game.rules.fleet.ships import HEIGHT, crippled, grappled, halved, order_of, profile_of
 
 SPECIAL_RULE = "fleet.special-weapons"
 RELOAD_RULE = "fleet.annihilator.reload"

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from game.engine.answers import Pick, Route, Spot
 from game.engine.components import Clock, Group, Placement, Score, Terrain, group_of, name_of
-from game.engine.hooks.puzzles import Puzzle, Step
+from game.engine.hooks.puzzles import Puzzle, Step, Verdict
 from game.engine.world import BATTLE, World
 from game.geometry.formations import ranks
 from game.geometry.plane import Point, distance, shortened
@@ -21,7 +21,6 @@ from game.rules.siege.shooting.phase import LIGHT, Shoot
 from game.rules.siege.tactics.plans import has_foot_in
 from game.rules.siege.terrain import HEIGHTS
 
-Verdict = Callable[[Sequence[Step]], bool | None]
 LAST_TURN = 8
 
 

@@ -12,14 +12,15 @@ from game.engine.turns import Procedure
 from game.engine.views import Line
 from game.engine.world import World
 from game.geometry.plane import distance, shortened
+from game.rules.common.coherency import COHERENCY, stragglers
 from game.rules.common.wording import inches
 from game.rules.siege.components import Generator, Moved, NoCharge
 from game.rules.siege.damage.wounds import D6
 from game.rules.siege.fortress.layout import first_wall
 from game.rules.siege.models import all_have, bodies, damage_of, lead_model, living
 from game.rules.siege.movement.courses import MOVEMENT, STAY, Course, Move, brave_ground, is_difficult
-from game.rules.siege.movement.room import COHERENCY, going, walk_to
-from game.rules.siege.movement.walks import close_with, follow, nudged, stragglers
+from game.rules.siege.movement.room import going, walk_to
+from game.rules.siege.movement.walks import close_with, follow, nudged
 
 PACE, STRIDE, RUN = 6, 12, 6
 _DIFFICULT_GROUND = Handful("Difficult ground, best of two", MOVEMENT, 2)

@@ -13,12 +13,12 @@ from game.geometry.formations import Going, Walk, clumps, huddle, nearest_room
 from game.geometry.plane import Point, bearing, distance
 from game.geometry.routes import Barrier, Ground
 from game.geometry.shapes import Shape, polygon
+from game.rules.common.coherency import COHERENCY
 from game.rules.siege.components import Generator, Post, Zooming
 from game.rules.siege.fortress.layout import first_wall, walls
 from game.rules.siege.models import Body, bodies, everyone, lead_model, living
 from game.rules.siege.terrain import solids
 
-COHERENCY = 2
 KEEP_OFF = 1  # from enemies
 Places = dict[str, Placement]
 

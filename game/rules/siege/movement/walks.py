@@ -3,26 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
-from game.geometry.formations import Going, Walk, clumps, huddle
+from game.geometry.formations import Going, Walk, huddle
 from game.geometry.plane import Point, bearing, between, distance, step
 from game.geometry.shapes import Shape
 from game.rules.siege.models import CONTACT
-from game.rules.siege.movement.room import COHERENCY
 
 _TOUCH = 0.04
 _SPOTS_TRIED = 4
-
-
-def ends_of(bases: Mapping[str, Shape], walks: Mapping[str, Walk]) -> list[Shape]:
-    return [Shape(walks[piece][-1], base.radius) for piece, base in bases.items()]
-
-
-def stragglers(bases: Mapping[str, Shape], walks: Mapping[str, Walk]) -> list[Shape]:
-    """Those out of coherency after a move. A squad that casualties have split must at least not spread further."""
-    after = clumps(ends_of(bases, walks), COHERENCY)
-    if len(after) == 1 or len(after) <= len(clumps(list(bases.values()), COHERENCY)):
-        return []
-    return [base for clump in after[1:] for base in clump]
 
 
 def follow(room: Going, bases: Mapping[str, Shape], lead: Walk, budget: float) -> dict[str, Walk]:

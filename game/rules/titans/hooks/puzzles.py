@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from game.engine.answers import Pick, Spot
 from game.engine.components import Clock, Footprint, Objective, Placement, Score, base_of
-from game.engine.hooks.puzzles import Puzzle, Step
+from game.engine.hooks.puzzles import Puzzle, Step, Verdict
 from game.engine.world import BATTLE, World
 from game.geometry.plane import TOLERANCE, bearing, step
 from game.rules.common.components import Acted
@@ -23,7 +23,6 @@ from game.rules.titans.victory import holder_of
 
 OURS, SECOND, THEIRS, THEIR_SECOND = "blue.001", "blue.002", "orange.001", "orange.002"
 _HEAD_GUN = "head-gun"
-Verdict = Callable[[Sequence[Step]], bool | None]
 
 
 def _start(world: World, phase: str, turn: int = 3, first: int = 0) -> None:

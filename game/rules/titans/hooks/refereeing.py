@@ -10,6 +10,8 @@ from game.engine.hooks.refereeing import Setting, count, flag, offer, unrolled
 from game.engine.turns import Procedure
 from game.rules.common.components import Acted
 from game.rules.common.refereeing import GroundReferee
+from game.rules.common.scoring import award
+from game.rules.titans import victory
 from game.rules.titans.army.limits import seats
 from game.rules.titans.components import (
     Aboard,
@@ -37,7 +39,6 @@ from game.rules.titans.damage.locations import BODY, BODY_PARTS, LEGS, location_
 from game.rules.titans.damage.titan import LEVELS
 from game.rules.titans.models import codex, on_table, passengers, profile_of, squad_profile, standing, survivors, words
 from game.rules.titans.profiles import CardProfile, SquadProfile, VehicleProfile
-from game.rules.titans.victory import award, bounty
 
 _RUINS = {LEGS: "legs-destroyed", BODY: "body-destroyed"}
 
@@ -285,4 +286,4 @@ class TitansReferee(GroundReferee):
             unrolled(self._payment(group))
 
     def _payment(self, group: str) -> Procedure:
-        return award(self.world, 1 - side_of(self.world, group), bounty(self.world, group), "")
+        return award(self.world, 1 - side_of(self.world, group), victory.bounty(self.world, group), victory.RULE, "")

@@ -13,6 +13,7 @@ from game.engine.world import World
 from game.geometry.formations import affordable, cost, eased_clear, find_way
 from game.geometry.plane import Point, bearing, path_length, shortened, step
 from game.geometry.reach import Gait, Mover, reachable_now
+from game.rules.common.coherency import ends_of
 from game.rules.common.components import Acted
 from game.rules.common.wording import inches
 from game.rules.titans.components import Held, Motion, Moved
@@ -31,7 +32,7 @@ from game.rules.titans.movement.outlook import outlook
 from game.rules.titans.movement.paces import Paces, Walks
 from game.rules.titans.movement.plotting import outside_range
 from game.rules.titans.movement.transports import boarding_options
-from game.rules.titans.movement.walks import ends_of, follow
+from game.rules.titans.movement.walks import follow
 from game.rules.titans.room import facing_after, walk_to
 from game.rules.titans.shooting.overwatch import offer_overwatch
 

@@ -12,6 +12,7 @@ from game.engine.world import World
 from game.geometry.formations import Walk, cost
 from game.geometry.plane import TOLERANCE, distance, middle, path_length, turn
 from game.geometry.shapes import Shape
+from game.rules.common.coherency import COHERENCY, ends_of, stragglers
 from game.rules.common.wording import inches
 from game.rules.titans.components import Band, Morale, Trooper
 from game.rules.titans.contact import CONTACT, is_engaged
@@ -19,7 +20,7 @@ from game.rules.titans.impairments import slowest_effect, top_speed
 from game.rules.titans.models import nearest_enemy, profile_of, standing
 from game.rules.titans.movement.plotting import enemy_near
 from game.rules.titans.movement.speeds import headings
-from game.rules.titans.movement.walks import COHERENCY, close_with, ends_of, follow, stragglers
+from game.rules.titans.movement.walks import close_with, follow
 from game.rules.titans.room import facing_after, going
 from game.rules.titans.terrain import why_closed
 

@@ -13,13 +13,13 @@ from game.engine.world import World
 from game.geometry.formations import clumps, huddle
 from game.geometry.plane import Point, bearing, distance, step
 from game.geometry.shapes import Shape
+from game.rules.common.coherency import COHERENCY
 from game.rules.common.components import Acted
 from game.rules.common.wording import inches
 from game.rules.titans.army.limits import seats
 from game.rules.titans.components import Aboard, Band, Motion, Moved
 from game.rules.titans.contact import is_engaged
 from game.rules.titans.models import enemy_bases, on_table, passengers, profile_of, squad_profile, standing
-from game.rules.titans.movement.walks import COHERENCY
 from game.rules.titans.profiles import VehicleProfile
 from game.rules.titans.room import facing_after, glides, may_stand, too_near, walk_to
 from game.rules.titans.shooting.overwatch import offer_overwatch

@@ -7,24 +7,12 @@ from game.engine.world import World
 from game.geometry.formations import Going, Walk, clumps, cost, huddle
 from game.geometry.plane import TOLERANCE, Point, distance
 from game.geometry.shapes import Shape
+from game.rules.common.coherency import COHERENCY, ends_of
 from game.rules.titans.contact import CONTACT, foes
 from game.rules.titans.movement.plotting import contact_spots
 from game.rules.titans.room import going
 
-COHERENCY = 2
 _FOES_TRIED = 6
-
-
-def ends_of(bases: Mapping[str, Shape], walks: Mapping[str, Walk]) -> list[Shape]:
-    return [Shape(walks[piece][-1], base.radius) for piece, base in bases.items()]
-
-
-def stragglers(bases: Mapping[str, Shape], walks: Mapping[str, Walk]) -> list[Shape]:
-    """Those out of coherency after a move. A squad that casualties have split must at least not spread further."""
-    after = clumps(ends_of(bases, walks), COHERENCY)
-    if len(after) <= len(clumps(list(bases.values()), COHERENCY)):
-        return []
-    return [base for clump in after[1:] for base in clump]
 
 
 def follow(
