@@ -23,7 +23,7 @@ from game.content.names import plain_text
 from game.content.profiles import load_profiles
 from game.content.rulebook import rulebook
 from game.coverage import FreeTable, is_table
-from game.engine.ruleset import OddsQuery
+from game.engine.hooks.odds import OddsQuery
 from game.saves import Game, Players
 from game.saves.files import is_json
 

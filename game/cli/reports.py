@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 
 from game.content.rulebook import Rule
-from game.engine.ruleset import OddsReport
+from game.engine.hooks.odds import OddsReport
 from game.engine.setup import SIDE_NAMES, SIDES
 from game.lab.experiment import Findings, Worth
 from game.lab.findings.statistics import final_rounds, rules_fired, win_rate

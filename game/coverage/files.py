@@ -6,17 +6,15 @@ from typing import Any
 
 from msgspec import Struct
 
-from game.content.errors import ContentError, unknown
+from game.content.errors import ContentError
 from game.content.formats.documents import version_fault
-from game.content.formats.schemas import Blame, convert
+from game.content.formats.schemas import convert
 from game.content.formats.text import read_text, write_atomically
 from game.content.paths import user_dir
-from game.content.scenarios import scenario_schema
 from game.coverage.table import FreeTable
 from game.engine.ruleset import RuleSet
-from game.engine.setup import Setup
 from game.engine.world import Snapshot, component_types
-from game.saves.document import is_intact, sealed
+from game.saves.document import blame_at, is_intact, sealed, stored_setup
 from game.saves.files import first_record, is_json
 from game.saves.journal import newest_first
 
@@ -59,10 +57,6 @@ def is_table(text: str) -> bool:
 def read_table(path: Path | str, rulesets: Mapping[str, RuleSet]) -> FreeTable:
     """Raises ContentError, naming the file, the place and the cause."""
     path = Path(path)
-
-    def blame(*within: str | int) -> Blame:
-        return lambda place, cause: ContentError(cause, path, (*within, *place))
-
     text = read_text(path)
     record, rest = first_record(text, path) if is_json(text) else (None, "")
     if not isinstance(record, dict) or record.get("format") != TABLE_FORMAT:
@@ -71,16 +65,13 @@ def read_table(path: Path | str, rulesets: Mapping[str, RuleSet]) -> FreeTable:
         raise ContentError(cause, path, ("version",))
     if rest or not is_intact(record):
         raise ContentError("the table is damaged: its contents no longer match their checksum", path)
-    file = convert(record, _File, blame())
-    if file.ruleset not in rulesets:
-        raise ContentError(unknown("rule set", file.ruleset, rulesets), path, ("ruleset",))
-    ruleset, kinds = rulesets[file.ruleset], component_types()
-    scenario = convert(file.scenario, scenario_schema(ruleset), blame("scenario"))
-    setup = Setup(scenario, convert(file.profiles, ruleset.profiles_schema, blame("profiles")))
+    file = convert(record, _File, blame_at(path))
+    ruleset, setup = stored_setup(file.ruleset, file.scenario, file.profiles, path, rulesets)
+    kinds = component_types()
     snapshot: Snapshot = {}
     for entity, components in file.entities.items():
         for index, plain in enumerate(components):
-            tag, here = plain.get("is") if isinstance(plain, dict) else None, blame("entities", entity, index)
+            tag, here = plain.get("is") if isinstance(plain, dict) else None, blame_at(path, "entities", entity, index)
             if not isinstance(tag, str) or tag not in kinds:
                 raise here((), f"unknown component '{tag}'; the table may need a newer Titanfield")
             snapshot[entity, tag] = convert(plain, kinds[tag], here)

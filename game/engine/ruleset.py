@@ -13,6 +13,7 @@ from game.engine.decisions import Decision
 from game.engine.hooks.coverage import Coverage
 from game.engine.hooks.drafting import Drafting
 from game.engine.hooks.lessons import Lesson
+from game.engine.hooks.odds import OddsQuery, OddsReport
 from game.engine.hooks.puzzles import Puzzle
 from game.engine.hooks.recruiting import Fielded, Recruiting
 from game.engine.hooks.refereeing import Referee
@@ -30,19 +31,6 @@ from game.slices import Sliced
 # yields is its reason, and the last one stands.
 Thinking = Generator[str | None, None, Answer]
 Bot = Callable[[World, Decision[Any], Random], Thinking]
-
-
-class OddsQuery(Struct, frozen=True):
-    """The `odds` command's arguments. A profile's id, if one was given, is under the key "id"."""
-
-    weapon: dict[str, str]
-    target: dict[str, str]
-    modifier: int = 0
-
-
-class OddsReport(Struct, frozen=True):
-    exact: bool
-    distributions: dict[str, dict[str, float]]
 
 
 class RuleSet(ABC):

@@ -102,18 +102,28 @@ def check_head(record: Any, path: Path) -> None:
         raise ContentError("the save is damaged: its contents no longer match their checksum", path)
 
 
-def decode(record: Plain, path: Path, rulesets: Mapping[str, RuleSet]) -> Game:
-    def blame(*within: str | int) -> Blame:
-        return lambda place, cause: ContentError(cause, path, (*within, *place))
+def blame_at(path: Path, *within: str | int) -> Blame:
+    return lambda place, cause: ContentError(cause, path, (*within, *place))
 
-    save = convert(migrated(record), _Save, blame())
-    if save.ruleset not in rulesets:
-        raise ContentError(unknown("rule set", save.ruleset, rulesets), path, ("ruleset",))
-    ruleset = rulesets[save.ruleset]
-    scenario = convert(save.scenario, scenario_schema(ruleset), blame("scenario"))
-    setup = Setup(scenario, convert(save.profiles, ruleset.profiles_schema, blame("profiles")))
-    _check_marks(save.history, blame("history", "marks"))
-    _revive_components(save.history, blame("history", "events"))
+
+def stored_setup(
+    name: str, scenario: Any, profiles: Any, path: Path, rulesets: Mapping[str, RuleSet]
+) -> tuple[RuleSet, Setup]:
+    """From the `ruleset`, `scenario` and `profiles` that a save and a coverage table both hold."""
+    if name not in rulesets:
+        raise ContentError(unknown("rule set", name, rulesets), path, ("ruleset",))
+    ruleset = rulesets[name]
+    return ruleset, Setup(
+        convert(scenario, scenario_schema(ruleset), blame_at(path, "scenario")),
+        convert(profiles, ruleset.profiles_schema, blame_at(path, "profiles")),
+    )
+
+
+def decode(record: Plain, path: Path, rulesets: Mapping[str, RuleSet]) -> Game:
+    save = convert(migrated(record), _Save, blame_at(path))
+    ruleset, setup = stored_setup(save.ruleset, save.scenario, save.profiles, path, rulesets)
+    _check_marks(save.history, blame_at(path, "history", "marks"))
+    _revive_components(save.history, blame_at(path, "history", "events"))
     try:
         return Game(Battle(ruleset, setup, save.seed, history=save.history), save.players)
     except Exception as error:

@@ -6,7 +6,8 @@ from game.bots.search import first_legal
 from game.content.errors import unknown
 from game.dice.odds import work_out
 from game.engine.components import Footprint, Group, Member, Name, Placement, Side, Solid, groups_of, name_of, side_of
-from game.engine.ruleset import OddsReport, RuleSet
+from game.engine.hooks.odds import OddsReport
+from game.engine.ruleset import RuleSet
 from game.engine.setup import Problem, Switch, Unit
 from game.engine.views import Card, Gauge, Line, PieceView, RosterEntry, Sprite
 from game.geometry.plane import bearing, step

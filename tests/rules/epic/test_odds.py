@@ -3,7 +3,7 @@
 import pytest
 from icepool import d6
 
-from game.engine.ruleset import OddsQuery
+from game.engine.hooks.odds import OddsQuery
 from game.rules.epic.hooks.odds import odds
 from tests.rules.scene import shipped
 

@@ -2,7 +2,7 @@ from math import comb
 
 import pytest
 
-from game.engine.ruleset import OddsQuery
+from game.engine.hooks.odds import OddsQuery
 from game.rules.epic import RULESET
 from tests.rules.scene import shipped
 

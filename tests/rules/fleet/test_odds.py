@@ -6,7 +6,7 @@ import pytest
 from game.coverage import finish, scatter
 from game.engine.answers import Spot
 from game.engine.hooks.coverage import Aim
-from game.engine.ruleset import OddsQuery
+from game.engine.hooks.odds import OddsQuery
 from game.rules.fleet import RULESET
 from game.rules.fleet.tactics.estimates import chance_under
 from tests.rules.scene import shipped

@@ -4,7 +4,7 @@ import icepool
 import pytest
 from icepool import d, d6
 
-from game.engine.ruleset import OddsQuery
+from game.engine.hooks.odds import OddsQuery
 from game.rules.siege import RULESET
 from tests.rules.scene import shipped
 from tests.rules.siege.gunnery import gunner

@@ -3,7 +3,7 @@
 import pytest
 from icepool import Die, d6
 
-from game.engine.ruleset import OddsQuery
+from game.engine.hooks.odds import OddsQuery
 from game.rules.titans.hooks.odds import odds
 from tests.rules.titans.table import shipped
 

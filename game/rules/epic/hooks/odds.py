@@ -10,9 +10,10 @@ from game.content.errors import unknown
 from game.dice.expressions import parse
 from game.dice.odds import Step, work_out
 from game.dice.rolls import Modifier, Rolls
-from game.engine.ruleset import OddsQuery, OddsReport
+from game.engine.hooks.odds import OddsQuery, OddsReport
 from game.geometry.formations import ranks
 from game.geometry.shapes import Shape
+from game.rules.common.queries import check_keys, converted
 from game.rules.epic.components import Health
 from game.rules.epic.damage.hits import SHOOTING, Hit, Part, Tally, Target, hit_by
 from game.rules.epic.profiles import Codex, Kind, Profile, Weapon
@@ -27,9 +28,8 @@ Counts = tuple[int, int, int, int]
 
 
 def odds(codex: Codex, query: OddsQuery) -> OddsReport:
-    for what, given, known in (("weapon key", query.weapon, _WEAPON_KEYS), ("target key", query.target, _TARGET_KEYS)):
-        if stray := [key for key in given if key not in known]:
-            raise ValueError(unknown(what, stray[0], known))
+    check_keys("weapon", query.weapon, _WEAPON_KEYS)
+    check_keys("target", query.target, _TARGET_KEYS)
     targets = _targets(codex, query.target)
     fire = _fire(codex, _weapon(codex, query.weapon), targets, query.modifier)
     parts = [part for target in targets for part in target.parts]
@@ -51,8 +51,8 @@ def odds(codex: Codex, query: OddsQuery) -> OddsReport:
     by_unit = fire.barrage is None and not parts[0].profile.engine and not parts[0].start.shields
     result = work_out(start, _unit_by_unit(fire.salvos[0]) if by_unit else [shoot], _BRANCHES)
     shown = (True, parts[0].profile.engine, bool(parts[0].start.shields), True)
-    found = {name: sorted(result.of(measure(index)).items()) for index, name in enumerate(_MEASURES) if shown[index]}
-    return OddsReport(result.exact, {name: {str(k): p for k, p in chances} for name, chances in found.items()})
+    found = {name: result.of(measure(index)) for index, name in enumerate(_MEASURES) if shown[index]}
+    return OddsReport.of(result.exact, found)
 
 
 def _unit_by_unit(salvo: Salvo) -> list[Step[Counts]]:
@@ -73,13 +73,6 @@ def _unit_by_unit(salvo: Salvo) -> list[Step[Counts]]:
     return [throw, *(partial(take, left) for left in range(len(salvo.targets), 0, -1))]
 
 
-def _converted(what: str, fields: dict[str, Any], schema: type[Any]) -> Any:
-    try:
-        return msgspec.convert(fields, schema, strict=False)
-    except msgspec.ValidationError as error:
-        raise ValueError(f"the {what} is wrong: {error}".replace("$.", "")) from None
-
-
 def _weapon(codex: Codex, given: Mapping[str, str]) -> Weapon:
     fields: dict[str, Any] = {"name": "Weapon", "range": 30}
     if "id" in given:
@@ -87,7 +80,7 @@ def _weapon(codex: Codex, given: Mapping[str, str]) -> Weapon:
             raise ValueError(unknown("weapon", given["id"], codex.weapons))
         fields = msgspec.to_builtins(codex.weapons[given["id"]])
     fields |= {key: value.removesuffix("+") for key, value in given.items() if key != "id"}
-    weapon: Weapon = _converted("weapon", fields, Weapon)
+    weapon = converted("weapon", fields, Weapon)
     if parse(weapon.shots).highest > 100:
         raise ValueError("`shots` must be 100 or fewer")
     return weapon
@@ -119,7 +112,7 @@ def _targets(codex: Codex, given: Mapping[str, str]) -> list[Target]:
         abilities = [each for each in sheet.get("abilities", ()) if each != "reinforced" or "reinforced" not in given]
         abilities += ["reinforced"] * (given.get("reinforced") == "true")
         profiles.append(
-            _converted("target", sheet | changes | {"void_shields": shields, "abilities": abilities}, Profile)
+            converted("target", sheet | changes | {"void_shields": shields, "abilities": abilities}, Profile)
         )
     count = given.get("units", "1")
     if not (count.isdecimal() and 1 <= int(count) <= 100):

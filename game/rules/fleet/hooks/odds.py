@@ -9,8 +9,9 @@ from msgspec.structs import replace
 from game.content.errors import unknown
 from game.dice.odds import work_out
 from game.dice.rolls import Modifier, Rolls
-from game.engine.ruleset import OddsQuery, OddsReport
+from game.engine.hooks.odds import OddsQuery, OddsReport
 from game.geometry.shapes import Shape
+from game.rules.common.queries import check_keys
 from game.rules.fleet.components import Hull
 from game.rules.fleet.damage.scenes import Condition, Scene, Victim
 from game.rules.fleet.fields import Veil
@@ -30,9 +31,8 @@ _PLAIN = ShipProfile(
 
 
 def odds(tables: Register, query: OddsQuery) -> OddsReport:
-    for what, given, known in (("weapon key", query.weapon, _WEAPON_KEYS), ("target key", query.target, _TARGET_KEYS)):
-        if stray := [key for key in given if key not in known]:
-            raise ValueError(unknown(what, stray[0], known))
+    check_keys("weapon", query.weapon, _WEAPON_KEYS)
+    check_keys("target", query.target, _TARGET_KEYS)
     weapon = _weapon(tables, query.weapon)
     length = _number(query.weapon, "range", min(LONG_RANGE, weapon.range), 0, weapon.range, whole=False)
     locked_on = _word(query.weapon, "order", ("none", "lock-on")) == "lock-on"
@@ -44,9 +44,7 @@ def odds(tables: Register, query: OddsQuery) -> OddsReport:
         return roll_hits("", solution.dice, need, again=Modifier("Lock On", 0, "") if locked_on else None)
 
     result = work_out(0, [hits])
-    return OddsReport(
-        result.exact, {"hits": {str(count): chance for count, chance in sorted(result.stages[-1].items())}}
-    )
+    return OddsReport.of(result.exact, {"hits": result.stages[-1]})
 
 
 def named_weapons(tables: Register) -> dict[str, Weapon]:

@@ -8,8 +8,9 @@ from msgspec.structs import replace
 from game.content.errors import unknown
 from game.dice.odds import work_out
 from game.dice.rolls import Rolls
-from game.engine.ruleset import OddsQuery, OddsReport
+from game.engine.hooks.odds import OddsQuery, OddsReport
 from game.geometry.shapes import Shape
+from game.rules.common.queries import check_keys
 from game.rules.siege.components import Damage
 from game.rules.siege.damage.armour import FRONT, strike
 from game.rules.siege.damage.toll import SHOOTING, Cover, Toll, Victim, hit_by
@@ -29,7 +30,7 @@ _BRANCHES = 400_000
 
 def odds(codex: Codex, query: OddsQuery) -> OddsReport:
     """A blast or a template counts as one shot that rolls to hit, since there is no table for it to scatter on."""
-    _check_keys("weapon key", query.weapon, _WEAPON_KEYS)
+    check_keys("weapon", query.weapon, _WEAPON_KEYS)
     weapon, victims = _weapon(codex, query.weapon), _victims(codex, query.target)
     gap = _number(query.weapon, "range", int(weapon.range))
     if "id" in query.weapon and not weapon.template and gap > weapon.range:
@@ -45,13 +46,8 @@ def odds(codex: Codex, query: OddsQuery) -> OddsReport:
         return Toll((yield from strike(toll, victims, hit, hits)).damage)
 
     result = work_out(Toll(), [fire] * shots, _BRANCHES)
-    spreads = {name: sorted(result.of(measure).items()) for name, measure in _measures(victims).items()}
-    return OddsReport(result.exact, {name: {str(k): p for k, p in chances} for name, chances in spreads.items()})
-
-
-def _check_keys(what: str, given: Mapping[str, str], known: tuple[str, ...]) -> None:
-    if stray := [key for key in given if key not in known]:
-        raise ValueError(unknown(what, stray[0], known))
+    spreads = {name: result.of(measure) for name, measure in _measures(victims).items()}
+    return OddsReport.of(result.exact, spreads)
 
 
 def _number(given: Mapping[str, str], key: str, default: int) -> int:
@@ -98,7 +94,7 @@ def _victims(codex: Codex, given: Mapping[str, str]) -> list[Victim]:
         model, count = Model(name="Target", art="", kind=kind, wounds=1 if kind == "infantry" else 3), 1
     else:
         raise ValueError("give a target's id, such as `wall`, or at least its `toughness` or `armour`")
-    _check_keys("target key", given, ("id", "cover", *(_TROOP_KEYS if model.kind == "infantry" else _ARMOUR_KEYS)))
+    check_keys("target", given, ("id", "cover", *(_TROOP_KEYS if model.kind == "infantry" else _ARMOUR_KEYS)))
     armour = _number(given, "armour", model.armour[FRONT])
     model = replace(
         model,

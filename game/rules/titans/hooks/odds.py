@@ -10,11 +10,12 @@ from game.content.errors import unknown
 from game.dice.odds import SAMPLES, Odds, sampled, work_out
 from game.dice.rolls import Modifier, Rolls
 from game.engine.components import Placement, base_of
-from game.engine.ruleset import OddsQuery, OddsReport
+from game.engine.hooks.odds import OddsQuery, OddsReport
 from game.engine.setup import Army, Scenario, Setup, Table
 from game.engine.world import World
 from game.geometry.arcs import FireZone
 from game.geometry.shapes import Shape
+from game.rules.common.queries import check_keys, converted
 from game.rules.titans.army.entries import Entry
 from game.rules.titans.army.muster import muster
 from game.rules.titans.components import Armed, Damage, Shields, Titan, Trooper
@@ -47,14 +48,13 @@ class _Tally(TitanVictim):
 
 
 def odds(codex: Codex, query: OddsQuery) -> OddsReport:
-    for what, given, known in (("weapon key", query.weapon, _WEAPON_KEYS), ("target key", query.target, _TARGET_KEYS)):
-        if stray := [key for key in given if key not in known]:
-            raise ValueError(unknown(what, stray[0], known))
+    check_keys("weapon", query.weapon, _WEAPON_KEYS)
+    check_keys("target", query.target, _TARGET_KEYS)
     world, group = _stand_target(codex, query.target)
     victims = [_Tally(world, p) if world.has(p, Titan) else victim_of(world, p) for p in standing(world, group)]
     result = _volley(_salvo(world, query, victims), _number(query.weapon, "shots", 1))
-    distributions = {name: sorted(result.of(measure).items()) for name, measure in _measures(world, victims).items()}
-    return OddsReport(result.exact, {name: {str(k): p for k, p in chances} for name, chances in distributions.items()})
+    distributions = {name: result.of(measure) for name, measure in _measures(world, victims).items()}
+    return OddsReport.of(result.exact, distributions)
 
 
 def _volley(salvo: Salvo, shots: int) -> Odds[Scene]:
@@ -126,10 +126,7 @@ def _weapon(codex: Codex, given: Mapping[str, str]) -> Weapon:
     elif "strength" not in given:
         raise ValueError("give a weapon's id, or at least its `strength`")
     fields |= {key: value for key, value in given.items() if key not in ("id", *_NUMBERS)}
-    try:
-        weapon = msgspec.convert(fields, Weapon, strict=False)
-    except msgspec.ValidationError as error:
-        raise ValueError(f"the weapon is wrong: {error}".replace("$.", "")) from None
+    weapon = converted("weapon", fields, Weapon)
     if weapon.template and (weapon.sustained or weapon.linked > 1):
         raise ValueError("a weapon with a template can be neither `sustained` nor `linked`")
     if weapon.melee:
