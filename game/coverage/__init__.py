@@ -11,7 +11,8 @@ from game.coverage.odds import BestAim, Stage, VolleyOdds, best_aim, best_order,
 from game.coverage.svg import arcs_svg, templates_svg
 from game.coverage.table import FreeTable, TableError
 from game.coverage.templates import Laid, Scatter, lay, scatter
-from game.coverage.work import Work, finish, length_text
+from game.coverage.wording import length_text
+from game.coverage.work import Work, finish
 
 __all__ = [
     "BestAim",

@@ -7,7 +7,8 @@ import shapely
 from msgspec import Struct
 
 from game.coverage.units import unit_name
-from game.coverage.work import Work, length_text
+from game.coverage.wording import length_text
+from game.coverage.work import Work
 from game.engine.components import side_of
 from game.engine.hooks.coverage import Gun
 from game.engine.overlays import Outline, Overlay, Trail

@@ -10,7 +10,7 @@ from msgspec import Struct
 from game.coverage.fire import blocking
 from game.coverage.movement import stances
 from game.coverage.units import transplant, unit_of, with_dependants
-from game.coverage.work import Work, inch
+from game.coverage.work import Work
 from game.dice.odds import settle
 from game.engine.components import Footprint, Member, Placement, Terrain, name_of, side_of
 from game.engine.hooks.coverage import Aim, Attack, Gun, Stance
@@ -86,7 +86,7 @@ def damage_map(
 
 
 def _grid(ruleset: RuleSet, world: World, cell: float | None, after_move: bool) -> Grid:
-    return Grid.over(world.setup.scenario.table.size, cell or inch(ruleset) * (1 if after_move else 0.5))
+    return Grid.over(world.setup.scenario.table.size, cell or ruleset.inch * (1 if after_move else 0.5))
 
 
 def _firers(ruleset: RuleSet, world: World, side: int, pieces: Sequence[str] | None) -> list[str]:

@@ -7,7 +7,8 @@ import shapely
 from msgspec import Struct
 from shapely.geometry.base import BaseGeometry
 
-from game.coverage.work import Work, length_text
+from game.coverage.wording import length_text
+from game.coverage.work import Work
 from game.engine.components import Placement
 from game.engine.hooks.coverage import Stance
 from game.engine.overlays import Area, Overlay, Tag

@@ -10,7 +10,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from game.coverage.units import unit_name
-from game.coverage.work import Work, percent
+from game.coverage.wording import percent
+from game.coverage.work import Work
 from game.dice.odds import FIRST_SAMPLES, Odds, estimate, sampling, settle
 from game.engine.components import Group, base_of, group_of, side_of
 from game.engine.decisions import Refusal

@@ -9,7 +9,7 @@ from shapely.affinity import rotate, translate
 from shapely.geometry.base import BaseGeometry
 
 from game.content.names import plain_text
-from game.coverage.work import inch, length_text
+from game.coverage.wording import length_text
 from game.engine.components import Placement, base_of, name_of
 from game.engine.ruleset import RuleSet
 from game.engine.world import World
@@ -52,7 +52,7 @@ def arcs_svg(ruleset: RuleSet, world: World, piece: str, gun: str = "", out_to: 
     for each in ruleset.coverage.guns(world, piece):
         if gun in ("", each.id):
             zone = each.zone
-            limit = min(zone.long, max(out_to, zone.minimum + inch(ruleset)) if out_to else zone.long)
+            limit = min(zone.long, max(out_to, zone.minimum + ruleset.inch) if out_to else zone.long)
             bands = [zone.area(band) for band in (zone.short, *each.bands) if zone.minimum < band < limit]
             ranges = (zone.minimum, zone.long) if zone.minimum else (zone.long,)
             caption = f"{each.name}: {zone.width:g}°, {' to '.join(length_text(ruleset, it) for it in ranges)}"
@@ -63,7 +63,7 @@ def arcs_svg(ruleset: RuleSet, world: World, piece: str, gun: str = "", out_to: 
 
 
 def _sheet(ruleset: RuleSet, title: str, figures: Sequence[_Figure]) -> str:
-    scale = 25.4 / inch(ruleset)
+    scale = 25.4 / ruleset.inch
     svg = Element("svg", xmlns="http://www.w3.org/2000/svg")
     SubElement(svg, "title").text = plain_text(title)
     _text(svg, (_MARGIN, _MARGIN + _TYPE), title)

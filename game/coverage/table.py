@@ -9,7 +9,6 @@ from msgspec.structs import replace
 
 from game.content.errors import unknown
 from game.coverage.units import delete, transplant, unit_of, with_dependants
-from game.coverage.work import inch
 from game.engine.battle import Battle
 from game.engine.components import (
     Footprint,
@@ -124,7 +123,7 @@ class FreeTable:
         return ids[yard.having(Placement)[0]]
 
     def place_terrain(self, kind: str, at: Point, size: Point | None = None, facing: float = 0) -> str:
-        heights, unit = self.ruleset.terrain_heights, inch(self.ruleset)
+        heights, unit = self.ruleset.terrain_heights, self.ruleset.inch
         if kind not in heights:
             raise TableError(unknown("terrain", kind, heights))
         at = self._on_table(at)

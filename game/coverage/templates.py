@@ -7,7 +7,8 @@ from msgspec import Struct
 
 from game.coverage.maps import HeatMap
 from game.coverage.units import unit_name
-from game.coverage.work import Work, inch, percent
+from game.coverage.wording import percent
+from game.coverage.work import Work
 from game.dice.odds import endings
 from game.engine.components import base_of, name_of, side_of
 from game.engine.decisions import Refusal
@@ -62,7 +63,7 @@ def lay(ruleset: RuleSet, world: World, template: Template, at: Point, heading: 
     if caught:
         full, partly = map(sum, zip(*counts, strict=True))
         top = min(shape.bounds()[1] for shape in shapes)
-        overlays.append(Tag("template", (shapes[0].at[0], top - inch(ruleset)), f"{full} under, {partly} partly"))
+        overlays.append(Tag("template", (shapes[0].at[0], top - ruleset.inch), f"{full} under, {partly} partly"))
     return Laid(caught, tuple(counts), tuple(lines), tuple(overlays))
 
 
@@ -88,7 +89,7 @@ def scatter(ruleset: RuleSet, world: World, gun: Gun, aim: Aim) -> Work[Scatter 
         return
     odds = yield from endings(rule)
     landings = odds.stages[-1]
-    grid = Grid.over(world.setup.scenario.table.size, inch(ruleset) / 4)
+    grid = Grid.over(world.setup.scenario.table.size, ruleset.inch / 4)
     density, cover, hits = grid.zeros(), grid.zeros(), dict[str, float]()
     bases = _bases(ruleset, world)
     spots = np.array([(*base.at, base.radius) for base in bases.values()]).reshape(-1, 3)

@@ -54,6 +54,11 @@ class RuleSet(ABC):
     puzzles: Sequence[Puzzle] = ()
     lesson: Lesson | None = None  # its guided battle
 
+    @property
+    def inch(self) -> float:
+        """An inch, in its `length_unit`."""
+        return 1 if self.length_unit == "in" else 2.54
+
     def opening(self, setup: Setup) -> World:
         """The world before the first phase."""
         world = World(setup)

@@ -121,7 +121,7 @@ def table_of(plan: Map, path: Path, ruleset_id: str, cell_size: str) -> Sliced[I
     ruleset = known.get(word(ruleset_id) or next(iter(known)))
     if ruleset is None:
         raise ContentError(unknown("rule set for a map", ruleset_id, known))
-    inch = tables.inch_of(ruleset)
+    inch = ruleset.inch
     try:
         cell = length_from(cell_size, "in") * inch
     except ValueError as error:

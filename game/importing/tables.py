@@ -9,7 +9,6 @@ from shapely.geometry.base import BaseGeometry
 
 from game.content.errors import ContentError
 from game.content.forces import factions, pick_force
-from game.content.formats.lengths import length_from
 from game.content.scenarios import problems_of
 from game.dice.streams import side_stream
 from game.drafts.edits import with_value
@@ -28,12 +27,8 @@ _SIEGE_LINES, _FORTRESS, _SMALLEST_SIEGE = 16, 34, (72, 48)
 _DOORS = "A closed door blocks movement and sight, and opens when a model stands within {} of it."
 
 
-def inch_of(ruleset: RuleSet) -> float:
-    return length_from("1in", ruleset.length_unit)
-
-
 def check_size(plan: Map, cell: float, ruleset: RuleSet) -> None:
-    width, depth = (side * cell / inch_of(ruleset) for side in plan.cells)
+    width, depth = (side * cell / ruleset.inch for side in plan.cells)
     if max(width, depth) > _LONGEST or min(width, depth) < 1:
         cause = f'the map would be {width:g}" by {depth:g}", and its sides may be from 1" to {_LONGEST}"'
         raise ContentError(f"{cause}: choose another cell size")
@@ -43,7 +38,7 @@ def scenario_of(
     ruleset: RuleSet, title: str, plan: Map, cell: float, terrain: Sequence[Feature]
 ) -> Sliced[tuple[Setup, list[str]]]:
     """The armies start on the map itself if it has room for them, and otherwise on open ground beside it."""
-    inch, (width, depth) = inch_of(ruleset), (side * cell for side in plan.cells)
+    inch, (width, depth) = ruleset.inch, (side * cell for side in plan.cells)
     walled = ruleset.drafting.fortress is not None
     least = [side * inch for side in (_SMALLEST_SIEGE if walled else _SMALLEST)]
     roomy = not walled and width >= least[0]
@@ -85,7 +80,7 @@ def _laid_out(
     def moved(x: float, y: float) -> Point:
         return round(x + corner[0], 3), round(y + corner[1], 3)
 
-    drafting, inch = ruleset.drafting, inch_of(ruleset)
+    drafting, inch = ruleset.drafting, ruleset.inch
     setup, box = bare(ruleset, drafting.skirmish), (*moved(0, 0), *moved(*extent))
     picture = Picture(box=box, data=plan.picture) if plan.picture else None
     doors = _DOORS.format('1"' if inch == 1 else "2.5 cm") * any(door.closed for door in plan.doors)
@@ -121,7 +116,7 @@ def _with_objectives(ruleset: RuleSet, scenario: Plan, box: tuple[float, float, 
     """Down the middle of the map, each moved to the nearest spot that can be walked to."""
     left, top, right, bottom = box
     ground = max(_ground(ruleset, scenario, (PARTITION,)), key=lambda part: part.length + part.area, default=None)
-    radius = min(ruleset.drafting.objective_radius, max(3 * inch_of(ruleset), (bottom - top) / 6))
+    radius = min(ruleset.drafting.objective_radius, max(3 * ruleset.inch, (bottom - top) / 6))
     shares = {"North": 0.17, "Centre": 0.5, "South": 0.83} if bottom - top >= 6 * radius else {"Centre": 0.5}
     goals = []
     for name, share in shares.items():

@@ -19,7 +19,6 @@ from game.coverage import (
     write_table,
 )
 from game.coverage.fire import OVERLAY_TOLERANCE, blocking
-from game.coverage.work import inch
 from game.dice.streams import SeededDice
 from game.engine.answers import Pick, Spot
 from game.engine.battle import Battle
@@ -70,7 +69,7 @@ class Gallery:
         """Only the firer and the target, with the firer anywhere among any terrain, and the target of any height."""
         ruleset, subject = self.battle.ruleset, self.battle.decision.subject
         table = FreeTable(ruleset, self.battle.setup, self.snapshot)
-        world, unit, (width, depth) = table.world, inch(ruleset), table.setup.scenario.table.size
+        world, unit, (width, depth) = table.world, ruleset.inch, table.setup.scenario.table.size
         firers = pieces_of(world, subject)
         for entity in (*world.having(Placement), *world.having(Terrain)):
             if entity not in (*firers, self.target):
@@ -150,9 +149,9 @@ def trials(gallery, stream):
         way = zone.facing + zone.width * stream.uniform(-0.65, 0.65)
         point = step(zone.pivot, way, zone.span(zone.long) * 1.15 * stream.random() ** 1.5)
         on_edge = shapely.dwithin(edges, shapely.Point(point), OVERLAY_TOLERANCE).any()
-        off_table = not Shape(point, inch(ruleset)).inside(world.setup.scenario.table.size)
+        off_table = not Shape(point, ruleset.inch).inside(world.setup.scenario.table.size)
         in_a_wall = any(wall.contains(point) for wall in walls)
-        if on_edge or off_table or in_a_wall or any(base.distance_to(point) < inch(ruleset) for base in firers):
+        if on_edge or off_table or in_a_wall or any(base.distance_to(point) < ruleset.inch for base in firers):
             continue
         # It faces away, so that no gun is refused for being too weak for its front armour.
         world.set(target, Placement(point, way))
@@ -186,7 +185,7 @@ def test_a_point_is_inside_a_weapons_overlay_exactly_when_the_referee_lets_it_be
 def test_the_weapons_map_counts_what_each_guns_zone_allows(scenario):
     ruleset, stream = RULESETS[SETUPS[scenario].scenario.ruleset], random.Random(scenario)
     world, coverage = games(scenario)[0].battle.world, ruleset.coverage
-    pieces, cell = some(coverage.models(world), 4), 2 * inch(ruleset)
+    pieces, cell = some(coverage.models(world), 4), 2 * ruleset.inch
     heat = finish(weapons_map(ruleset, world, 0, cell=cell, pieces=pieces))
     guns = [
         (gun, blocking(ruleset, world, gun)) for piece in pieces for gun in coverage.guns(world, piece) if not gun.idle
@@ -241,7 +240,7 @@ def test_all_the_stock_can_be_placed_set_and_drawn(table):
 def test_every_analysis_answers_and_changes_nothing(table):
     gun, target = facing_off(table)
     ruleset, world, spot = table.ruleset, table.world, table.shape(target).at
-    before, cell = world.version, 3 * inch(ruleset)
+    before, cell = world.version, 3 * ruleset.inch
     odds = next(filter(None, volley_odds(ruleset, world, gun.piece, Aim(target))))
     assert [sum(bar.chance for bar in stage.chart.bars) for stage in odds.stages] == pytest.approx(
         [1] * len(odds.stages)
@@ -278,7 +277,7 @@ def test_a_table_from_mid_battle_still_plays_after_pieces_go_or_change_sides(sce
         if len(coverage.models(world)) > 2:
             table.remove(stream.choice(world.having(Footprint, Placement)), alone=alone)
     table.set_side(stream.choice(coverage.models(world)), 0)
-    table.place(table.stock()[0].id, 1, (table.setup.scenario.table.width / 2, 12 * inch(table.ruleset)))
+    table.place(table.stock()[0].id, 1, (table.setup.scenario.table.width / 2, 12 * table.ruleset.inch))
     while culprits := [pieces[0] for _, pieces in table.problems() if pieces]:
         table.remove(culprits[0], alone=True)
     for side in (0, 1):

@@ -6,7 +6,7 @@ import pytest
 from icepool import d6
 
 from game.coverage import best_aim, best_order, compare, finish, lay, scatter, volley_odds
-from game.coverage.work import percent
+from game.coverage.wording import percent
 from game.dice.odds import sampled
 from game.engine.components import Placement
 from game.engine.decisions import Refusal

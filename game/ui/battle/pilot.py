@@ -7,7 +7,6 @@ from typing import Any, TypeVar
 import pygame
 from pygame import Vector2
 
-from game.coverage.work import inch
 from game.engine.answers import Pick, Route, Spot
 from game.engine.components import Placement
 from game.engine.decisions import Option
@@ -204,11 +203,11 @@ class Pilot:
 
     def _steer(self, steps: Vector2, fine: bool) -> None:
         tool, (width, depth) = self._tool, self.viewer.camera.table_size
-        by = steps * (_FINE_STEP if fine else _STEP) * inch(self.viewer.ruleset)
+        by = steps * (_FINE_STEP if fine else _STEP) * self.viewer.ruleset.inch
 
         def moved(start: Point) -> Point:
             # A little beyond the edge, since some pieces may leave the table.
-            spare = 2 * inch(self.viewer.ruleset)
+            spare = 2 * self.viewer.ruleset.inch
             at = min(max(start[0] + by.x, -spare), width + spare), min(max(start[1] + by.y, -spare), depth + spare)
             self.viewer.camera.reveal(at)
             return at
@@ -244,7 +243,7 @@ class Pilot:
         elif isinstance(tool, AimTool):
             home, own = self._home(), self.control.pieces_of(self.control.subject)
             facing = self.control.playback.world.get(own[0], Placement).facing if own else 0
-            reach = distance(home, self.aim.at) if self.aim else _AIM_REACH * inch(self.viewer.ruleset)
+            reach = distance(home, self.aim.at) if self.aim else _AIM_REACH * self.viewer.ruleset.inch
             at = step(home, (bearing(home, self.aim.at) if self.aim else facing) + angle, reach)
             self._aim_at(tool, Pointer(at))
 
@@ -291,7 +290,7 @@ class Pilot:
         pointers = [Pointer(foe.at, foe.id) for foe in self._foes(tool)]
         for idea in (idea for idea in self._ideas() if isinstance(idea, Spot)):
             place = control.playback.world.find(idea.piece or "", Placement)
-            ahead = step(home, idea.facing or 0, _AIM_REACH * inch(self.viewer.ruleset))
+            ahead = step(home, idea.facing or 0, _AIM_REACH * self.viewer.ruleset.inch)
             pointers.append(Pointer(place.at if place else idea.at or ahead, idea.piece))
         units: dict[object, list[Pointer]] = {}
         for pointer in pointers:

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from game import coverage
 from game.content.formats.text import write_atomically
 from game.content.paths import user_dir
-from game.coverage.work import inch
 from game.ui.board.export import writing_png
 from game.ui.board.scene import scene_of
 from game.ui.coverage.blasts import Templates
@@ -82,7 +81,7 @@ def export_menu(app: "App", toolbox: Toolbox) -> ListMenu:
         choices.append(choice("Templates at true size (SVG)", f"{ruleset.title} templates", ".svg", sheet))
     if arcs.unit_guns():
         name, svg = arcs.name_of(arcs.piece), partial(coverage.arcs_svg, ruleset, world, arcs.piece, arcs.gun)
-        gauges = drawing(partial(svg, out_to=_GAUGE * inch(ruleset)))
+        gauges = drawing(partial(svg, out_to=_GAUGE * ruleset.inch))
         choices.append(choice(f"{name}: arc gauges (SVG)", f"{name} arc gauges", ".svg", gauges))
         choices.append(choice(f"{name}: whole arcs (SVG)", f"{name} arcs", ".svg", drawing(svg)))
     menu = ListMenu(app, "Export", [*choices, Choice("Cancel")])

@@ -5,7 +5,6 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from game import coverage
-from game.coverage.work import inch
 from game.engine.components import base_of, side_of
 from game.engine.decisions import Option
 from game.engine.overlays import Area, Ink, Outline, Overlay, Tag, Trail
@@ -192,7 +191,7 @@ class Probe(SpotLens):
                 return Trail(_FIRE[sides.get(mark.points[0], 1)], mark.points)
             return Outline("partial", mark.shape) if isinstance(mark, Outline) else mark
 
-        return *map(recoloured, found.overlays), Outline("template", Shape(self.at, inch(self.study.ruleset)))
+        return *map(recoloured, found.overlays), Outline("template", Shape(self.at, self.study.ruleset.inch))
 
     def panel(self, app: "App", column: Column) -> None:
         sides: list[tuple[int | None, str]] = [(None, "Both"), *enumerate(SIDE_NAMES)]

@@ -7,7 +7,6 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
 from game.coverage.units import unit_name
-from game.coverage.work import inch
 from game.engine.components import Footprint, group_of, pieces_of, side_of
 from game.engine.decisions import Option, Refusal
 from game.engine.hooks.coverage import Gun
@@ -91,7 +90,7 @@ class Study:
         """In the player's usual unit, unless another is named."""
         unit = unit or lengths.unit_for(self.ruleset.length_unit)
         if unit != self.ruleset.length_unit:
-            value = value / inch(self.ruleset) * (1 if unit == "in" else lengths.CENTIMETRES)
+            value = value / self.ruleset.inch * (1 if unit == "in" else lengths.CENTIMETRES)
         return lengths.Verbatim(f"{round(value, 1):g}{lengths.SUFFIXES[unit]}")
 
     def name_of(self, piece: str) -> str:

@@ -5,7 +5,6 @@ from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
 from game import coverage
-from game.coverage.work import inch
 from game.engine.components import side_of
 from game.engine.setup import SIDE_NAMES
 from game.engine.world import World
@@ -93,7 +92,7 @@ class HeatLens(Lens):
             yield from (found if found and (first or found.final) else None for found in maps)
             if not (victim or after):
                 self._sharpening = True
-                finer = coverage.weapons_map(ruleset, world, side, height, cell=inch(ruleset) * _FINE_CELL)
+                finer = coverage.weapons_map(ruleset, world, side, height, cell=ruleset.inch * _FINE_CELL)
                 yield from (found if found and found.final else None for found in finer)
 
         job = self.job("map")
