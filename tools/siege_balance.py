@@ -4,19 +4,24 @@ import argparse
 from concurrent.futures import ProcessPoolExecutor
 from itertools import repeat
 
+from bench import positive
+
 from game import catalog
-from game.bots.players import decide
+from game.bots.players import USUAL_BOT, decide
 from game.content.errors import ContentError
 from game.engine.components import Clock
 from game.engine.setup import Setup
+from game.lab.simulation import Watch
 from game.rules.siege.components import ATTACKER, DEFENDER
 from game.rules.siege.tactics.plans import intruders
 
 
 def play(setup: Setup, seed: int) -> tuple[int | None, bool]:
     battle, inside, seen = catalog.new_battle(setup, seed), False, None
+    watch = Watch()
     while battle.decision:
-        battle.answer(decide(battle, "normal"))
+        watch.check(battle)
+        battle.answer(decide(battle, USUAL_BOT))
         if not inside and (clock := battle.world.the(Clock)) != seen:
             inside, seen = any(body.kind == "infantry" for body in intruders(battle.world)), clock
     assert battle.outcome is not None
@@ -26,11 +31,9 @@ def play(setup: Setup, seed: int) -> tuple[int | None, bool]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("scenarios", nargs="+", help="ids or files")
-    parser.add_argument("--games", type=int, default=20, help="seeds 0 to N-1 (default: 20)")
-    parser.add_argument("--jobs", type=int, help="default: all cores")
+    parser.add_argument("--games", type=positive, default=20, help="seeds 0 to N-1 (default: 20)")
+    parser.add_argument("--jobs", type=positive, help="default: all cores")
     options = parser.parse_args()
-    if options.games < 1 or (options.jobs is not None and options.jobs < 1):
-        parser.error("--games and --jobs must be 1 or more")
     try:
         setups = [catalog.load_setup(source) for source in options.scenarios]
     except ContentError as error:
