@@ -46,5 +46,5 @@ def with_toy(_data_with_toy, monkeypatch):
     from tests import toy
 
     monkeypatch.setattr(paths, "_DATA", _data_with_toy)
-    installed = (*catalog._installed(), toy.TOY)
-    monkeypatch.setattr(catalog, "_installed", lambda: installed)
+    installed = (*catalog.installed._installed(), toy.TOY)
+    monkeypatch.setattr(catalog.installed, "_installed", lambda: installed)
