@@ -13,6 +13,7 @@ from game.content import forces
 from game.content.armies import ArmyList, army_profiles, unknown_ids
 from game.content.errors import ContentError, disk_error
 from game.content.folders import slug, unused_file
+from game.content.formats.writing import keep_if_commented
 from game.engine.hooks.recruiting import Entry, Units, carrier_of, free_name, with_units
 from game.engine.setup import SIDES, Problem, Setup
 from game.limits import MOST_UNITS
@@ -57,6 +58,7 @@ class Bench:
         self.offers = self.recruiting.offers(self.profiles)
         self.chosen: int | None = 0 if army.units else None
         self.unsaved = ""  # why the last edit could not be stored
+        self.notice = ""  # about the file, until the player is told
         self.undos: list[tuple[ArmyList[Any], int | None]] = []
         self.redos: list[tuple[ArmyList[Any], int | None]] = []
         self._saved_name = army.name
@@ -141,6 +143,7 @@ class Bench:
 
     def save(self) -> None:
         try:
+            self.notice = keep_if_commented(self.path) or self.notice
             self.path, self._saved_name, self.unsaved = (
                 stored(self.army, self.path, self._saved_name),
                 self.army.name,

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from game.ui.app import App
 
 _HEAD, _FOOT, _ARMY, _CARD, _ROW = 64, 76, 320, 330, 54
+_NOTES = 900
 _SLICE = 0.01
 _LEGAL = (150, 214, 130)
 
@@ -64,6 +65,9 @@ class Builder(Layer):
         return self._filling is not None
 
     def update(self, dt: float) -> None:
+        if self.bench.notice:
+            self.app.toast(self.bench.notice)
+            self.bench.notice = ""
         if self._filling is None:
             return
         (before, job), self._filling = self._filling, None
@@ -120,6 +124,11 @@ class Builder(Layer):
         bench, shown = self.bench, self._catalogue.faction
         faction = shown if shown in forces.factions(bench.ruleset, bench.yard) else ""
         self._filling = bench.units, Job(bench.filled(faction, catalog.new_seed()))
+
+    def _show_notes(self) -> None:
+        notes = Message(self.app, self.bench.army.name, self.bench.army.notes, (Choice("Close"),))
+        notes.width = _NOTES
+        self.app.open(notes)
 
     def _fight(self) -> None:
         bench, picker = self.bench, Picker(self.app)
@@ -192,6 +201,9 @@ class Builder(Layer):
         label, tip = f"Fill to {bench.target:,} points", "Adds units of the faction that the catalogue shows"
         fill = self._fill if bench.points < bench.target and not self.busy else None
         button(ui, FRect(size.right + 10, top + 3, 190, 38), "Choosing…" if self.busy else label, fill, tip=tip)
+        if bench.army.notes:
+            tip = "The army's notes, with any warnings from its import"
+            button(ui, FRect(size.right + 210, top + 3, 90, 38), "Notes", self._show_notes, tip=tip)
         fight = partial(self._leave_for, self._fight) if bench.units else None
         button(ui, FRect(ui.area.right - 244, top, 220, 44), "Take it to battle", fight, "primary")
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from pygame import FRect
 
 from game import catalog
-from game.content.armies import ArmyList
+from game.content.armies import ArmyList, army_of
 from game.content.errors import disk_error
 from game.content.folders import armies_dir, unused_file
 from game.engine.hooks.recruiting import free_name
@@ -95,14 +95,13 @@ class Shelf(Layer):
         self.edit(self._store(ArmyList(ruleset=self.tab, name=self._fresh)))
 
     def _borrow(self, source: tuple[int, int]) -> None:
-        scenario, recruiting = self._scenarios[source[0]].scenario, catalog.rulesets()[self.tab].recruiting
-        army = scenario.armies[source[1]]
-        units = tuple(map(recruiting.unplaced, army.units))
-        self.edit(self._store(ArmyList(ruleset=self.tab, name=army.name, units=units, profiles=scenario.profiles)))
+        self.edit(self._store(army_of(catalog.rulesets()[self.tab], self._scenarios[source[0]], source[1])))
 
     def _offer_armies(self, under: FRect) -> None:
         items = [
-            Item((number, side), army.name, f"{len(army.units)} units", setup.scenario.title)
+            Item(
+                (number, side), army.name, f"{len(army.units)} unit{'s' * (len(army.units) != 1)}", setup.scenario.title
+            )
             for number, setup in enumerate(self._scenarios)
             for side, army in zip(SIDES, setup.scenario.armies, strict=True)
             if setup.scenario.ruleset == self.tab
@@ -112,7 +111,7 @@ class Shelf(Layer):
     def _rename(self, bench: Bench, name: str) -> None:
         bench.rename(name)
         self._reload()
-        self.app.toast(bench.unsaved)
+        self.app.toast(bench.unsaved or bench.notice)
 
     def _delete(self, path: Path) -> None:
         self._deleted.append((_moved(path, path.parent / _BIN), self.armies[path]))

@@ -56,7 +56,10 @@ class Pages:
         self.seed = catalog.new_seed() % 100_000 if seed is None else seed
         self.hand.take(None)
         self.hand.select(None)
+        had_picture = self.draft.scenario.table.picture is not None
         self.draft.generate(self.seed)
+        if had_picture:
+            self.app.toast("The random table replaces the map's picture and walls. Undo brings them back.")
 
     def _board(self, ui: Painter, column: Column) -> None:
         hand, drafting = self.hand, self.draft.drafting

@@ -240,7 +240,8 @@ class Editor(Layer):
     def save(self, as_copy: bool = False) -> None:
         self._rest()
         name = self.work.save(as_copy).name
-        self.app.toast(f"Saved as {name}. It {'has problems still' if self.faults else 'is now under New battle'}.")
+        state = "has problems still" if self.faults else "is now under New battle"
+        self.app.toast(f"Saved as {name}. It {state}. {self.work.notice}".strip())
 
     def play(self) -> None:
         self._rest()

@@ -14,6 +14,7 @@ from game.ui import theme
 from game.ui.kit.forms import CONTROL, Form, Item, labelled
 from game.ui.kit.type import SMALL
 from game.ui.kit.widgets import Column
+from game.ui.menus.house_rules import house_note
 
 if TYPE_CHECKING:
     from game.ui.app import App
@@ -25,7 +26,7 @@ _HEADINGS = {"force": "Forces", "rounds": "Mission", "mission": "Mission", "swit
 
 class LabForm:
     def __init__(self, app: "App") -> None:
-        self._form = Form(app)
+        self._form, self._house = Form(app), catalog.house_rules()
         rulesets, own = catalog.rulesets(), catalog.own_scenarios()
         shipped = sorted(catalog.shipped(), key=lambda it: (list(rulesets).index(it.scenario.ruleset), _size(it)))
         self._setups, self._left_out = [*shipped, *own.good.values()], len(own.faults)
@@ -74,6 +75,8 @@ class LabForm:
         column.caption("Scenario")
         form.choice(column.take(CONTROL), "Scenario", self._scenarios, self._index, self.pick)
         column.gap(6)
+        if note := house_note(self.setup, self._house):
+            column.paragraph(note, SMALL.tinted(theme.GOLD))
         if self._left_out:
             column.paragraph(f"Scenarios of yours that have faults are left out: {self._left_out}.", SMALL)
         bots = [Item(level, level.capitalize()) for level in levels(self.ruleset)]

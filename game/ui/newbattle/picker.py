@@ -65,7 +65,7 @@ class Picker(Layer):
         self.setups += scenarios.good.values()
         self._own_armies, self._faults = armies.good, [*scenarios.faults, *armies.faults]
         self._brought: dict[tuple[str, int], Path] = {}  # by rule set and side
-        self._lifted = False
+        self._lifted = self._obliging = False
         self._options_changed: set[int] = set()
         self._matchup: Matchup | None = None
         self._matching: Job[Matchup] | None = None
@@ -97,7 +97,7 @@ class Picker(Layer):
         return [index for index, setup in enumerate(self.setups) if setup.scenario.ruleset == ruleset]
 
     def pick(self, index: int) -> None:
-        self.index, self._matchup, self._lifted = index, None, False
+        self.index, self._matchup, self._lifted, self._obliging = index, None, False, False
         self._match()
         known = (HUMAN, *levels(self.ruleset))
         self.players = [player if player in known else usual_bot(self.ruleset) for player in self.players]
@@ -107,15 +107,16 @@ class Picker(Layer):
     def bring(
         self, path: Path, army: ArmyList[Any], side: int, points: int, scenario: Scenario[Any, Any] | None = None
     ) -> None:
-        """Open with this army on a side, in that scenario or else the one that is nearest its size."""
+        """Open with this army on a side, in that scenario or else in the nearest in size, with limits to suit."""
         self._own_armies[path], self._brought[army.ruleset, side] = army, path
 
-        def mismatch(index: int) -> tuple[bool, int]:
+        def mismatch(index: int) -> tuple[bool, float]:
             setup = self.setups[index]
             usual = cost(catalog.rulesets()[army.ruleset], setup, setup.scenario.armies[side].units)
-            return setup.scenario != scenario, abs(usual - points)
+            return setup.scenario != scenario, max(usual, points) / max(1, min(usual, points))
 
         self.pick(min(self.listed(army.ruleset), key=mismatch))
+        self._obliging = scenario is None
         self.players = [HUMAN if each == side else usual_bot(self.ruleset) for each in SIDES]
 
     def _take_army(self, side: int, path: Path | None) -> None:
@@ -142,6 +143,10 @@ class Picker(Layer):
         if job:
             job.work(_SLICE)
             self._matchup, self._matching = (job.result, None) if job.done else (self._matchup, job)
+        if self._obliging and self._matchup:
+            self._obliging = False
+            if self._matchup.negotiable:
+                self._lift(True)
 
     def flip(self, switch: Switch) -> None:
         setup, change = self.setups[self.index], {switch.id: not switch.on(self.setup)}
@@ -278,7 +283,7 @@ class Picker(Layer):
             Item(None, self.setups[self.index].scenario.armies[side].name, "the scenario's")
         ]
         items += [
-            Item(path, army.name, f"{len(army.units)} units", "Your armies")
+            Item(path, army.name, f"{len(army.units)} unit{'s' * (len(army.units) != 1)}", "Your armies")
             for path, army in self._own_armies.items()
             if army.ruleset == self.ruleset.id
         ]

@@ -25,6 +25,7 @@ from game.ui.kit.painter import Painter
 from game.ui.kit.type import QUIET, SMALL, STRONG, TITLE, Style
 from game.ui.kit.widgets import Column, Scroll, button, toggle
 from game.ui.layer import ENTER, Layer
+from game.ui.menus.house_rules import house_note
 from game.ui.newbattle.picker import usual_bot
 
 if TYPE_CHECKING:
@@ -42,7 +43,7 @@ class QuickBattle(Layer):
         self.setup: Setup | None = None
         self.side, self.seed = 0, 0
         self._job: Job[Setup] | None = None
-        self._trouble = ""
+        self._trouble, self._house = "", catalog.house_rules(())
         self._map: tuple[object, pygame.Surface] | None = None
         self._choices, self._forces = Scroll(), Scroll()
         self.ruleset = next(iter(catalog.rulesets().values()))
@@ -163,6 +164,9 @@ class QuickBattle(Layer):
 
     def _draw_forces(self, column: Column, setup: Setup) -> None:
         names = {offer.unit.profile: offer.unit.name for offer in self.ruleset.recruiting.offers(setup.profiles)}
+        if note := house_note(setup, self._house):
+            column.paragraph(note, SMALL.tinted(theme.GOLD))
+            column.gap(12)
         for side, army in enumerate(setup.scenario.armies):
             heading = STRONG.tinted(theme.SIDE_TEXT[side])
             points = cost(self.ruleset, setup, army.units)

@@ -126,3 +126,22 @@ def test_an_army_that_cannot_be_saved_is_not_left_without_a_warning(player, monk
         assert player.sees("no space left")
     clicks(player, "Stay", "Back")
     assert len(saved()["New army"].units) == 1
+
+
+def test_a_typed_army_keeps_its_comments_and_shows_its_notes(player):
+    path = store("titans", "Typed", "reaver")
+    typed = f'# Bought in 1996\nnotes = "The left arm is loose."\n{path.read_text()}'
+    path.write_text(typed)
+    clicks(player, "Armies", "Typed", "BS 5")
+    assert player.sees("kept as typed.toml.bak")
+    clicks(player, "BS 6", "Notes")
+    assert player.sees("The left arm is loose.")
+    assert [copy.read_text() for copy in path.parent.glob("*.bak")] == [typed]
+
+
+def test_an_army_that_is_taken_to_battle_finds_limits_that_suit_it(player):
+    store("titans", "Lone", "warhound")  # nearest in size to a scenario that is too short for Titans
+    clicks(player, "Armies", "Lone", "Take it to battle")
+    assert player.sees("Agree limits that suit these armies")
+    player.click("Start battle", wait=False)
+    assert player.battle.setup.scenario.rounds >= 6

@@ -4,8 +4,11 @@ import pytest
 from game import catalog
 from game.bots.players import decide
 from game.content.errors import ContentError
+from game.drafts import shelf
 from game.engine.components import Terrain
 from game.engine.setup import Feature
+from game.ui.editor.screen import edit
+from tests.content.test_versions import SAMPLES
 from tests.ui.player import Player
 
 
@@ -163,3 +166,19 @@ def test_a_quick_battle_is_previewed_rerolled_and_started(monkeypatch):
     player.click("Start battle", wait=False)
     assert (player.battle.setup, player.control.session.players) == (shown, ("random", "human"))
     assert shown.scenario != first.scenario
+
+
+def test_a_typed_scenario_with_a_picture_loses_nothing_unannounced(home):
+    typed = "# Our club's table\n" + (SAMPLES / "scenario-with-picture-1.toml").read_text()
+    path = home / "scenarios" / "hall.toml"
+    path.parent.mkdir(parents=True)
+    path.write_text(typed)
+    player = Player()
+    edit(player.app, shelf.open_work(path))
+    player.app.screen.draft.resize_table((48, 36))
+    assert scenario(player).objectives[0].at == (20, 12)  # still on its map
+    clicks(player, "Random table")
+    assert player.sees("replaces the map's picture")
+    clicks(player, "Save")
+    assert player.sees("hall.toml.bak")
+    assert path.with_suffix(".toml.bak").read_text() == typed

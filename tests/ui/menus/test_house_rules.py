@@ -1,4 +1,5 @@
 import pygame
+import pytest
 
 from game.content.folders import house_rules_dir
 from game.ui.board.sprites import art
@@ -54,3 +55,11 @@ def test_a_pictures_name_is_never_a_path(tmp_path):
     (tmp_path / "outside.svg").write_text('<svg viewBox="0 0 1 1"><rect width="1" height="1" fill="red"/></svg>')
     pixels = [pygame.image.tobytes(art(name, 16), "RGBA") for name in (str(tmp_path / "outside"), "emblem")]
     assert pixels[0] == pixels[1]
+
+
+@pytest.mark.parametrize("door", ["Quick battle", "Balance lab"])
+def test_every_screen_that_starts_battles_says_that_they_apply(door):
+    write("ours.toml", "titans.reaver.knee = 4")
+    player = Player()
+    player.click(door)
+    assert player.sees("House rules apply: ours.toml.")
