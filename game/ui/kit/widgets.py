@@ -181,7 +181,7 @@ class Scroll:
         if abs(content - self.content) > 0.1:
             ui.unsettled = True
         ui.wheels.append((box, lambda notches: self.by(-notches * WHEEL_STEP)))
-        if self.content > box.height + 1:
+        if box.height and self.content > box.height + 1:
             scroll_bar(ui, box, self.offset / self.content, box.height / self.content, self._jump)
 
     def _jump(self, share: float) -> None:
