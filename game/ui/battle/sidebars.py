@@ -182,7 +182,7 @@ class Inspector:
                     draw_chart(column, control.forecaster.chart(preview.forecast), show_rule)
                 column.divider(9)
             target = control.group_of(preview.target) if preview else ""
-            group = control.group_of(hovered or target or control.inspected)
+            group = control.group_of(hovered or target or control.inspected) or self._first_own()
             caption = FRect(column.x, column.y, column.width, 22)
             column.caption("Target" if group and group == target else "Data sheet")
             if group:
@@ -193,6 +193,11 @@ class Inspector:
             else:
                 column.paragraph("Point at any piece to see its data sheet, and click to keep it here.", QUIET)
             column.gap(8)
+
+    def _first_own(self) -> str:
+        control = self.control
+        roster = control.battle.ruleset.roster(control.playback.world, control.viewer)
+        return next((control.group_of(entry.group) for entry in roster if entry.strength), "")
 
     def turn_page(self, way: int) -> None:
         self._scroll.by(way * _PAGE)
