@@ -72,7 +72,7 @@ def prompt_bar(ui: Painter, box: FRect, control: Control, tool_hint: str, show_r
         ui.text(prompt, headline, _PROMPT.tinted(colour))
     else:
         _two_lines(ui, prompt, headline, _LONG_PROMPT.tinted(colour))
-    style, below = _HINT, FRect(left, headline.bottom + 2, width, 36)
+    style, below = _HINT, FRect(left, headline.bottom + 1, width, 34)
     if refusal := control.refusal:
         hint, style = refusal.text, _REFUSAL
         if ui.hot(below, "refusal", partial(control.app.show_rule, refusal.rule)):
