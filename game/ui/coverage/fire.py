@@ -89,11 +89,13 @@ class Arcs(Lens):
             self.wanted = gun
             self.study.look(piece=piece)
 
-        ui, row, on = column.ui, column.take(28), (piece, gun) == (self.piece, self.gun)
+        ui, on = column.ui, (piece, gun) == (self.piece, self.gun)
+        beside = ui.measure(label, LABEL) + ui.measure(facts, SMALL) + 24 <= column.width
+        row = column.take(28 if beside else 46)
         column.gap(4)
         plate(ui, row, on, ui.hot(row, label, take, tip))
-        inner = row.inflate(-18, 0)
-        inner.width -= ui.text(facts, inner, SMALL, "right") + 6
+        inner = row.inflate(-18, 28 - row.height).move_to(top=row.top)
+        ui.text(facts, inner.move_to(bottom=row.bottom), SMALL, "right")
         ui.text(label, inner, LABEL.tinted(TEXT if on or not self.gun else MUTED))
 
 

@@ -123,6 +123,7 @@ class Pages:
         text_row(app, column, "Title", scenario.title, partial(draft.set, ("title",)))
         story, tell = " ".join(scenario.blurb.split()), partial(draft.set, ("blurb",))
         form.text(labelled(column, "Story", 0.24), "Story", story, tell, "What is at stake", max(400, len(story)))
+        column.paragraph(story, SMALL)
         column.gap(4)
         box = labelled(column, "Turns", SHARE)
         form.number(box, "Turns", scenario.rounds, partial(draft.set, ("rounds",)), 1, 50, 1)
