@@ -21,8 +21,8 @@ from game.rules.fleet.shooting.gunnery import hits_beyond
 from game.rules.fleet.shooting.guns import guns_of
 from game.rules.fleet.shooting.volleys import Volley, plan_volley
 from game.rules.fleet.tactics.estimates import sketch
-from game.rules.fleet.tactics.exchanges import Targets, mean_hits, mounts_of, poses_of
-from game.rules.fleet.tactics.stakes import Stake, sunk_cost
+from game.rules.fleet.tactics.foresight.exchanges import Targets, mean_hits, mounts_of, poses_of
+from game.rules.fleet.tactics.foresight.stakes import Stake, sunk_cost
 from game.slices import finished
 from tests.rules.scene import shipped
 

@@ -14,9 +14,9 @@ from game.rules.fleet.movement.phase import Steer
 from game.rules.fleet.movement.ramming import NO_RAM, DeclareRam
 from game.rules.fleet.orders import BRACE, CARRY_ON, AskBrace, chance_of, command_test
 from game.rules.fleet.shooting.phase import Fire
-from game.rules.fleet.tactics.captain import appraise_move, cost_of_drifting, steer
-from game.rules.fleet.tactics.clashes import brace_balance, contact_worth, ram_worth
-from game.rules.fleet.tactics.fire_control import appraise_firer, appraise_shot, choose_firer, fire
+from game.rules.fleet.tactics.foresight.captain import appraise_move, cost_of_drifting, steer
+from game.rules.fleet.tactics.foresight.clashes import brace_balance, contact_worth, ram_worth
+from game.rules.fleet.tactics.foresight.fire_control import appraise_firer, appraise_shot, choose_firer, fire
 from game.rules.fleet.tactics.gunner import volley_worth
 from game.rules.fleet.tactics.normal import by_precedence
 from game.rules.fleet.tactics.reasons import as_usual, best_option, explained, points

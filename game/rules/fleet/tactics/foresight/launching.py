@@ -10,9 +10,9 @@ from game.rules.fleet.components import Torpedoes
 from game.rules.fleet.ships import afloat, at_of, disc_of, enemies_of, salvoes, turrets_of
 from game.rules.fleet.shooting.gunnery import hits_beyond
 from game.rules.fleet.shooting.guns import Gun
+from game.rules.fleet.tactics.foresight.lookahead import TORPEDO_RESERVE
+from game.rules.fleet.tactics.foresight.stakes import Stake, stake_of, turns_left
 from game.rules.fleet.tactics.gunner import later
-from game.rules.fleet.tactics.lookahead import TORPEDO_RESERVE
-from game.rules.fleet.tactics.stakes import Stake, stake_of, turns_left
 
 _SURVIVES = 5 / 6  # blast markers, or a blind field
 _HOLDS_COURSE = 0.25  # the chance that an enemy stays in a track that it can see

@@ -15,9 +15,18 @@ from game.rules.fleet.movement.courses import Course
 from game.rules.fleet.ships import disc_of, order_of, profile_of, shield_rating
 from game.rules.fleet.shooting.sightings import UNDER_WAY
 from game.rules.fleet.tactics.estimates import Sketch, sketch
-from game.rules.fleet.tactics.exchanges import Mount, Targets, mean_hits, mounts_of, moved, next_moves, pooled, poses_of
+from game.rules.fleet.tactics.foresight.exchanges import (
+    Mount,
+    Targets,
+    mean_hits,
+    mounts_of,
+    moved,
+    next_moves,
+    pooled,
+    poses_of,
+)
+from game.rules.fleet.tactics.foresight.stakes import Floats, read, stake_of, turns_left
 from game.rules.fleet.tactics.helmsman import Chart
-from game.rules.fleet.tactics.stakes import Floats, read, stake_of, turns_left
 from game.slices import Sliced
 
 TORPEDO_RESERVE = 1.0  # points: what a torpedo is worth if it stays in the tube

@@ -20,8 +20,8 @@ from game.rules.fleet.shooting.shots import Shot, protection
 from game.rules.fleet.shooting.sightings import nearer_enemy, salvoes_for, targets_of
 from game.rules.fleet.shooting.volleys import Volley, plan_volley
 from game.rules.fleet.tactics.estimates import chance_under
-from game.rules.fleet.tactics.launching import salvo_stake
-from game.rules.fleet.tactics.stakes import Stake, stake_of, turns_left
+from game.rules.fleet.tactics.foresight.launching import salvo_stake
+from game.rules.fleet.tactics.foresight.stakes import Stake, stake_of, turns_left
 from game.slices import Sliced
 
 _MOST_TARGETS = 5  # for one gun, nearest first

@@ -16,7 +16,7 @@ from game.rules.fleet.ships import D3, D6, grappled, profile_of, register, speed
 from game.rules.fleet.shooting.gunnery import COLUMNS, LANCE_NEED, first_column, hits_beyond, table_dice
 from game.rules.fleet.shooting.guns import ARCS, CLOSE_RANGE, LONG_RANGE, disabled, guns_of, unloaded
 from game.rules.fleet.tactics.estimates import Sketch, chance_under
-from game.rules.fleet.tactics.stakes import Floats
+from game.rules.fleet.tactics.foresight.stakes import Floats
 
 _CLOSING, _AWAY, _ABEAM = (first_column(False, aspect, False) for aspect in ("closing", "away", "abeam"))
 _RELOADS = 0.4  # the chance that empty tubes will be filled

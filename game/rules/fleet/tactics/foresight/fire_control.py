@@ -13,8 +13,8 @@ from game.rules.fleet.components import Torpedoes
 from game.rules.fleet.shooting.guns import Gun
 from game.rules.fleet.shooting.phase import ALL, DONE, Fire, usable_guns
 from game.rules.fleet.shooting.volleys import Volley
-from game.rules.fleet.tactics.fire_plan import Aim, FirePlan
-from game.rules.fleet.tactics.launching import headings, launch_worth
+from game.rules.fleet.tactics.foresight.fire_plan import Aim, FirePlan
+from game.rules.fleet.tactics.foresight.launching import headings, launch_worth
 from game.rules.fleet.tactics.reasons import NO_SHOT, firing_at, points
 from game.slices import Sliced
 

@@ -14,10 +14,10 @@ from game.rules.fleet.orders import AskBrace
 from game.rules.fleet.ships import D3, D6, enemies_of, order_of
 from game.rules.fleet.shooting.guns import turns_to_wait
 from game.rules.fleet.tactics.estimates import sketch
-from game.rules.fleet.tactics.exchanges import Targets, mean_hits, mounts_of, pooled, poses_of
+from game.rules.fleet.tactics.foresight.exchanges import Targets, mean_hits, mounts_of, pooled, poses_of
+from game.rules.fleet.tactics.foresight.lookahead import Lookahead, fire_next_turn
+from game.rules.fleet.tactics.foresight.stakes import stake_of, turns_left
 from game.rules.fleet.tactics.helmsman import Chart
-from game.rules.fleet.tactics.lookahead import Lookahead, fire_next_turn
-from game.rules.fleet.tactics.stakes import stake_of, turns_left
 
 _BRACED_FIRE = 0.7  # the share of a turn's fire that bracing costs: half its dice, and Lock On too
 _FOLLOWING_FIRE = 0.4  # the share of the guns still to fire that will pick the same ship

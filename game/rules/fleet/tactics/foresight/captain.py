@@ -18,13 +18,13 @@ from game.rules.fleet.movement.sailing import exit_of, is_delivery
 from game.rules.fleet.orders import MOVEMENT_ORDERS, chance_of, command_test
 from game.rules.fleet.profiles import INCHES_A_PIP
 from game.rules.fleet.ships import afloat, profile_of
-from game.rules.fleet.tactics.clashes import boarding_worth, ram_worth
 from game.rules.fleet.tactics.estimates import Sketch, sketch
-from game.rules.fleet.tactics.exchanges import poses_of
+from game.rules.fleet.tactics.foresight.clashes import boarding_worth, ram_worth
+from game.rules.fleet.tactics.foresight.exchanges import poses_of
+from game.rules.fleet.tactics.foresight.lookahead import TORPEDO_RESERVE, Lookahead
+from game.rules.fleet.tactics.foresight.stakes import fire_to_come, sunk_cost
 from game.rules.fleet.tactics.helmsman import Chart
-from game.rules.fleet.tactics.lookahead import TORPEDO_RESERVE, Lookahead
 from game.rules.fleet.tactics.reasons import course_words, keeping_hold, points, trying
-from game.rules.fleet.tactics.stakes import fire_to_come, sunk_cost
 from game.rules.fleet.victory import DISENGAGED_SHARE
 from game.slices import Sliced
 
