@@ -55,15 +55,6 @@ def unused_file(folder: Path, name: str, suffix: str = ".toml") -> Path:
     return next(path for path in paths if not path.is_symlink() and not path.exists())
 
 
-def beside(file: Path, name: str) -> Path:
-    """The file that another one names, such as its picture. It must be in the same folder, or below it."""
-    folder = file.absolute().parent
-    path = folder / name.replace("\\", "/")
-    if "\0" in name or not _is_within(path, folder):
-        raise ContentError(f"'{name}' is outside this file's folder, so it is not read", file)
-    return path
-
-
 def listing(folder: Path, read: Callable[[Path], T]) -> Listing[T]:
     """Reads each TOML file, in order of name. The folder need not exist."""
     found: Listing[T] = Listing({}, [])

@@ -42,7 +42,6 @@ class Stage(Struct, frozen=True):
     shields_down: dict[int, float]
     damage: dict[float, float]
     kill: float
-    friends_hurt: float
 
     @property
     def mean_shields_down(self) -> float:
@@ -259,4 +258,4 @@ class _Ledger:
         )
         bars = tuple(Bar(name, outcomes.get(it, 0), mood) for it, (name, mood) in enumerate(self.attack.outcomes))
         counts, points = (dict(sorted(odds.of(itemgetter(field)).items())) for field in (1, 2))
-        return Stage(shot.label, shot.lines, Chart(bars, odds.exact, odds.final, footer), counts, points, kill, risk)
+        return Stage(shot.label, shot.lines, Chart(bars, odds.exact, odds.final, footer), counts, points, kill)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from game import catalog, limits
 from game.content.armies import ArmyList
 from game.content.errors import ContentError
-from game.content.folders import armies_dir, beside, file_for
+from game.content.folders import armies_dir, file_for
 from game.content.formats.text import read_text
 from game.content.names import plain_text
 from game.content.paths import maps_dir
@@ -82,9 +82,6 @@ def test_links_and_pipes_lead_nowhere(tmp_path):
     with pytest.raises(ContentError, match="leads out of its folder"):
         catalog.store_army(army)
     assert "Outside" in read_text(outside)
-    for name in ("link.toml", "../x.png", "..\\x.png", str(outside)):
-        with pytest.raises(ContentError, match="outside this file's folder"):
-            beside(armies_dir() / "mine.toml", name)
 
 
 def test_markup_is_kept_as_text_and_controls_are_dropped():
