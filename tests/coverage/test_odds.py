@@ -13,7 +13,7 @@ from game.engine.decisions import Refusal
 from game.engine.hooks.coverage import Aim
 from game.geometry.templates import Template
 from game.rules.common.components import Acted
-from game.rules.titans.components import Moved, Spent
+from game.rules.titans.components import Moved, SpentMounts
 from tests.coverage.scenes import TITANS, arm, bare, block, gun_on
 from tests.coverage.shots import blast_scene, fire_for_real
 
@@ -64,7 +64,7 @@ def test_odds_do_not_care_what_has_been_fired():
     table, firer, target = duel()
     gun = gun_on(table, firer, "right-arm")
     fresh = finish(volley_odds(TITANS, table.world, firer, Aim(target), [gun]))
-    table.world.set(firer, Spent(("right-arm",)), Acted(), Moved("charge"))
+    table.world.set(firer, SpentMounts(("right-arm",)), Acted(), Moved("charge"))
     assert finish(volley_odds(TITANS, table.world, firer, Aim(target), [gun])) == fresh
 
 
