@@ -210,8 +210,8 @@ class CardProfile(Profile, frozen=True, kw_only=True):
     four_arm_art: Art = ""
 
 
-class Field(Record, frozen=True, kw_only=True):
-    """A kind of shield. A holofield has no points."""
+class Field(Record, frozen=True, kw_only=True, rename={"points": "damage", "price": "points"}):
+    """A kind of shield. A holofield has no points. In a file `points` is the cost, as it is in every other table."""
 
     name: Label
     rule: RuleId

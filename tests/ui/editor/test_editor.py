@@ -176,6 +176,8 @@ def test_a_typed_scenario_with_a_picture_loses_nothing_unannounced(home):
     player = Player()
     edit(player.app, shelf.open_work(path))
     player.app.screen.draft.resize_table((48, 36))
+    player.move((5, 5))
+    player.wait()
     assert scenario(player).objectives[0].at == (20, 12)  # still on its map
     clicks(player, "Random table")
     assert player.sees("replaces the map's picture")
