@@ -1,6 +1,7 @@
 """What the window holds: one screen, and any dialogs over it. Only the topmost layer gets input."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, TypeVar
 
 import pygame
 
@@ -10,6 +11,7 @@ from game.ui.kit.painter import Painter
 if TYPE_CHECKING:
     from game.ui.app import App
 
+T = TypeVar("T")
 ENTER = (pygame.K_RETURN, pygame.K_KP_ENTER)
 ARROWS = {pygame.K_LEFT: (-1, 0), pygame.K_RIGHT: (1, 0), pygame.K_UP: (0, -1), pygame.K_DOWN: (0, 1)}
 
@@ -17,6 +19,11 @@ ARROWS = {pygame.K_LEFT: (-1, 0), pygame.K_RIGHT: (1, 0), pygame.K_UP: (0, -1), 
 def commanded(event: pygame.Event) -> bool:
     """Whether Ctrl, or a Mac's Command key, is held."""
     return bool(event.mod & (pygame.KMOD_CTRL | pygame.KMOD_META))
+
+
+def neighbour(items: Sequence[T], item: T, arrow: pygame.Event) -> T:
+    """The next for Right or Down, and the one before for Left or Up. The ends join."""
+    return items[(items.index(item) + sum(ARROWS[arrow.key])) % len(items)]
 
 
 Keys = tuple[tuple[str, tuple[tuple[str, str], ...]], ...]  # under each heading, keys and what they do

@@ -19,16 +19,17 @@ from game.ui.armies.poses import Poses
 from game.ui.battle.sheets import draw_card
 from game.ui.kit.dialogs import Choice, Message
 from game.ui.kit.forms import CONTROL, Form, Item, segments, stroke
+from game.ui.kit.page import Page
 from game.ui.kit.painter import Action, Painter
 from game.ui.kit.type import QUIET, SMALL, STRONG, Style
 from game.ui.kit.widgets import Column, Scroll, button, meter, plate
-from game.ui.layer import Layer, commanded
+from game.ui.layer import Layer, commanded, neighbour
 from game.ui.newbattle.picker import Picker
 
 if TYPE_CHECKING:
     from game.ui.app import App
 
-_HEAD, _FOOT, _ARMY, _CARD, _ROW = 64, 76, 320, 330, 54
+_ARMY, _CARD, _ROW = 320, 330, 54
 _NOTES = 900
 _SLICE = 0.01
 _LEGAL = (150, 214, 130)
@@ -93,7 +94,7 @@ class Builder(Layer):
         elif chosen is None:
             return
         elif event.key in (pygame.K_UP, pygame.K_DOWN):
-            self._choose((chosen + (1 if event.key == pygame.K_DOWN else -1)) % len(bench.units))
+            self._choose(neighbour(range(len(bench.units)), chosen, event))
         elif event.key == pygame.K_TAB:
             self.adding = not self.adding
         elif event.key == pygame.K_DELETE:
@@ -137,19 +138,13 @@ class Builder(Layer):
         self.app.show(picker)
 
     def draw(self, ui: Painter) -> None:
-        area, bench = ui.area, self.bench
+        page, area, bench = Page(ui), ui.area, self.bench
         self._poses.new_frame()
-        ui.surface.fill(theme.BACKDROP)
-        body = FRect(0, _HEAD, area.width, area.height - _HEAD - _FOOT)
-        for panel in (
-            FRect(-1, body.top - 1, _ARMY + 1, body.height + 2),
-            FRect(area.right - _CARD, body.top - 1, _CARD + 1, body.height + 2),
-            FRect(-1, -1, area.width + 2, _HEAD + 1),
-            FRect(-1, body.bottom, area.width + 2, _FOOT + 1),
-        ):
-            ui.fill(panel, theme.PANEL, edge=theme.EDGE)
+        body = page.body
+        for left, width in ((-1, _ARMY), (area.right - _CARD, _CARD)):
+            ui.fill(FRect(left, body.top - 1, width + 1, body.height + 2), theme.PANEL, edge=theme.EDGE)
         self._head(ui)
-        self._foot(ui, area.bottom - 60)
+        self._foot(ui, page)
         self._roll(ui, FRect(0, body.top + 8, _ARMY, body.height - 8))
         middle = FRect(_ARMY, body.top + 12, area.width - _ARMY - _CARD, body.height - 16)
         shown = (
@@ -189,9 +184,9 @@ class Builder(Layer):
         colour = theme.DANGER if bench.terms.capped and bench.points > bench.target else theme.GOLD
         meter(ui, FRect(total.left, 46, total.width, 6), bench.points / bench.target, colour)
 
-    def _foot(self, ui: Painter, top: float) -> None:
-        bench = self.bench
-        button(ui, FRect(24, top, 110, 44), "Back", partial(self._leave_for, self._back))
+    def _foot(self, ui: Painter, page: Page) -> None:
+        bench, top = self.bench, page.foot.top
+        page.left_button("Back", partial(self._leave_for, self._back))
         ui.text(bench.ruleset.title, FRect(150, top, _ARMY - 150, 44), SMALL)
         ui.text("Size of game", FRect(_ARMY + 16, top, 92, 44), QUIET)
         size = FRect(_ARMY + 112, top + 3, 150, 38)
@@ -205,7 +200,7 @@ class Builder(Layer):
             tip = "The army's notes, with any warnings from its import"
             button(ui, FRect(size.right + 210, top + 3, 90, 38), "Notes", self._show_notes, tip=tip)
         fight = partial(self._leave_for, self._fight) if bench.units else None
-        button(ui, FRect(ui.area.right - 244, top, 220, 44), "Take it to battle", fight, "primary")
+        page.main_button("Take it to battle", fight)
 
     def _roll(self, ui: Painter, box: FRect) -> None:
         bench, height = self.bench, min(self._limits.content, box.height * 0.4)

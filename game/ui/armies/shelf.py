@@ -19,16 +19,17 @@ from game.ui import lengths, theme
 from game.ui.armies.bench import Bench
 from game.ui.armies.builder import Builder
 from game.ui.armies.poses import Poses
-from game.ui.kit.forms import Form, Item, segments
+from game.ui.kit.forms import Form, Item
+from game.ui.kit.page import Page
 from game.ui.kit.painter import Action, Painter
 from game.ui.kit.type import HEADING, QUIET, SMALL, Style
 from game.ui.kit.widgets import Column, Scroll, button, plate
-from game.ui.layer import Layer, commanded
+from game.ui.layer import Layer, commanded, neighbour
 
 if TYPE_CHECKING:
     from game.ui.app import App
 
-_HEAD, _FOOT, _ROW, _WIDEST, _FIGURE = 64, 76, 92, 1240, 56
+_ROW, _WIDEST, _FIGURE = 92, 1240, 56
 _BIN = ".deleted"
 
 
@@ -126,32 +127,23 @@ class Shelf(Layer):
             self._reload()
 
     def key(self, event: pygame.Event) -> None:
-        tabs = list(self._tabs)
         if event.key == pygame.K_ESCAPE:
             self.app.to_menu()
         elif event.key in (pygame.K_LEFT, pygame.K_RIGHT):
-            self.tab = tabs[(tabs.index(self.tab) + (1 if event.key == pygame.K_RIGHT else -1)) % len(tabs)]
+            self.tab = neighbour(list(self._tabs), self.tab, event)
         elif event.key == pygame.K_z and commanded(event):
             self._restore()
 
     def draw(self, ui: Painter) -> None:
-        area = ui.area
-        ui.surface.fill(theme.BACKDROP)
-        body = FRect(0, _HEAD, area.width, area.height - _HEAD - _FOOT)
-        for bar in (FRect(-1, -1, area.width + 2, _HEAD + 1), FRect(-1, body.bottom, area.width + 2, _FOOT + 1)):
-            ui.fill(bar, theme.PANEL, edge=theme.EDGE)
-        ui.text("Your armies", FRect(24, 0, 300, _HEAD), Style(22, bold=True))
-        tabs = [Item(name, title) for name, title in self._tabs.items()]
-        segments(ui, FRect(area.centerx - 340, 13, 680, 38), tabs, self.tab, partial(setattr, self, "tab"))
-        with self._scroll.pane(ui, body, max(24, (area.width - _WIDEST) / 2)) as column:
+        page = Page(ui, "Your armies")
+        page.tabs([Item(name, title) for name, title in self._tabs.items()], self.tab, partial(setattr, self, "tab"))
+        with self._scroll.pane(ui, page.body, max(24, (page.body.width - _WIDEST) / 2)) as column:
             self._list(ui, column)
-        top = area.bottom - 60
-        button(ui, FRect(24, top, 110, 44), "Back", self.app.to_menu)
+        page.left_button("Back", self.app.to_menu)
+        page.main_button("New army", self._new)
+        box: FRect = page.right_button("Start from a scenario's army", lambda: self._offer_armies(box))
         if self._deleted:
-            button(ui, FRect(150, top, 340, 44), f"Bring back {self._deleted[-1][1].name}", self._restore)
-        borrow = FRect(area.right - 516, top, 260, 44)
-        button(ui, borrow, "Start from a scenario's army", partial(self._offer_armies, borrow))
-        button(ui, FRect(area.right - 244, top, 220, 44), "New army", self._new, "primary")
+            page.left_button(f"Bring back {self._deleted[-1][1].name}", self._restore)
 
     def _list(self, ui: Painter, column: Column) -> None:
         column.gap(18)

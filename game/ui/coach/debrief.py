@@ -20,16 +20,17 @@ from game.ui import theme
 from game.ui.battle.bars import verdict
 from game.ui.board.camera import Camera
 from game.ui.board.renderer import BoardRenderer, scene_of
+from game.ui.kit.page import Page
 from game.ui.kit.painter import Painter
 from game.ui.kit.plots import Axis, Dot, Series, interval_bar, line_chart
-from game.ui.kit.type import BODY, HEADING, QUIET, SMALL, STRONG, Style
-from game.ui.kit.widgets import Column, Scroll, button, meter
+from game.ui.kit.type import BODY, QUIET, SMALL, STRONG, Style
+from game.ui.kit.widgets import PANEL_PAD, Column, Scroll, button, meter, titled_panel
 from game.ui.layer import Layer
 
 if TYPE_CHECKING:
     from game.ui.app import App
 
-_HEAD, _FOOT, _GAP, _PAD, _LUCK = 64, 76, 16, 20, 270
+_GAP, _LUCK = 16, 270
 _INKS: tuple[Ink, Ink] = "fault", "route"  # of what was played, and of what was better
 _PICTURE = 230, 160
 _SLICE = 0.025  # seconds of each frame
@@ -72,22 +73,17 @@ class Debrief(Layer):
         self.app.toast(f"You played “{mistake.played}” here. H shows the better play.")
 
     def draw(self, ui: Painter) -> None:
-        area, outcome = ui.area, self.battle.outcome
-        ui.surface.fill(theme.BACKDROP)
-        body = FRect(0, _HEAD, area.width, area.height - _HEAD - _FOOT)
-        for bar in (FRect(-1, -1, area.width + 2, _HEAD + 1), FRect(-1, body.bottom, area.width + 2, _FOOT + 1)):
-            ui.fill(bar, theme.PANEL, edge=theme.EDGE)
-        left = 48 + ui.text("Debrief", FRect(24, 0, 200, _HEAD), Style(22, bold=True))
+        page, outcome = Page(ui, "Debrief"), self.battle.outcome
         summary = f"{self.battle.setup.scenario.title}. {verdict(outcome.winner)}. {outcome.reason}" if outcome else ""
-        ui.text(summary, FRect(left, 2, area.width - left - 24, _HEAD), QUIET)
-        body.inflate_ip(-48, -2 * _GAP)
+        ui.text(summary, page.head.move(0, 2), QUIET)
+        body = page.body.inflate(-48, -2 * _GAP)
         chart = FRect(body.left, body.top, body.width * 0.46, body.height - _LUCK - _GAP)
-        self._strength(ui, _panel(ui, chart, "Strength by turn"))
-        self._luck(ui, _panel(ui, FRect(body.left, chart.bottom + _GAP, chart.width, _LUCK), "Luck"))
+        self._strength(ui, titled_panel(ui, chart, "Strength by turn"))
+        self._luck(ui, titled_panel(ui, FRect(body.left, chart.bottom + _GAP, chart.width, _LUCK), "Luck"))
         rest = FRect(chart.right + _GAP, body.top, body.width - chart.width - _GAP, body.height)
-        self._mistakes(ui, _panel(ui, rest, "The costliest decisions"))
-        button(ui, FRect(24, area.bottom - 60, 200, 44), "Back to the board", self._back)
-        button(ui, FRect(area.right - 184, area.bottom - 60, 160, 44), "Main menu", self.app.to_menu)
+        self._mistakes(ui, titled_panel(ui, rest, "The costliest decisions"))
+        page.left_button("Back to the board", self._back)
+        page.right_button("Main menu", self.app.to_menu)
 
     def _back(self) -> None:
         self.app.show(self._battle_screen)
@@ -128,7 +124,7 @@ class Debrief(Layer):
 
     def _mistakes(self, ui: Painter, box: FRect) -> None:
         critic = self.critic
-        with self._scroll.pane(ui, box.inflate(2 * _PAD, 0), _PAD) as column:
+        with self._scroll.pane(ui, box.inflate(2 * PANEL_PAD, 0), PANEL_PAD) as column:
             if critic.progress < 1:
                 _progress(column, "Going over every decision…", critic.progress)
                 return
@@ -180,12 +176,6 @@ def _picture(battle: Battle, mistake: Mistake, size: tuple[int, int], scale: flo
     scene = scene_of(battle.ruleset, mistake.world, overlays=tuple(marks))
     BoardRenderer(battle.setup, battle.ruleset.length_unit, lettering=False).draw(surface, camera, scene, 0.8 * scale)
     return surface
-
-
-def _panel(ui: Painter, box: FRect, title: str) -> FRect:
-    ui.fill(box, theme.PANEL, 12, theme.EDGE)
-    ui.text(title, FRect(box.left + _PAD, box.top + 10, box.width - 2 * _PAD, 32), HEADING)
-    return FRect(box.left + _PAD, box.top + 48, box.width - 2 * _PAD, box.height - 60)
 
 
 def _progress(column: Column, words: str, share: float) -> None:

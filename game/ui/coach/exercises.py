@@ -11,16 +11,17 @@ from pygame import FRect
 from game.engine.battle import Battle
 from game.ui import theme
 from game.ui.board.renderer import thumbnail
-from game.ui.kit.forms import stroke
+from game.ui.kit.forms import Item, stroke
+from game.ui.kit.page import Page
 from game.ui.kit.painter import Action, Painter
 from game.ui.kit.type import SMALL, TITLE, Style
-from game.ui.kit.widgets import Column, Scroll, button, plate, toggle
-from game.ui.layer import ENTER, Layer
+from game.ui.kit.widgets import Column, Scroll, plate
+from game.ui.layer import ENTER, Layer, neighbour
 
 if TYPE_CHECKING:
     from game.ui.app import App
 
-_LIST, _HEAD, _FOOT, _ROW, _WORDS = 380, 64, 76, 56, 170
+_LIST, _ROW, _WORDS = 380, 56, 170
 _TICK = ((-5, 0), (-1.5, 4), (5, -4))
 
 
@@ -65,34 +66,25 @@ class Exercises(Layer):
         elif event.key in ENTER:
             self.exercise.start()
         elif event.key in (pygame.K_UP, pygame.K_DOWN):
-            place = (self.shelf.index(self.exercise) + (1 if event.key == pygame.K_DOWN else -1)) % len(self.shelf)
-            self.exercise = self.shelf[place]
+            self.exercise = neighbour(self.shelf, self.exercise, event)
+            place = self.shelf.index(self.exercise)
             self._list.reveal(place * _ROW, (place + 1) * _ROW)
         elif event.key in (pygame.K_LEFT, pygame.K_RIGHT):
-            tabs = list(self.shelves)
-            self._turn_to(tabs[(tabs.index(self.tab) + (1 if event.key == pygame.K_RIGHT else -1)) % len(tabs)])
+            self._turn_to(neighbour(list(self.shelves), self.tab, event))
 
     def draw(self, ui: Painter) -> None:
-        area = ui.area
-        ui.surface.fill(theme.BACKDROP)
-        body = FRect(0, _HEAD, area.width, area.height - _HEAD - _FOOT)
-        for bar in (FRect(-1, -1, area.width + 2, _HEAD + 1), FRect(-1, body.bottom, area.width + 2, _FOOT + 1)):
-            ui.fill(bar, theme.PANEL, edge=theme.EDGE)
-        ui.text(self.title, FRect(24, 0, _LIST, _HEAD), Style(22, bold=True))
-        left = _LIST + 24.0
-        for tab in self.shelves if len(self.shelves) > 1 else ():
-            box = FRect(left, 13, ui.measure(tab, Style(14)) + 40, _HEAD - 26)
-            toggle(ui, box, tab, tab == self.tab, partial(self._turn_to, tab))
-            left = box.right + 8
-        body.inflate_ip(0, -28)
+        page = Page(ui, self.title)
+        if len(self.shelves) > 1:
+            page.tabs([Item(tab, tab) for tab in self.shelves], self.tab, self._turn_to, _LIST + 24)
+        body = page.body.inflate(0, -28)
         with self._list.pane(ui, FRect(8, body.top, _LIST, body.height)) as column:
             for number, exercise in enumerate(self.shelf, 1):
                 self._row(ui, column.take(_ROW), number, exercise)
-        self._details(ui, FRect(_LIST + 24, body.top, area.width - _LIST - 48, body.height))
+        self._details(ui, FRect(_LIST + 24, body.top, body.width - _LIST - 48, body.height))
         done = sum(exercise.id in self.app.settings.completed for exercise in self.shelf)
-        button(ui, FRect(24, area.bottom - 60, 110, 44), "Back", self.app.to_menu)
-        ui.text(f"{done} of {len(self.shelf)} done", FRect(154, area.bottom - 60, 200, 44), SMALL)
-        button(ui, FRect(area.right - 244, area.bottom - 60, 220, 44), "Start", self.exercise.start, "primary", "Enter")
+        page.left_button("Back", self.app.to_menu)
+        page.main_button("Start", self.exercise.start, key="Enter")
+        ui.text(f"{done} of {len(self.shelf)} done", page.foot.inflate(-16, 0), SMALL)
 
     def _first_open(self) -> Exercise:
         return next((it for it in self.shelf if it.id not in self.app.settings.completed), self.shelf[0])

@@ -13,6 +13,7 @@ from game.ui.theme import BACKDROP, EDGE, GOLD, MUTED, PANEL, RAISED, TEXT, Colo
 Kind = Literal["plain", "primary", "quiet", "greyed"]
 FADED: Colour = (104, 112, 126)
 WHEEL_STEP = 48
+PANEL_HEAD, PANEL_PAD = 44, 18  # of a titled panel
 SCROLL_BAR = "scroll bar"
 _KEY = Style(11.5, MUTED, bold=True)
 
@@ -76,6 +77,15 @@ def meter(ui: Painter, box: FRect, share: float, colour: Colour, track: Colour |
         ui.fill(box, track, 3)
     if share > 0:
         ui.fill(FRect(box.topleft, (max(3, box.width * min(1, share)), box.height)), colour, 3)
+
+
+def titled_panel(ui: Painter, box: FRect, title: str, note: str = "", ink: Colour = TEXT) -> FRect:
+    """Gives the room inside it."""
+    ui.fill(box, PANEL, 12, EDGE)
+    head = FRect(box.left + PANEL_PAD, box.top + 6, box.width - 2 * PANEL_PAD, PANEL_HEAD - 10)
+    head.width -= ui.text(note, head, SMALL, "right") + 12
+    ui.text(title, head, Style(16, ink, bold=True))
+    return FRect(head.left, box.top + PANEL_HEAD, box.width - 2 * PANEL_PAD, box.height - PANEL_HEAD - 10)
 
 
 def toast(ui: Painter, words: str) -> None:

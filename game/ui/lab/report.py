@@ -16,10 +16,10 @@ from game.ui import theme
 from game.ui.kit.painter import Painter, mix
 from game.ui.kit.plots import SHARES, Axis, Dot, Guide, Series, column_chart, interval_bar, line_chart
 from game.ui.kit.type import CAPTION, QUIET, SMALL, STRONG, Style
-from game.ui.kit.widgets import Column, meter
+from game.ui.kit.widgets import PANEL_HEAD, Column, meter, titled_panel
 
 TALLEST_CHART = 520
-_GAP, _PAD, _HEAD, _ROW = 14, 18, 44, 28
+_GAP, _ROW = 14, 28
 _ASIDE, _WINS = 370, 212
 _CURVE_POINTS = 80
 _FIGURE = Style(14, bold=True)
@@ -42,13 +42,13 @@ class Report:
         chart = FRect(row.topleft, (row.width - _ASIDE - _GAP, row.height))
         aside = FRect(row.right - _ASIDE, row.top, _ASIDE, row.height)
         if self.trend:
-            _sweep_chart(ui, _card(ui, chart, self.trend.setting.label, "with 95% intervals"), self.trend)
+            _sweep_chart(ui, titled_panel(ui, chart, self.trend.setting.label, "with 95% intervals"), self.trend)
             self._verdict(ui, aside, self.trend)
             column.gap(_GAP)
             _sweep_table(ui, column, self.trend)
         else:
             games = Axis(1, max(2, self._wins[0].out_of), "Games played", whole=True)
-            box = _card(ui, chart, "Share of the games won", "with 95% intervals")
+            box = titled_panel(ui, chart, "Share of the games won", "with 95% intervals")
             line_chart(ui, box, games, SHARES, self._course, [Guide(0.5)])
             self._win_rates(ui, FRect(aside.topleft, (_ASIDE, _WINS)))
             self._game_length(ui, FRect(aside.left, aside.top + _WINS + _GAP, _ASIDE, aside.height - _WINS - _GAP))
@@ -57,7 +57,7 @@ class Report:
             self._armies(ui, column)
 
     def _win_rates(self, ui: Painter, box: FRect) -> None:
-        column = Column(ui, _card(ui, box, "Wins", f"of {self._wins[0].out_of:,}"))
+        column = Column(ui, titled_panel(ui, box, "Wins", f"of {self._wins[0].out_of:,}"))
         names = [f"{SIDE_NAMES[side]}, {self.experiment.players[side]}" for side in SIDES]
         inks, colours = (*theme.SIDE_TEXT, theme.MUTED), (*theme.SIDES, theme.MUTED)
         for name, rate, ink, colour in zip((*names, "Draws"), self._wins, inks, colours, strict=True):
@@ -70,14 +70,16 @@ class Report:
                 interval_bar(ui, bar, SHARES, rate.share, rate.interval(), colour, 0.5)
 
     def _game_length(self, ui: Painter, box: FRect) -> None:
-        inner = _card(ui, box, "Last turn", self._length)
+        inner = titled_panel(ui, box, "Last turn", self._length)
         if self._rounds:
             turns = range(min(self._rounds), max(self._rounds) + 1)
             column_chart(ui, inner, [(str(turn), self._rounds.get(turn, 0)) for turn in turns])
 
     def _verdict(self, ui: Painter, box: FRect, trend: Trend) -> None:
         setting = trend.setting
-        column = Column(ui, _card(ui, box, "Comparison" if setting.choices else "Break-even point", self._length))
+        column = Column(
+            ui, titled_panel(ui, box, "Comparison" if setting.choices else "Break-even point", self._length)
+        )
         if trend.even:
             unit = " points" * (setting.kind == "force")
             ui.text(amount(setting, trend.even[0]) + unit, column.take(56), Style(36, theme.GOLD, bold=True))
@@ -93,20 +95,12 @@ class Report:
 
     def _armies(self, ui: Painter, column: Column) -> None:
         armies = [[unit for unit in self.units if unit.side == side] for side in SIDES]
-        row = column.take(_HEAD + _ROW * (max(map(len, armies)) + 1) + 10)
+        row = column.take(PANEL_HEAD + _ROW * (max(map(len, armies)) + 1) + 10)
         best = max(1.5, *(unit.dealt / unit.cost for unit in self.units))
         for side, army in enumerate(armies):
             box = FRect(row.left + side * (row.width + _GAP) / 2, row.top, (row.width - _GAP) / 2, row.height)
             name = self.experiment.setup.scenario.armies[side].name
-            _army(ui, Column(ui, _card(ui, box, name, "points a game", theme.SIDE_TEXT[side])), army, best)
-
-
-def _card(ui: Painter, box: FRect, title: str, note: str, ink: theme.Colour = theme.TEXT) -> FRect:
-    ui.fill(box, theme.PANEL, 12, theme.EDGE)
-    head = FRect(box.left + _PAD, box.top + 6, box.width - 2 * _PAD, _HEAD - 10)
-    head.width -= ui.text(note, head, SMALL, "right") + 12
-    ui.text(title, head, Style(16, ink, bold=True))
-    return FRect(box.left + _PAD, box.top + _HEAD, box.width - 2 * _PAD, box.height - _HEAD - 10)
+            _army(ui, Column(ui, titled_panel(ui, box, name, "points a game", theme.SIDE_TEXT[side])), army, best)
 
 
 def _interval(rate: Rate) -> str:
@@ -168,8 +162,10 @@ def _cells(row: FRect, widths: Sequence[float]) -> list[FRect]:
 
 def _sweep_table(ui: Painter, column: Column, trend: Trend) -> None:
     setting, widths = trend.setting, (110, 90 if trend.setting.kind == "force" else 1, 110, 70, 70, 110, 0)
-    box = column.take(_HEAD + _ROW * (len(trend.samples) + 1) + 10)
-    table = Column(ui, _card(ui, box, f"{SIDE_NAMES[setting.side]}'s wins at each value", "of the decided games"))
+    box = column.take(PANEL_HEAD + _ROW * (len(trend.samples) + 1) + 10)
+    table = Column(
+        ui, titled_panel(ui, box, f"{SIDE_NAMES[setting.side]}'s wins at each value", "of the decided games")
+    )
     heads = "VALUE", "FIELDED", "WON", "DRAWS", "SHARE", "95% INTERVAL"
     rows: list[tuple[Sequence[str], Rate | None]] = [(heads, None)]
     for sample in trend.samples:

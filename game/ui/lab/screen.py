@@ -18,10 +18,11 @@ from game.lab.simulation import Result
 from game.ui import theme
 from game.ui.board.renderer import thumbnail
 from game.ui.kit.dialogs import Choice, ListMenu, Message
+from game.ui.kit.page import Page
 from game.ui.kit.painter import Painter
 from game.ui.kit.panels import Kept
 from game.ui.kit.type import QUIET, SMALL, STRONG, Style
-from game.ui.kit.widgets import Column, Scroll, button, meter, plate
+from game.ui.kit.widgets import Column, Scroll, meter, plate
 from game.ui.lab.form import LabForm
 from game.ui.lab.picture import write_chart
 from game.ui.lab.report import TALLEST_CHART
@@ -32,7 +33,7 @@ from game.ui.menus.saves import NameDialog
 if TYPE_CHECKING:
     from game.ui.app import App
 
-_HEAD, _FOOT, _FORM = 64, 76, 340
+_FORM = 340
 _SHORTEST_CHART = 400
 _DEAR_SECONDS = 30  # results that took this long are not thrown away unasked
 _ERRORS_SHOWN = 20
@@ -128,18 +129,14 @@ class LabScreen(Layer):
         self.app.open(Message(self.app, "These games failed, and are not counted", lines))
 
     def draw(self, ui: Painter) -> None:
-        area, trial = ui.area, self.trial
-        body = FRect(0, _HEAD, area.width, area.height - _HEAD - _FOOT)
-        self._body.draw(ui, body, trial and trial.report, partial(self._draw_body, ui, body))
-        for bar in (FRect(-1, -1, area.width + 2, _HEAD + 1), FRect(-1, body.bottom, area.width + 2, _FOOT + 1)):
-            ui.fill(bar, theme.PANEL, edge=theme.EDGE)
-        ui.text("Balance lab", FRect(24, 0, _FORM - 24, _HEAD), Style(22, bold=True))
-        head = FRect(_FORM + 16, 0, area.width - _FORM - 40, _HEAD)
+        page, trial = Page(ui, "Balance lab", clears=False), self.trial
+        self._body.draw(ui, page.body, trial and trial.report, partial(self._draw_body, ui, page.body))
+        head = FRect(_FORM + 16, 0, page.head.right - _FORM - 16, page.head.height)
         used = ui.text((trial.experiment if trial else self.form).setup.scenario.title, head, Style(18, bold=True)) + 24
         if trial:
             sides = " against ".join(map(trial.experiment.seat, SIDES))
-            ui.text(sides, FRect(head.left + used, 0, head.width - used, _HEAD), QUIET, "right")
-        self._foot(ui, FRect(24, area.bottom - 60, area.width - 48, 44))
+            ui.text(sides, FRect(head.left + used, 0, head.width - used, head.height), QUIET, "right")
+        self._foot(ui, page)
 
     def _draw_body(self, ui: Painter, body: FRect) -> None:
         ui.fill(body, theme.BACKDROP)
@@ -177,19 +174,19 @@ class LabScreen(Layer):
             ui.text(question, FRect(box.left, box.top + 16, width, 24), Style(17, theme.GOLD, bold=True), "centre")
             ui.text(detail, FRect(box.left, box.top + 44, width, 20), SMALL, "centre")
 
-    def _foot(self, ui: Painter, row: FRect) -> None:
-        trial, main = self.trial, FRect(row.right - 220, row.top, 220, row.height)
-        button(ui, FRect(row.topleft, (110, row.height)), "Back", self._back)
+    def _foot(self, ui: Painter, page: Page) -> None:
+        trial, row = self.trial, page.foot
+        page.left_button("Back", self._back)
         if self.busy:
-            button(ui, main, "Stop", self.leave, key="Esc", tip="The games so far are kept")
+            page.main_button("Stop", self.leave, "plain", "Esc", "The games so far are kept")
         else:
             total = self.form.experiment().total
-            button(ui, main, f"Run {total:,} game{'s' * (total > 1)}", self._run, "primary", "Enter")
+            page.main_button(f"Run {total:,} game{'s' * (total > 1)}", self._run, key="Enter")
         export = partial(self._export, trial.findings) if trial and trial.played else None
-        button(ui, FRect(main.left - 132, row.top, 120, row.height), "Export", export)
+        page.right_button("Export", export)
         if trial is None:
             return
-        progress = FRect(_FORM + 16, row.top, main.left - _FORM - 180, 26)
+        progress = FRect(_FORM + 16, row.top, row.right - _FORM - 36, 26)
         used = ui.text(trial.status(), progress, STRONG) + 16
         if failed := trial.report.failed:
             rest, words = FRect(progress.left + used, row.top, progress.width - used, 26), f"{len(failed):,} failed"

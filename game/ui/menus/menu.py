@@ -14,7 +14,7 @@ from game.ui.input.bindings import key_of
 from game.ui.kit.painter import Action, Painter, mix
 from game.ui.kit.type import CAPTION, SMALL, Style
 from game.ui.kit.widgets import FADED, Column
-from game.ui.layer import ENTER, Layer
+from game.ui.layer import ENTER, Layer, neighbour
 from game.ui.menus.backdrop import backdrop
 from game.ui.menus.house_rules import HouseRulesDialog, fault_note
 from game.ui.menus.rulebook import Rulebook
@@ -121,9 +121,9 @@ class Menu(Layer):
         doors, groups = self._doors(), [group for group in self.groups.values() if group]
         place = next((place for place, group in enumerate(groups) if self.focus in group), None)
         if event.key in (pygame.K_UP, pygame.K_DOWN):
-            self.focus = doors[(doors.index(self.focus) + (1 if event.key == pygame.K_DOWN else -1)) % len(doors)]
+            self.focus = neighbour(doors, self.focus, event)
         elif event.key in (pygame.K_LEFT, pygame.K_RIGHT) and place is not None:
-            beside = groups[(place + (1 if event.key == pygame.K_RIGHT else -1)) % len(groups)]
+            beside = neighbour(groups, groups[place], event)
             self.focus = beside[min(groups[place].index(self.focus), len(beside) - 1)]
         elif event.key in ENTER and self.focus.action:
             self.focus.action()

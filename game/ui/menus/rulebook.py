@@ -15,9 +15,12 @@ from game.engine.setup import Origin
 from game.ui.input.focus import PAGES
 from game.ui.kit.dialogs import DIALOG_TITLE, MARGIN, Choice, Dialog
 from game.ui.kit.entry import Entry
+from game.ui.kit.forms import Item
+from game.ui.kit.page import tabs
 from game.ui.kit.painter import Painter, mix
 from game.ui.kit.type import BODY, CAPTION, QUIET, SMALL, STRONG, Style
-from game.ui.kit.widgets import FADED, Column, Scroll, button, toggle
+from game.ui.kit.widgets import FADED, Column, Scroll, button
+from game.ui.layer import neighbour
 from game.ui.theme import DANGER, EDGE, GOLD, MUTED, PANEL, RAISED, REASON, SHIELD, TEXT, Colour
 
 if TYPE_CHECKING:
@@ -113,10 +116,9 @@ class Rulebook(Dialog):
     def key(self, event: pygame.Event) -> None:
         listed = self._listed
         if event.key in (pygame.K_UP, pygame.K_DOWN) and self.rule in listed:
-            self._open(listed[(listed.index(self.rule) + (1 if event.key == pygame.K_DOWN else -1)) % len(listed)])
+            self._open(neighbour(listed, self.rule, event))
         elif event.key in (pygame.K_LEFT, pygame.K_RIGHT) and not self.entry.text:
-            books = list(self.books)
-            self._turn_to(books[(books.index(self.book) + (1 if event.key == pygame.K_RIGHT else -1)) % len(books)])
+            self._turn_to(neighbour(list(self.books), self.book, event))
         elif event.key in PAGES:
             self.scroll.by(PAGES[event.key] * _PAGE)
         elif event.key == pygame.K_ESCAPE:
@@ -153,11 +155,8 @@ class Rulebook(Dialog):
 
     def _head(self, ui: Painter, box: FRect) -> None:
         ui.text("Rulebook", box, DIALOG_TITLE)
-        left = box.left + 130
-        for book, title in self.books.items():
-            tab = FRect(left, box.top, ui.measure(title, Style(14)) + 32, box.height)
-            toggle(ui, tab, title, book == self.book and not self._searching, partial(self._turn_to, book))
-            left = tab.right + 6
+        books = [Item(book, title) for book, title in self.books.items()]
+        tabs(ui, box.move(130, 0), books, None if self._searching else self.book, self._turn_to)
         button(ui, FRect(box.right - 96, box.top, 96, box.height), "Close", self.dismiss, "primary")
 
     def _contents(self, ui: Painter, column: Column) -> None:

@@ -2,7 +2,7 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import pygame
 from msgspec.structs import replace
@@ -22,18 +22,18 @@ from game.ui import lengths, theme
 from game.ui.board.renderer import thumbnail
 from game.ui.kit.dialogs import Message
 from game.ui.kit.forms import CONTROL, Form, Item, check_box
+from game.ui.kit.page import Page
 from game.ui.kit.painter import Painter, mix
 from game.ui.kit.type import BODY, HEADING, QUIET, SMALL, STRONG, TITLE, Style
-from game.ui.kit.widgets import Column, Scroll, button, plate, slider_switch, toggle
-from game.ui.layer import ENTER, Layer
+from game.ui.kit.widgets import Column, Scroll, plate, slider_switch, toggle
+from game.ui.layer import ENTER, Layer, neighbour
 from game.ui.menus.house_rules import HouseRulesDialog, house_note
 from game.ui.newbattle.matchup import Matchup, matched
 
 if TYPE_CHECKING:
     from game.ui.app import App
 
-T = TypeVar("T")
-_LIST, _OPTIONS, _HEAD, _FOOT, _ROW = 320, 380, 64, 76, 66
+_LIST, _OPTIONS, _ROW = 320, 380, 66
 _SLICE, _CAPTION, _MOST_REFUSALS = 0.01, 30, 6
 
 
@@ -48,10 +48,6 @@ def _units(setup: Setup) -> int:
 def _unit_line(card: Card) -> str:
     """A unit that goes by its kind's name needs it only once."""
     return card.subtitle if card.title.rstrip("0123456789 ") in card.subtitle else f"{card.title}: {card.subtitle}"
-
-
-def _beside(items: list[T], item: T, forward: bool) -> T:
-    return items[(items.index(item) + (1 if forward else -1)) % len(items)]
 
 
 class Picker(Layer):
@@ -103,6 +99,9 @@ class Picker(Layer):
         self.players = [player if player in known else usual_bot(self.ruleset) for player in self.players]
         row = self.listed(self.ruleset.id).index(index)
         self._list.reveal(row * _ROW, (row + 1) * _ROW + _CAPTION * (index >= self._first_own))
+
+    def _turn_to(self, ruleset: str) -> None:
+        self.pick(self.listed(ruleset)[0])
 
     def bring(
         self, path: Path, army: ArmyList[Any], side: int, points: int, scenario: Scenario[Any, Any] | None = None
@@ -180,43 +179,24 @@ class Picker(Layer):
         elif event.key in ENTER:
             self.start()
         elif event.key in (pygame.K_UP, pygame.K_DOWN):
-            self.pick(_beside(self.listed(self.ruleset.id), self.index, event.key == pygame.K_DOWN))
+            self.pick(neighbour(self.listed(self.ruleset.id), self.index, event))
         elif event.key in (pygame.K_LEFT, pygame.K_RIGHT):
-            self.pick(self.listed(_beside(self._tabs, self.ruleset.id, event.key == pygame.K_RIGHT))[0])
+            self._turn_to(neighbour(self._tabs, self.ruleset.id, event))
 
     def draw(self, ui: Painter) -> None:
-        area = ui.area
-        ui.surface.fill(theme.BACKDROP)
-        body = FRect(0, _HEAD, area.width, area.height - _HEAD - _FOOT)
-        for bar in (FRect(-1, -1, area.width + 2, _HEAD + 1), FRect(-1, body.bottom, area.width + 2, _FOOT + 1)):
-            ui.fill(bar, theme.PANEL, edge=theme.EDGE)
-        ui.text("New battle", FRect(24, 0, _LIST, _HEAD), Style(22, bold=True))
-        self._rule_sets(ui, _LIST + 32)
-        body.inflate_ip(0, -28)
+        page = Page(ui, "New battle")
+        page.tabs([Item(name, catalog.rulesets()[name].title) for name in self._tabs], self.ruleset.id, self._turn_to)
+        body = page.body.inflate(0, -28)
         with self._list.pane(ui, FRect(8, body.top, _LIST, body.height)) as column:
             self._entries(ui, column)
-        details = FRect(_LIST + 8, body.top, area.width - _LIST - _OPTIONS - 16, body.height)
+        details = FRect(_LIST + 8, body.top, body.width - _LIST - _OPTIONS - 16, body.height)
         with self._details.pane(ui, details) as column:
             longest = max(len(army.units) for army in self.setup.scenario.armies)
             self._scenario(ui, column, max(details.height * 0.5, details.height - 150 - 20 * longest))
         with self._options.pane(ui, FRect(details.right, body.top, _OPTIONS, body.height)) as column:
             self._settings(ui, column)
-        button(ui, FRect(24, area.bottom - 60, 110, 44), "Back", self.app.to_menu)
-        button(
-            ui,
-            FRect(area.right - 244, area.bottom - 60, 220, 44),
-            "Start battle",
-            self.start,
-            "primary" if self.playable else "greyed",
-            "Enter",
-        )
-
-    def _rule_sets(self, ui: Painter, left: float) -> None:
-        for name in self._tabs:
-            title = catalog.rulesets()[name].title
-            box = FRect(left, 13, ui.measure(title, Style(14)) + 40, _HEAD - 26)
-            toggle(ui, box, title, name == self.ruleset.id, partial(self.pick, self.listed(name)[0]))
-            left = box.right + 8
+        page.left_button("Back", self.app.to_menu)
+        page.main_button("Start battle", self.start, "primary" if self.playable else "greyed", "Enter")
 
     def _entries(self, ui: Painter, column: Column) -> None:
         listed = self.listed(self.ruleset.id)

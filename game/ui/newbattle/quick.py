@@ -21,9 +21,10 @@ from game.ui import lengths, theme
 from game.ui.board.renderer import thumbnail
 from game.ui.editor.screen import edit
 from game.ui.kit.forms import CONTROL, Form, Item, labelled, segments
+from game.ui.kit.page import Page
 from game.ui.kit.painter import Painter
 from game.ui.kit.type import QUIET, SMALL, STRONG, TITLE, Style
-from game.ui.kit.widgets import Column, Scroll, button, toggle
+from game.ui.kit.widgets import Column, Scroll
 from game.ui.layer import ENTER, Layer
 from game.ui.menus.house_rules import house_note
 from game.ui.newbattle.picker import usual_bot
@@ -31,7 +32,7 @@ from game.ui.newbattle.picker import usual_bot
 if TYPE_CHECKING:
     from game.ui.app import App
 
-_CHOICES, _FORCES, _HEAD, _FOOT = 330, 320, 64, 76
+_CHOICES, _FORCES = 330, 320
 _SLICE = 0.025  # seconds of each frame
 _FEWEST_POINTS, _MOST_SEED = 250, 999_999
 
@@ -94,21 +95,12 @@ class QuickBattle(Layer):
             self.reroll()
 
     def draw(self, ui: Painter) -> None:
-        area, setup = ui.area, self.setup
-        ui.surface.fill(theme.BACKDROP)
-        body = FRect(0, _HEAD, area.width, area.height - _HEAD - _FOOT)
-        for bar in (FRect(-1, -1, area.width + 2, _HEAD + 1), FRect(-1, body.bottom, area.width + 2, _FOOT + 1)):
-            ui.fill(bar, theme.PANEL, edge=theme.EDGE)
-        ui.text("Quick battle", FRect(24, 0, _CHOICES, _HEAD), Style(22, bold=True))
-        left: float = _CHOICES + 22
-        for ruleset in catalog.rulesets().values():
-            box = FRect(left, 13, ui.measure(ruleset.title, Style(14)) + 40, _HEAD - 26)
-            toggle(ui, box, ruleset.title, ruleset is self.ruleset, partial(self.choose, ruleset))
-            left = box.right + 8
-        body.inflate_ip(0, -28)
+        page, setup = Page(ui, "Quick battle"), self.setup
+        page.tabs([Item(ruleset, ruleset.title) for ruleset in catalog.rulesets().values()], self.ruleset, self.choose)
+        body = page.body.inflate(0, -28)
         with self._choices.pane(ui, FRect(8, body.top, _CHOICES, body.height)) as column:
             self._draw_choices(ui, column)
-        middle = FRect(_CHOICES + 16, body.top, area.width - _CHOICES - _FORCES - 24, body.height)
+        middle = FRect(_CHOICES + 16, body.top, body.width - _CHOICES - _FORCES - 24, body.height)
         if setup:
             self._draw_table(ui, middle, setup)
             with self._forces.pane(ui, FRect(middle.right, body.top, _FORCES, body.height)) as column:
@@ -116,12 +108,11 @@ class QuickBattle(Layer):
         else:
             words = Column(ui, FRect(middle.left + 40, middle.centery - 20, middle.width - 80, 0))
             words.paragraph(self._trouble or "Mustering the forces…", Style(16, theme.MUTED), align="centre")
-        top, tip = area.bottom - 60, "Open it in the scenario editor, to change it or to save it"
-        button(ui, FRect(24, top, 110, 44), "Back", self.app.to_menu)
-        button(ui, FRect(area.right - 514, top, 110, 44), "Edit", self._edit if setup else None, tip=tip)
-        button(ui, FRect(area.right - 394, top, 140, 44), "Reroll", self.reroll, key="R", tip="Other forces and table")
-        start = self.start if setup else None
-        button(ui, FRect(area.right - 244, top, 220, 44), "Start battle", start, "primary", "Enter")
+        page.left_button("Back", self.app.to_menu)
+        page.main_button("Start battle", self.start if setup else None, key="Enter")
+        page.right_button("Reroll", self.reroll, "R", "Other forces and table")
+        tip = "Open it in the scenario editor, to change it or to save it"
+        page.right_button("Edit", self._edit if setup else None, tip=tip)
 
     def _draw_choices(self, ui: Painter, column: Column) -> None:
         def spend(points: int) -> None:
