@@ -13,8 +13,9 @@ from game.engine.ruleset import RuleSet
 from game.engine.views import PieceView
 from game.engine.world import World
 from game.geometry.plane import Point, bearing, distance, middle, step
-from game.ui.battle.tools import Drag, Pointer, Tool
+from game.ui.battle.tools import Tool
 from game.ui.input.bindings import with_keys
+from game.ui.viewing.pointing import Drag, Pointer
 
 G = TypeVar("G", bound=Path | Place)
 _TURNS = "{turn-left} and {turn-right}"

@@ -2,37 +2,33 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import pygame
 
-from game.geometry.plane import Point, distance
+from game.geometry.plane import Point
 from game.ui.battle.control import Control
-from game.ui.battle.tools import Pointer, Tool
+from game.ui.battle.tools import Tool
 from game.ui.board.renderer import piece_at
 from game.ui.coverage.toolbox import Toolbox
+from game.ui.viewing.pointing import BoardGestures, Pointer, Press
 from game.ui.viewing.viewer import Viewer
-
-_SLACK = 6  # layout units that a click may wander before it is a drag
 
 
 @dataclass
-class _Press:
-    button: int
-    pixel: Point
-    pointer: Pointer
+class _Press(Press):
     tool: Tool[Any] | None
     stray: bool
     drag: Callable[[Point], None] | None = None
 
 
-class Gestures:
+class Gestures(BoardGestures):
     def __init__(self, control: Control, viewer: Viewer, toolbox: Toolbox) -> None:
+        super().__init__(control.app)
         self.toolbox = toolbox  # while one of its tools is in hand, the board gives no orders
         self.control = control
-        self.viewer = viewer
-        self.app = control.app
-        self.over: Pointer | None = None  # None while the cursor is off the board
+        self._viewer = viewer
         self._press: _Press | None = None
         self._hovered_tool: object = None
 
@@ -41,8 +37,8 @@ class Gestures:
         return self._press is not None and self._press.drag is not None
 
     @property
-    def slack(self) -> float:
-        return _SLACK * self.app.ui.scale / self.viewer.camera.scale
+    def viewer(self) -> Viewer:
+        return self._viewer
 
     def handle(self, event: pygame.Event) -> None:
         if event.type == pygame.MOUSEWHEEL:
@@ -68,8 +64,7 @@ class Gestures:
 
     def hover(self) -> None:
         app, control = self.app, self.control
-        on_board = self.viewer.camera.viewport.collidepoint(app.pixel) and app.ui.under_pointer() is None
-        was, self.over = self.over, self._pointer(app.pixel) if on_board else None
+        was, self.over = self.over, self._pointer(app.pixel) if self.on_board else None
         self._hovered_tool = control.tool
         if (was and was.piece) != (self.over and self.over.piece) and self.over:
             control.complaint = None
@@ -83,18 +78,12 @@ class Gestures:
         self._press = None
 
     def _pointer(self, pixel: Point) -> Pointer:
-        camera = self.viewer.camera
-        piece = piece_at(self.control.playback.scene, camera, pixel)
-        return Pointer(
-            camera.to_table(pixel),
-            piece.id if piece and not piece.wreck else None,
-            self.slack,
-            bool(self.app.modifiers & pygame.KMOD_SHIFT),
-        )
+        piece = piece_at(self.control.playback.scene, self.viewer.camera, pixel)
+        return self.pointer_at(pixel, piece.id if piece and not piece.wreck else None)
 
     def _move(self, pixel: Point) -> None:
         press = self._press
-        if press and press.drag is None and distance(pixel, press.pixel) > _SLACK * self.app.ui.scale:
+        if press and press.drag is None and self.has_strayed(press, pixel):
             press.drag = self._begin_drag(press)
         if press and press.drag:
             press.drag(pixel)
@@ -102,7 +91,7 @@ class Gestures:
             self.hover()
 
     def _begin_drag(self, press: _Press) -> Callable[[Point], None]:
-        control, viewer = self.control, self.viewer
+        control = self.control
         if lens := self.toolbox.active:
             if press.button == pygame.BUTTON_LEFT and (follow := lens.grab(press.pointer)):
                 return lambda pixel: follow(self._pointer(pixel))
@@ -115,12 +104,7 @@ class Gestures:
                     return lambda _: self.hover()
             if drag is not None:
                 return lambda pixel: drag(self._pointer(pixel))
-
-        def pan(pixel: Point) -> None:
-            viewer.camera.pan(pixel[0] - press.pixel[0], pixel[1] - press.pixel[1])
-            press.pixel = pixel
-
-        return pan
+        return partial(self.pan, press)
 
     def _click(self, press: _Press) -> None:
         control, pointer = self.control, press.pointer

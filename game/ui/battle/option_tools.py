@@ -5,8 +5,9 @@ from collections.abc import Callable, Sequence
 from game.engine.answers import Answer, Pick, Picks, Shares
 from game.engine.decisions import Allocate, Choose, Option, Select
 from game.engine.world import World
-from game.ui.battle.tools import Pointer, Tool
+from game.ui.battle.tools import Tool
 from game.ui.input.bindings import key_of
+from game.ui.viewing.pointing import Pointer
 
 
 def option_at(options: Sequence[Option], piece: str | None) -> Option | None:

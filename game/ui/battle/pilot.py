@@ -15,12 +15,13 @@ from game.geometry.plane import Point, bearing, distance, middle, step
 from game.ui.battle.board_tools import AimTool, GhostTool, PathTool
 from game.ui.battle.control import Control
 from game.ui.battle.option_tools import AllocateTool, ChooseTool, SelectTool
-from game.ui.battle.tools import Pointer, Tool
+from game.ui.battle.tools import Tool
 from game.ui.battle.tray import shelves
 from game.ui.input.bindings import PICKS, WAYS, key_of, keys_of, shifted
 from game.ui.input.focus import draw_ring
 from game.ui.input.key_pointer import Held, draw_cross
 from game.ui.kit.painter import Painter
+from game.ui.viewing.pointing import Pointer
 from game.ui.viewing.viewer import Viewer
 
 T = TypeVar("T")

@@ -1,7 +1,6 @@
 """A tool turns the player's clicks and keys into an answer to one decision. Each kind of decision has its own."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from game.engine.answers import Answer, Pick, Settings
@@ -10,20 +9,10 @@ from game.engine.overlays import Overlay
 from game.engine.views import Preview
 from game.engine.world import World
 from game.geometry.plane import Point
+from game.ui.viewing.pointing import Drag, Pointer
 
 D = TypeVar("D", bound=Decision[Any])
 _ROOM_FOR_EXITS = 34  # characters
-Drag = Callable[["Pointer"], None]
-
-
-@dataclass(frozen=True, slots=True)
-class Pointer:
-    """Where the cursor is on the table, and what it is over. `slack` is the table length of a few pixels."""
-
-    at: Point
-    piece: str | None = None
-    slack: float = 0
-    shift: bool = False
 
 
 class Tool(Generic[D]):

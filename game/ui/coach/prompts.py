@@ -11,9 +11,10 @@ from game.engine.world import World
 from game.geometry.plane import Point, distance, middle, step
 from game.ui.battle.board_tools import PathTool
 from game.ui.battle.control import Control
-from game.ui.battle.tools import Pointer, Tool
+from game.ui.battle.tools import Tool
 from game.ui.battle.tray import shelves
 from game.ui.input.bindings import key_of, with_keys
+from game.ui.viewing.pointing import Pointer
 
 
 @dataclass(frozen=True)

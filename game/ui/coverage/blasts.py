@@ -15,7 +15,6 @@ from game.engine.views import Line
 from game.geometry.plane import bearing, middle
 from game.geometry.templates import Template
 from game.ui.battle.sheets import percent
-from game.ui.battle.tools import Drag, Pointer
 from game.ui.board.heat import Heat, amount_steps
 from game.ui.coverage.controls import chooser, named_row, segments, stepper
 from game.ui.coverage.fire import NO_PIECES
@@ -23,6 +22,7 @@ from game.ui.coverage.legend import Legend
 from game.ui.coverage.lens import SpotLens, draw_lines, draw_refusal
 from game.ui.kit.type import QUIET, SMALL
 from game.ui.kit.widgets import Column, button
+from game.ui.viewing.pointing import Drag, Pointer
 
 if TYPE_CHECKING:
     from game.ui.app import App

@@ -17,7 +17,6 @@ from game.engine.views import Line
 from game.engine.world import World
 from game.geometry.plane import Point, distance
 from game.ui import lengths
-from game.ui.battle.tools import Drag, Pointer
 from game.ui.board.camera import Camera
 from game.ui.board.fields import Fields
 from game.ui.board.heat import Heat
@@ -26,6 +25,7 @@ from game.ui.coverage.jobs import Job
 from game.ui.coverage.legend import Legend
 from game.ui.kit.type import SMALL, Style
 from game.ui.kit.widgets import Column
+from game.ui.viewing.pointing import Drag, Pointer
 
 if TYPE_CHECKING:
     from game.ui.app import App

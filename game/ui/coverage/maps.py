@@ -9,7 +9,6 @@ from game.engine.components import side_of
 from game.engine.setup import SIDE_NAMES
 from game.engine.world import World
 from game.geometry.plane import Point
-from game.ui.battle.tools import Pointer
 from game.ui.board.heat import Heat, Ramp, amount_steps, counting_steps
 from game.ui.coverage.controls import FIGURE, LABEL, chooser, named_row, segments
 from game.ui.coverage.legend import Legend
@@ -17,6 +16,7 @@ from game.ui.coverage.lens import Lens
 from game.ui.kit.type import SMALL
 from game.ui.kit.widgets import Column
 from game.ui.theme import Colour
+from game.ui.viewing.pointing import Pointer
 
 if TYPE_CHECKING:
     from game.ui.app import App

@@ -11,12 +11,12 @@ from game.engine.overlays import Area, Outline, Overlay, Tag, Trail
 from game.engine.views import Line
 from game.geometry.plane import Point, bearing, between, distance, step, turn
 from game.geometry.shapes import Shape, polygon, sector
-from game.ui.battle.tools import Drag, Pointer
 from game.ui.coverage.controls import named_row, segments
 from game.ui.coverage.lens import Lens, draw_lines
 from game.ui.kit.type import QUIET, Style
 from game.ui.kit.widgets import Column
 from game.ui.theme import GOLD
+from game.ui.viewing.pointing import Drag, Pointer
 
 if TYPE_CHECKING:
     from game.ui.app import App

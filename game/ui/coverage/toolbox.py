@@ -14,7 +14,6 @@ from game.engine.overlays import Tag
 from game.engine.ruleset import RuleSet
 from game.engine.world import World
 from game.geometry.plane import Point
-from game.ui.battle.tools import Pointer
 from game.ui.board.scene import Scene
 from game.ui.coverage.blasts import Scatter, Templates
 from game.ui.coverage.controls import LABEL, icon_button
@@ -30,6 +29,7 @@ from game.ui.kit.painter import Painter
 from game.ui.kit.type import HEADING, QUIET, SMALL, Style
 from game.ui.kit.widgets import Column, Scroll, plate, toggle
 from game.ui.theme import EDGE, GOLD, MUTED, PANEL, TEXT
+from game.ui.viewing.pointing import Pointer
 
 if TYPE_CHECKING:
     from game.ui.app import App

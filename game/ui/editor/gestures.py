@@ -6,29 +6,24 @@ from typing import TYPE_CHECKING
 import pygame
 
 from game.drafts.layout import kind_of
-from game.geometry.plane import Point, distance
-from game.ui.battle.tools import Drag, Pointer
+from game.ui.viewing.pointing import BoardGestures, Drag, Pointer, Press
+from game.ui.viewing.viewer import Viewer
 
 if TYPE_CHECKING:
     from game.ui.editor.screen import Editor
 
-_SLACK = 6  # layout units that a click may wander before it is a drag
-
 
 @dataclass
-class _Press:
-    button: int
-    pixel: Point
-    pointer: Pointer
+class _Press(Press):
     dragged: bool = False
 
 
-class Gestures:
+class Gestures(BoardGestures):
     """The cursor is followed once a frame. A zone or a fortress follows it between two clicks, as in a drag."""
 
     def __init__(self, screen: "Editor") -> None:
-        self.screen, self.app, self.hand = screen, screen.app, screen.hand
-        self.over: Pointer | None = None  # None while the cursor is off the board
+        super().__init__(screen.app)
+        self.screen, self.hand = screen, screen.hand
         self._press: _Press | None = None
         self._drag: Drag | None = None
         self._moved = False
@@ -38,15 +33,15 @@ class Gestures:
         return self._drag is not None
 
     @property
-    def slack(self) -> float:
-        return _SLACK * self.app.ui.scale / self.screen.viewer.camera.scale
+    def viewer(self) -> Viewer:
+        return self.screen.viewer
 
     def handle(self, event: pygame.Event) -> None:
         self._moved = True
         if event.type == pygame.MOUSEWHEEL:
-            self.screen.viewer.wheel(event, self.app.pixel)
+            self.viewer.wheel(event, self.app.pixel)
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button <= pygame.BUTTON_RIGHT and self._press is None:
-            self._press = _Press(event.button, event.pos, self._pointer(event.pos))
+            self._press = _Press(event.button, event.pos, self.pointer_at(event.pos))
         elif event.type == pygame.MOUSEBUTTONUP and event.button <= pygame.BUTTON_RIGHT:
             self.follow()
             self._release(event.button)
@@ -56,25 +51,20 @@ class Gestures:
     def follow(self) -> None:
         if not self._moved:
             return
-        app, press, camera, self._moved = self.app, self._press, self.screen.viewer.camera, False
-        pointer = self._pointer(app.pixel)
-        self.over = pointer if camera.viewport.collidepoint(app.pixel) and app.ui.under_pointer() is None else None
-        if press and not press.dragged and distance(app.pixel, press.pixel) > _SLACK * app.ui.scale:
+        app, press, self._moved = self.app, self._press, False
+        pointer = self.pointer_at(app.pixel)
+        self.over = pointer if self.on_board else None
+        if press and not press.dragged and self.has_strayed(press, app.pixel):
             press.dragged = True
             self._drag = self._drag or (self._begin(press.pointer) if press.button == pygame.BUTTON_LEFT else None)
         if press and press.dragged and (self._drag is None or press.button != pygame.BUTTON_LEFT):
-            camera.pan(app.pixel[0] - press.pixel[0], app.pixel[1] - press.pixel[1])
-            press.pixel = app.pixel
+            self.pan(press, app.pixel)
         elif self._drag:
             self._drag(pointer)
 
     def cancel(self) -> None:
         self._press = self._drag = None
         self.hand.draft.drop()
-
-    def _pointer(self, pixel: Point) -> Pointer:
-        shift = bool(self.app.modifiers & pygame.KMOD_SHIFT)
-        return Pointer(self.screen.viewer.camera.to_table(pixel), None, self.slack, shift)
 
     def _begin(self, start: Pointer) -> Drag | None:
         """None pans the board."""

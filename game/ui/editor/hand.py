@@ -13,8 +13,8 @@ from game.drafts.layout import Kind, Thing, kind_of, zone_thing
 from game.engine.hooks.drafting import DraftError
 from game.engine.setup import Feature
 from game.geometry.plane import Point, bearing, distance, offset, step, turn
-from game.ui.battle.tools import Drag, Pointer
 from game.ui.table.hand import snapped
+from game.ui.viewing.pointing import Drag, Pointer
 
 Style = Literal["stamp", "outline", "line"]  # of laying terrain
 Grip = Literal["turn", "size"] | int  # or the number of a corner

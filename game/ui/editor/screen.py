@@ -22,21 +22,21 @@ from game.ui.editor.hand import Hand
 from game.ui.editor.inspector import Inspector
 from game.ui.editor.pages import Pages
 from game.ui.input.bindings import action_of, key_of, shifted, with_keys
+from game.ui.kit.desk import Desk, hint_bar, side_panel, top_bar
 from game.ui.kit.dialogs import Message
 from game.ui.kit.painter import Action, Painter
 from game.ui.kit.panels import Kept
+from game.ui.kit.widgets import Link
 from game.ui.layer import Keys, Layer
 from game.ui.menus.keys import CAMERA, TURN, KeyList
 from game.ui.menus.rulebook import Rulebook
 from game.ui.newbattle.picker import usual_bot
-from game.ui.table.bars import Link, hint_bar, top_bar
-from game.ui.theme import EDGE, PANEL
 from game.ui.viewing.viewer import Viewer
 
 if TYPE_CHECKING:
     from game.ui.app import App
 
-_TOP, _LEFT, _RIGHT, _HINTS = 50, 324, 316, 68
+_LEFT, _RIGHT, _HINTS = 324, 316, 68
 _MOST_PROBLEMS = 6
 _SLICE = 0.02  # seconds of each frame, for armies that are deploying
 _KEYS: Keys = (
@@ -255,13 +255,11 @@ class Editor(Layer):
         self.app.on_trial = self.draft.setup
 
     def draw(self, ui: Painter) -> None:
-        area, hand, panels, draft = ui.area, self.hand, self._panels, self.draft
+        hand, panels, draft = self.hand, self._panels, self.draft
         if self.app.top is not self:
             self.viewer.held.clear()  # the dialog will get the key's release
-        left = FRect(0, _TOP, _LEFT, area.height - _TOP)
-        right = FRect(area.right - _RIGHT, _TOP, _RIGHT, left.height)
-        hints = FRect(left.right, area.bottom - _HINTS, right.left - left.right, _HINTS)
-        board = FRect(left.right, _TOP, hints.width, hints.top - _TOP)
+        desk = Desk(ui.area, _LEFT, _RIGHT, _HINTS)
+        top, left, right, hints, board = desk.top, desk.left, desk.right, desk.hints, desk.board
         self.board.draw(ui, board, self.gestures.over, self.gestures.slack, self.faults if self.is_still else ())
         panels["pages"].draw(ui, left, (hand.tool, self.is_still), partial(self._draw_side, ui, left, self.pages))
         shown = hand.selected, draft.layout
@@ -271,7 +269,6 @@ class Editor(Layer):
             ("Play", with_keys("Play it now, and come back to the draft from the battle's menu ({try})"), self.play)
         ]
         panels["hints"].draw(ui, hints, words, partial(hint_bar, ui, hints, words, buttons))
-        top = FRect(0, 0, area.width, _TOP)
         panels["top"].draw(ui, top, (draft.can_undo, draft.can_redo), partial(self._draw_top, ui, top))
 
     def _hints(self) -> tuple[str, str]:
@@ -282,9 +279,7 @@ class Editor(Layer):
         return _HINTS_BY_KIND[self.hand.kind], ""
 
     def _draw_side(self, ui: Painter, box: FRect, panel: Pages | Inspector) -> None:
-        ui.fill(box, PANEL)
-        ui.rule(box.left or box.right - 1, box.top, 0, box.height, EDGE)
-        ui.hot(box, "panel")
+        side_panel(ui, box)
         panel.draw(ui, box)
 
     def _draw_top(self, ui: Painter, box: FRect) -> None:

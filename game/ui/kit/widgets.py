@@ -11,6 +11,7 @@ from game.ui.kit.type import BODY, CAPTION, QUIET, SMALL, STRONG, Style
 from game.ui.theme import BACKDROP, EDGE, GOLD, MUTED, PANEL, RAISED, TEXT, Colour
 
 Kind = Literal["plain", "primary", "quiet", "greyed"]
+Link = tuple[str, str, Action | None]  # label, tip, action
 FADED: Colour = (104, 112, 126)
 WHEEL_STEP = 48
 PANEL_HEAD, PANEL_PAD = 44, 18  # of a titled panel

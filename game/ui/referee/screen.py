@@ -14,23 +14,23 @@ from game.engine.hooks.refereeing import Setting
 from game.engine.world import BATTLE
 from game.ui.battle.session import Session
 from game.ui.battle.sheets import draw_card
-from game.ui.battle.tools import Pointer
 from game.ui.input.bindings import action_of, key_of, keys_of
+from game.ui.kit.desk import Desk, hint_bar, side_panel, top_bar
 from game.ui.kit.forms import Form
 from game.ui.kit.painter import Painter
 from game.ui.kit.type import HEADING, QUIET
-from game.ui.kit.widgets import Scroll
+from game.ui.kit.widgets import Link, Scroll
 from game.ui.layer import Layer
 from game.ui.referee.panels import BATTLE_TITLE, draw_forces, draw_settings
-from game.ui.table.bars import Link, hint_bar, top_bar
 from game.ui.table.screen import TableScreen
-from game.ui.theme import EDGE, GOLD, PANEL
+from game.ui.theme import GOLD
+from game.ui.viewing.pointing import Pointer
 from game.ui.viewing.viewer import Viewer
 
 if TYPE_CHECKING:
     from game.ui.app import App
 
-_TOP, _LEFT, _RIGHT, _HINTS, _FRAME = 50, 244, 350, 84, 3  # as in a battle, so that the board does not jump
+_LEFT, _RIGHT, _HINTS, _FRAME = 244, 350, 84, 3  # as in a battle, so that the board does not jump
 _NOT_HERE = ("save", "open", "export")
 
 
@@ -126,13 +126,11 @@ class RefereeScreen(TableScreen):
             self._change(life, 0)
 
     def draw(self, ui: Painter) -> None:
-        area, ruling, panels = ui.area, self.ruling, self._panels
+        ruling, panels = self.ruling, self._panels
         if self.app.top is not self:
             self.viewer.held.clear()  # the dialog will get the key's release
-        left = FRect(0, _TOP, _LEFT, area.height - _TOP)
-        right = FRect(area.right - _RIGHT, _TOP, _RIGHT, left.height)
-        hints = FRect(left.right, area.bottom - _HINTS, right.left - left.right, _HINTS)
-        board = FRect(left.right, _TOP, hints.width, hints.top - _TOP)
+        desk = Desk(ui.area, _LEFT, _RIGHT, _HINTS)
+        top, left, right, hints, board = desk.top, desk.left, desk.right, desk.hints, desk.board
         self._draw_board(ui, board)
         pygame.draw.rect(ui.surface, GOLD, ui.pixels(board), ui.px(_FRAME))
         shown = len(ruling.steps), self.subject, self.hand.selected
@@ -148,7 +146,7 @@ class RefereeScreen(TableScreen):
             ("Redo", key_of("redo"), ruling.redo if ruling.can_redo else None),
             ("Rules", "What a referee may do", partial(self.app.show_rule, REFEREE_RULE)),
         ]
-        top, title = FRect(0, 0, area.width, _TOP), f"{ruling.setup.scenario.title} waits until you are done"
+        title = f"{ruling.setup.scenario.title} waits until you are done"
         panels["top"].draw(ui, top, shown, partial(top_bar, ui, top, title, links, "Referee mode"))
 
     def _hints(self) -> tuple[str, str]:
@@ -162,14 +160,14 @@ class RefereeScreen(TableScreen):
         return f"{words}.", f"{alone}{key_of('remove')} destroys it."
 
     def _draw_forces(self, ui: Painter, box: FRect) -> None:
-        _ground(ui, box, box.right - 1)
+        side_panel(ui, box)
         draw_forces(ui, box, self._scrolls, self.ruling, self.subject, self._pick)
 
     def _draw_settings(self, ui: Painter, box: FRect) -> None:
         ruling, subject = self.ruling, self.subject
         if subject != self._scrolled:
             self._scrolled, self._scroll.offset = subject, 0
-        _ground(ui, box, box.left)
+        side_panel(ui, box)
         title = BATTLE_TITLE if subject == BATTLE else ruling.referee.name(subject)
         ui.text(title, FRect(box.left + 18, box.top + 8, box.width - 36, 34), HEADING)
         with self._scroll.pane(ui, FRect(box.left, box.top + 46, box.width, box.height - 48), 18) as column:
@@ -182,9 +180,3 @@ class RefereeScreen(TableScreen):
             elif subject == BATTLE:
                 column.paragraph("Click a piece, or a unit in the list, to set its damage here.", QUIET)
             column.gap(8)
-
-
-def _ground(ui: Painter, box: FRect, edge: float) -> None:
-    ui.fill(box, PANEL)
-    ui.rule(edge, box.top, 0, box.height, EDGE)
-    ui.hot(box, "panel")

@@ -2,34 +2,31 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
 import pygame
 
-from game.geometry.plane import Point, distance
-from game.ui.battle.tools import Drag, Pointer
+from game.geometry.plane import Point
 from game.ui.board.renderer import piece_at
+from game.ui.viewing.pointing import BoardGestures, Drag, Pointer, Press
+from game.ui.viewing.viewer import Viewer
 
 if TYPE_CHECKING:
     from game.ui.table.screen import TableScreen
 
-_SLACK = 6  # layout units that a click may wander before it is a drag
-
 
 @dataclass
-class _Press:
-    button: int
-    pixel: Point
-    pointer: Pointer
+class _Press(Press):
     drag: Callable[[Point], None] | None = None
 
 
-class Gestures:
+class Gestures(BoardGestures):
     """A move of the cursor is acted on once a frame, however many come in between."""
 
     def __init__(self, screen: "TableScreen") -> None:
-        self.screen, self.app = screen, screen.app
-        self.over: Pointer | None = None  # None while the cursor is off the board
+        super().__init__(screen.app)
+        self.screen = screen
         self._press: _Press | None = None
         self._moved = False
 
@@ -38,13 +35,13 @@ class Gestures:
         return self._press is not None and self._press.drag is not None
 
     @property
-    def slack(self) -> float:
-        return _SLACK * self.app.ui.scale / self.screen.viewer.camera.scale
+    def viewer(self) -> Viewer:
+        return self.screen.viewer
 
     def handle(self, event: pygame.Event) -> None:
         self._moved = True
         if event.type == pygame.MOUSEWHEEL:
-            self.screen.viewer.wheel(event, self.app.pixel)
+            self.viewer.wheel(event, self.app.pixel)
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button <= pygame.BUTTON_RIGHT and not self.dragging:
             self._press = _Press(event.button, event.pos, self._pointer(event.pos))
         elif event.type == pygame.MOUSEBUTTONUP:
@@ -59,13 +56,12 @@ class Gestures:
         if not self._moved:
             return
         app, hand, press, self._moved = self.app, self.screen.hand, self._press, False
-        if press and press.drag is None and distance(app.pixel, press.pixel) > _SLACK * app.ui.scale:
+        if press and press.drag is None and self.has_strayed(press, app.pixel):
             press.drag = self._begin_drag(press)
-        on_board = self.screen.viewer.camera.viewport.collidepoint(app.pixel) and app.ui.under_pointer() is None
         if press and press.drag:
             press.drag(app.pixel)
             return
-        self.over = self._pointer(app.pixel) if on_board else None
+        self.over = self._pointer(app.pixel) if self.on_board else None
         if hand.item is None:
             if self.over:
                 self.screen.toolbox.hover(self.over)
@@ -81,10 +77,8 @@ class Gestures:
         self.screen.hand.let_go()
 
     def _pointer(self, pixel: Point, find_piece: bool = True) -> Pointer:
-        camera = self.screen.viewer.camera
-        piece = piece_at(self.screen.scene, camera, pixel) if find_piece else None
-        shift = bool(self.app.modifiers & pygame.KMOD_SHIFT)
-        return Pointer(camera.to_table(pixel), piece.id if piece else None, self.slack, shift)
+        piece = piece_at(self.screen.scene, self.viewer.camera, pixel) if find_piece else None
+        return self.pointer_at(pixel, piece.id if piece else None)
 
     def _begin_drag(self, press: _Press) -> Callable[[Point], None]:
         hand = self.screen.hand
@@ -92,12 +86,7 @@ class Gestures:
             return lambda pixel: hand.offer(self._pointer(pixel, False).at) if hand.item else None
         if press.button == pygame.BUTTON_LEFT and (drag := self._grab(press.pointer)):
             return lambda pixel: drag(self._pointer(pixel, not hand.holding))
-
-        def pan(pixel: Point) -> None:
-            self.screen.viewer.camera.pan(pixel[0] - press.pixel[0], pixel[1] - press.pixel[1])
-            press.pixel = pixel
-
-        return pan
+        return partial(self.pan, press)
 
     def _grab(self, pointer: Pointer) -> Drag | None:
         hand, toolbox = self.screen.hand, self.screen.toolbox

@@ -9,7 +9,7 @@ from game.coverage.units import unit_of
 from game.engine.components import Objective, Placement, Terrain
 from game.engine.views import PieceView
 from game.geometry.plane import Point, bearing, distance, offset, step, turn
-from game.ui.battle.tools import Drag, Pointer
+from game.ui.viewing.pointing import Drag, Pointer
 
 Grip = Literal["turn", "twist", "size"]
 _GAPS: dict[Grip, float] = {"turn": 4.5, "twist": 9}  # in slacks, so that they are the same on screen at any zoom

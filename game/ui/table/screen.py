@@ -13,7 +13,6 @@ from game.engine.components import Placement
 from game.engine.overlays import Outline, Overlay
 from game.engine.views import PieceView
 from game.ui.battle.board_marks import draw_terrain_label
-from game.ui.battle.tools import Pointer
 from game.ui.board.renderer import Scene, scene_of, terrain_at
 from game.ui.coverage.exports import export_menu
 from game.ui.coverage.fire import Arcs
@@ -21,28 +20,30 @@ from game.ui.coverage.maps import Army, Threat
 from game.ui.coverage.measures import Ruler
 from game.ui.coverage.toolbox import Toolbox, turn_of
 from game.ui.input.bindings import action_of, key_of, shifted, with_keys
+from game.ui.kit.desk import Desk, hint_bar, side_panel, top_bar
 from game.ui.kit.dialogs import Message
 from game.ui.kit.painter import Action, Painter
 from game.ui.kit.panels import Kept
-from game.ui.kit.widgets import Scroll
+from game.ui.kit.widgets import Link, Scroll
 from game.ui.layer import Layer
 from game.ui.menus.keys import TABLE_KEYS, KeyList
 from game.ui.menus.rulebook import Rulebook
-from game.ui.table.bars import Link, draw_grips, hint_bar, moment_bar, top_bar
+from game.ui.table.bars import draw_grips, moment_bar
 from game.ui.table.dialogs import NewTable, OpenTable, SaveTable, StartBattle
 from game.ui.table.gestures import Gestures
 from game.ui.table.hand import Hand
 from game.ui.table.moments import Moments
 from game.ui.table.palette import Palette
 from game.ui.table.selection import draw_selection
-from game.ui.theme import EDGE, PANEL
+from game.ui.theme import EDGE
+from game.ui.viewing.pointing import Pointer
 from game.ui.viewing.viewer import Viewer
 
 if TYPE_CHECKING:
     from game.ui.app import App
 
 LAST_TABLE = "Last table.json"
-_TOP, _LEFT, _RIGHT, _HINTS, _MOMENTS, _LEGENDS = 50, 272, 350, 76, 44, 92
+_LEFT, _RIGHT, _HINTS, _MOMENTS, _LEGENDS = 272, 350, 76, 44, 92
 _PALETTE_SHARE = 0.42  # of the left panel, while something is selected
 _SLICE, _SLICE_UNDER_THE_HAND = 0.012, 0.006  # seconds of each frame for slow tools
 _MOST_PROBLEMS = 6
@@ -195,14 +196,13 @@ class TableScreen(Layer):
         self.app.open(Message(self.app, "The battle cannot start yet", "\n".join(words)))
 
     def draw(self, ui: Painter) -> None:
-        app, area, hand, table, panels = self.app, ui.area, self.hand, self.table, self._panels
+        app, hand, table, panels = self.app, self.hand, self.table, self._panels
         if app.top is not self:
             self.viewer.held.clear()  # the dialog will get the key's release
-        left = FRect(0, _TOP, _LEFT, area.height - _TOP)
-        right = FRect(area.right - _RIGHT, _TOP, _RIGHT, left.height)
-        moments = FRect(left.right, _TOP, right.left - left.right, _MOMENTS if self.moments else 0)
-        hints = FRect(left.right, area.bottom - _HINTS, moments.width, _HINTS)
-        self._draw_board(ui, FRect(moments.bottomleft, (hints.width, hints.top - moments.bottom)))
+        desk = Desk(ui.area, _LEFT, _RIGHT, _HINTS)
+        top, left, right, hints, board = desk.top, desk.left, desk.right, desk.hints, desk.board
+        moments = FRect(board.topleft, (board.width, _MOMENTS if self.moments else 0))
+        self._draw_board(ui, FRect(moments.bottomleft, (board.width, board.height - moments.height)))
         if self.moments:
             panels["moments"].draw(ui, moments, None, partial(moment_bar, app, moments, self.moments, self._go))
         tall = round(left.height * _PALETTE_SHARE) if hand.selected and not hand.item else left.height - _HINTS
@@ -219,7 +219,6 @@ class TableScreen(Layer):
             buttons.insert(0, ("Back to battle", "Nothing done here changes it", partial(app.show, self.battle)))
         words = self._hints()
         panels["hints"].draw(ui, hints, words, partial(hint_bar, ui, hints, words, buttons))
-        top = FRect(0, 0, area.width, _TOP)
         panels["top"].draw(ui, top, (table.can_undo, table.can_redo), partial(self._draw_top, ui, top))
 
     def _hints(self) -> tuple[str, str]:
@@ -261,14 +260,14 @@ class TableScreen(Layer):
             ("Rules", key_of("rulebook"), lambda: app.open(Rulebook(app))),
             ("Main menu", "", app.to_menu),
         ]
-        top_bar(ui, box, f"{table.setup.scenario.title} · {table.ruleset.title}", links)
+        top_bar(ui, box, f"{table.setup.scenario.title} · {table.ruleset.title}", links, "Coverage table")
 
     def _draw_palette(self, ui: Painter, box: FRect) -> None:
-        _side_panel(ui, box, "palette")
+        side_panel(ui, box, "palette")
         self.palette.draw(self.app, box.inflate(0, -1), self.hand)
 
     def _draw_selection(self, ui: Painter, box: FRect) -> None:
-        _side_panel(ui, box, "selection")
+        side_panel(ui, box, "selection")
         ui.rule(box.left, box.top, box.width, 0, EDGE)
         draw_selection(self.app, box, self._scroll, self.hand, self.toolbox.study, self.view_of(self.hand.selected))
 
@@ -298,9 +297,3 @@ class TableScreen(Layer):
                 draw_terrain_label(ui, board, under, viewer.length)
             corner = board.left + 10, board.bottom - 10
             self.toolbox.draw_legends(ui, corner, board.width - 20, over.at if over else None)
-
-
-def _side_panel(ui: Painter, box: FRect, name: str) -> None:
-    ui.fill(box, PANEL)
-    ui.rule(box.right - 1, box.top, 0, box.height, EDGE)
-    ui.hot(box, name)
