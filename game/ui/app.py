@@ -1,4 +1,4 @@
-"""The window: it routes events to the topmost layer, and draws only when something has changed."""
+"""What the window shows: one screen and its dialogs, which are drawn only when something has changed."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -12,27 +12,26 @@ from game.catalog import Game
 from game.content.errors import ContentError
 from game.coverage import FreeTable
 from game.engine.setup import Setup
-from game.geometry.plane import Point, distance
+from game.geometry.plane import Point
 from game.ui import lengths
 from game.ui.faults import describe
 from game.ui.input import bindings
 from game.ui.input.focus import Focus
 from game.ui.input.key_pointer import KeyPointer
-from game.ui.input.shortcuts import MOUSE, Shortcuts
+from game.ui.input.router import Router
 from game.ui.kit.dialogs import Choice, Message
-from game.ui.kit.painter import Hotspot, Painter
+from game.ui.kit.painter import Painter
 from game.ui.kit.widgets import toast, tooltip
 from game.ui.layer import Layer
 from game.ui.menus.menu import Menu
 from game.ui.menus.rulebook import RuleCard
-from game.ui.settings import SMALLEST_WINDOW, SPEEDS, Preferences, Settings
+from game.ui.settings import SPEEDS, Preferences, Settings
 from game.ui.sound.speaker import Speaker
 from game.ui.theme import BACKDROP
-from game.ui.window import open_window, set_mode
+from game.ui.window import display, new_size, open_window, set_mode
 
 FRAME_RATE = 60
 _LONGEST_FRAME = 0.1  # seconds: after a stall, animation slows instead of jumping
-_DOUBLE_CLICK_PIXELS = 8
 _DOUBLE_CLICK_SECONDS = 0.4
 
 
@@ -40,7 +39,7 @@ class App:
     """It draws on the display's surface. Give it events with `handle`, and time with `frame`."""
 
     def __init__(self, game: Game | None = None, players: tuple[str, str] | None = None) -> None:
-        self.ui = Painter(_display())
+        self.ui = Painter(display())
         self.preferences = Preferences()
         self.speaker = Speaker(self.settings.volume)
         self._apply_settings()
@@ -51,7 +50,7 @@ class App:
         self.by_keys = False  # whether prompts should speak of keys, and not of clicks
         self.focus = Focus(self)
         self.key_pointer = KeyPointer(self)
-        self._shortcuts = Shortcuts(self)
+        self._router = Router(self)
         self.dialogs: list[Layer] = []
         self.screen: Layer = Layer(self)
         self._table: Layer | None = None  # the menu leads back to it
@@ -60,9 +59,6 @@ class App:
         self._dirty = True
         self._toast = ""
         self._screen_broken = False
-        self._pressed: Hotspot | None = None
-        self._last_press: Point = (-99, -99)
-        self._same_spot = False
         self._changed_at = -1.0
         if game is None:
             self.to_menu()
@@ -83,7 +79,7 @@ class App:
     def change_settings(self, **changes: object) -> None:
         self._dirty, was_full = True, self.settings.full_screen
         if changes.get("full_screen") and not was_full:
-            changes |= self._window_change()
+            changes |= new_size(self.settings)
         try:
             self.preferences.change(**changes)
         except ContentError as error:
@@ -93,12 +89,8 @@ class App:
             set_mode(self.settings)
 
     def remember_window(self) -> None:
-        if not self.settings.full_screen and (change := self._window_change()):
+        if not self.settings.full_screen and (change := new_size(self.settings)):
             self.change_settings(**change)
-
-    def _window_change(self) -> dict[str, object]:
-        size = _display().size
-        return {"window": size} if size != self.settings.window and min(size) >= SMALLEST_WINDOW else {}
 
     def _apply_settings(self) -> None:
         bindings.use(self.settings.keys)
@@ -128,7 +120,7 @@ class App:
     @property
     def stray_click(self) -> bool:
         """Whether this click was meant for what was here before: the second of a double click, or a late skip."""
-        return self.hasty and self._same_spot
+        return self.hasty and self._router.same_spot
 
     def question_changed(self) -> None:
         self._changed_at = self.now
@@ -213,7 +205,7 @@ class App:
             self._draw()  # a click must land on the widgets as they are now
         self._dirty = True
         with self._guarded():
-            self._route(event)
+            self._router.route(event)
 
     def frame(self, dt: float) -> bool:
         """Let time pass. True if the surface has been drawn afresh."""
@@ -234,63 +226,9 @@ class App:
         self._draw()
         self._dirty = True
 
-    def _route(self, event: pygame.Event) -> None:
-        if self._shortcuts.take(event):
-            return
-        top, ui = self.top, self.ui
-        top.notice(event)
-        self.speaker.notice(event)
-        zooming = event.type == pygame.MOUSEWHEEL and not self.modifiers and ui.under_pointer() is None
-        ui.inputs += event.type != pygame.MOUSEMOTION and not zooming  # these leave the panels as they are
-        if event.type in (pygame.MOUSEBUTTONDOWN, pygame.KEYDOWN):
-            self._toast = ""
-        if event.type in MOUSE:
-            self.pixel = event.pos
-            ui.pointer = ui.units(event.pos)
-            self._mouse(event, ui.under_pointer())
-        elif event.type == pygame.MOUSEWHEEL:
-            if wheel := next((wheel for box, wheel in reversed(ui.wheels) if box.collidepoint(ui.pointer)), None):
-                ui.inputs += 1
-                wheel(event.precise_y)
-            elif ui.under_pointer() is None:
-                top.mouse(event)
-        elif event.type == pygame.DROPFILE:
-            from game.ui.importing.arrivals import receive
-
-            receive(self, Path(event.file))
-        elif event.type == pygame.WINDOWFOCUSLOST:
-            self.modifiers = 0
-        elif event.type in (pygame.KEYDOWN, pygame.KEYUP):
-            self.modifiers = event.mod
-            if event.type == pygame.KEYDOWN:
-                top.key(event)
-
-    def _mouse(self, event: pygame.Event, spot: Hotspot | None) -> None:
-        top, pressed = self.top, self._pressed
-        if event.type == pygame.MOUSEBUTTONDOWN:
-            self._same_spot = distance(event.pos, self._last_press) <= _DOUBLE_CLICK_PIXELS
-            self._last_press = event.pos
-            if spot is None:
-                top.mouse(event)
-            elif event.button == pygame.BUTTON_LEFT and not (spot.answers and self.stray_click):
-                self._pressed = spot
-                if spot.drag:
-                    spot.drag()
-            return
-        top.mouse(event)
-        if event.type == pygame.MOUSEMOTION:
-            if follow := (pressed.drag if pressed else spot and spot.hover):
-                self.ui.inputs += 1
-                follow()
-        elif event.button == pygame.BUTTON_LEFT:
-            self._pressed = None
-            if pressed and spot and spot.name == pressed.name and spot.box.colliderect(pressed.box) and spot.action:
-                self.speaker.play("click")
-                spot.action()
-
     def _draw(self) -> None:
         ui = self.ui
-        ui.begin(_display())
+        ui.begin(display())
         pointer = ring.box.center if (ring := self.focus.mark) else ui.units(self.pixel)
         for layer in (self.screen, *self.dialogs):
             ui.new_layer()
@@ -330,12 +268,6 @@ class App:
             self.open(Message(self, "That cannot be done", str(error)))
         elif not self.screen.failed(error):
             self.open(Message(self, "Something went wrong", describe(error)))
-
-
-def _display() -> pygame.Surface:
-    surface = pygame.display.get_surface()
-    assert surface is not None, "the window is opened first"
-    return surface
 
 
 def run(

@@ -7,9 +7,21 @@ import pygame
 from game.content.errors import ContentError
 from game.ui.board.renderer import art
 from game.ui.kit.painter import SMALLEST
-from game.ui.settings import Settings
+from game.ui.settings import SMALLEST_WINDOW, Settings
 
 _USUAL_SHARE = 0.85  # of the desktop
+
+
+def display() -> pygame.Surface:
+    surface = pygame.display.get_surface()
+    assert surface is not None, "the window is opened first"
+    return surface
+
+
+def new_size(settings: Settings) -> dict[str, object]:
+    """The change that would make the settings remember the window as it is: empty if there is nothing to remember."""
+    size = display().size
+    return {"window": size} if size != settings.window and min(size) >= SMALLEST_WINDOW else {}
 
 
 def window_size(remembered: tuple[int, int] | None, desktop: tuple[int, int]) -> tuple[int, int]:
