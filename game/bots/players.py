@@ -28,6 +28,10 @@ def levels(ruleset: RuleSet) -> tuple[str, ...]:
     return RANDOM, *ruleset.tactics
 
 
+def usual_bot(ruleset: RuleSet) -> str:
+    return USUAL_BOT if USUAL_BOT in ruleset.tactics else levels(ruleset)[-1]
+
+
 def think(battle: Battle, level: str) -> Sliced[Thought]:
     """A bot's work on the waiting decision. It depends on the position alone, so a save needs no plan."""
     assert battle.decision is not None

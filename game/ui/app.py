@@ -7,7 +7,7 @@ from pathlib import Path
 import pygame
 
 from game import catalog
-from game.bots.players import HUMAN
+from game.bots.players import HUMAN, usual_bot
 from game.catalog import Game
 from game.content.errors import ContentError
 from game.coverage import FreeTable
@@ -143,7 +143,6 @@ class App:
 
     def play(self, game: Game, players: tuple[str, str] | None = None) -> None:
         from game.ui.battle.screen import BattleScreen
-        from game.ui.newbattle.picker import usual_bot
 
         players = players or game.players or (HUMAN, usual_bot(game.battle.ruleset))
         catalog.check_players(game.battle.ruleset, players)

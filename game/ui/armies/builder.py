@@ -18,9 +18,10 @@ from game.ui.armies.designer import Designer
 from game.ui.armies.poses import Poses
 from game.ui.battle.sheets import draw_card
 from game.ui.kit.dialogs import Choice, Message
-from game.ui.kit.forms import CONTROL, Form, Item, segments, stroke
+from game.ui.kit.forms import CONTROL, Form, Item, segments
 from game.ui.kit.page import Page
 from game.ui.kit.painter import Action, Painter
+from game.ui.kit.signs import sign, tick
 from game.ui.kit.type import QUIET, SMALL, STRONG, Style
 from game.ui.kit.widgets import Column, Scroll, button, meter, plate
 from game.ui.layer import Layer, commanded, neighbour
@@ -214,7 +215,7 @@ class Builder(Layer):
                 self._breach(ui, column, breach)
             if not bench.breaches and bench.units:
                 row = column.take(24)
-                stroke(ui, (row.left + 8, row.centery), ((-5, 0), (-1.5, 4), (5, -4)), _LEGAL)
+                tick(ui, (row.left + 8, row.centery), _LEGAL)
                 ui.text("No limit is broken", row.move(22, 0), Style(14, _LEGAL))
             column.gap(8)
         with self._army.pane(ui, FRect(box.topleft, (box.width, terms.top - 36 - box.top)), 12) as column:
@@ -274,4 +275,4 @@ class Builder(Layer):
         cross = FRect(row.right - 30, row.top, 30, row.height)
         lit = ui.hot(cross, f"Remove {unit.name}", partial(bench.remove, number), "Remove")
         for slope in (-4, 4):
-            stroke(ui, cross.center, ((-4, -slope), (4, slope)), theme.DANGER if lit else theme.MUTED, 1.5)
+            sign(ui, cross.center, ((-4, -slope), (4, slope)), theme.DANGER if lit else theme.MUTED, 1.5)

@@ -10,10 +10,10 @@ from game.engine.hooks.recruiting import Amount, Entry, OneOf, Setting, Tick
 from game.ui.armies.arcs import ArcPictures, ink_of
 from game.ui.armies.bench import Bench, sentence
 from game.ui.armies.poses import Poses
-from game.ui.kit.forms import CONTROL, Form, Item, check_box, labelled, segments
+from game.ui.kit.forms import CONTROL, Form, Item, button_row, check_box, labelled, segments
 from game.ui.kit.painter import Painter
 from game.ui.kit.type import BODY, QUIET, SMALL, STRONG
-from game.ui.kit.widgets import Column, Scroll, button
+from game.ui.kit.widgets import Column, Scroll
 from game.ui.theme import DANGER
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ class Designer:
                 column.paragraph("It may come from a house rule that has since been removed.", QUIET)
             else:
                 self._options(ui, column, number)
-            self._buttons(ui, column, number)
+            self._buttons(column, number)
         if bench.costs[number] is not None:
             picture = FRect(form.right, box.top, box.right - form.right - 14, box.height - 6)
             self._arcs.draw(ui, picture, self._poses.of(unit))
@@ -57,20 +57,17 @@ class Designer:
     def _rename(self, number: int, name: str) -> None:
         self._bench.change(number, replace(self._bench.units[number], name=name))
 
-    def _buttons(self, ui: Painter, column: Column, number: int) -> None:
+    def _buttons(self, column: Column, number: int) -> None:
         bench = self._bench
         column.gap(10)
-        row = column.take(CONTROL)
-        actions = {
-            "Copy": partial(bench.copy, number),
-            "Up": partial(bench.move, number, -1) if number else None,
-            "Down": partial(bench.move, number, 1) if number + 1 < len(bench.units) else None,
-            "Remove": partial(bench.remove, number),
-        }
-        pitch = (row.width + 6) / len(actions)
-        for place, (label, action) in enumerate(actions.items()):
-            button(ui, FRect(row.left + place * pitch, row.top, pitch - 6, row.height), label, action)
-        column.gap(10)
+        button_row(
+            column,
+            ("Copy", "", partial(bench.copy, number)),
+            ("Up", "", partial(bench.move, number, -1) if number else None),
+            ("Down", "", partial(bench.move, number, 1) if number + 1 < len(bench.units) else None),
+            ("Remove", "", partial(bench.remove, number)),
+        )
+        column.gap(4)
 
     def _listed(self, number: int) -> list[tuple[Setting, list[Item[int]], int | None]]:
         """Each setting, with its variants priced and the present one's place among them."""

@@ -10,19 +10,19 @@ from pygame import FRect
 
 from game.engine.battle import Battle
 from game.ui import theme
-from game.ui.board.renderer import thumbnail
-from game.ui.kit.forms import Item, stroke
+from game.ui.kit.forms import Item
 from game.ui.kit.page import Page
 from game.ui.kit.painter import Action, Painter
+from game.ui.kit.signs import tick
 from game.ui.kit.type import SMALL, TITLE, Style
 from game.ui.kit.widgets import Column, Scroll, plate
 from game.ui.layer import ENTER, Layer, neighbour
+from game.ui.viewing.thumbnail import Thumbnail
 
 if TYPE_CHECKING:
     from game.ui.app import App
 
 _LIST, _ROW, _WORDS = 380, 56, 170
-_TICK = ((-5, 0), (-1.5, 4), (5, -4))
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class Exercises(Layer):
         )
         self.exercise = next((it for it in self.shelf if it.id == chosen), self._first_open())
         self._list = Scroll()
-        self._picture: tuple[object, pygame.Surface] | None = None
+        self._map = Thumbnail()
 
     @property
     def shelf(self) -> Sequence[Exercise]:
@@ -100,7 +100,7 @@ class Exercises(Layer):
         badge = FRect(row.left + 12, row.centery - 13, 26, 26)
         if exercise.id in self.app.settings.completed:
             ui.disc(badge.center, 13, theme.GOLD)
-            stroke(ui, badge.center, _TICK, theme.BACKDROP, 2.4)
+            tick(ui, badge.center, theme.BACKDROP)
         else:
             ui.disc(badge.center, 13, theme.RAISED)
             ui.text(str(number), badge, Style(13, theme.MUTED, bold=True), "centre")
@@ -114,10 +114,7 @@ class Exercises(Layer):
         place = column.take(height)
         place.width = height * table.width / table.depth
         place.left -= 0.02 * height  # the picture has a margin of its own
-        size = ui.pixels(place).size
-        if self._picture is None or self._picture[0] != (exercise.id, size):
-            self._picture = (exercise.id, size), thumbnail(battle.ruleset, battle.setup, size, battle.world)
-        ui.image(self._picture[1], place)
+        self._map.draw(ui, place, battle.ruleset, battle.setup, battle.world)
         column.gap(10)
         column.paragraph(exercise.title, TITLE)
         column.paragraph(exercise.task, Style(15.5))

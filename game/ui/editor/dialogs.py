@@ -10,13 +10,12 @@ from pygame import FRect
 from game import catalog
 from game.drafts import shelf
 from game.engine.setup import Setup
-from game.ui import lengths
 from game.ui.kit.dialogs import Choice, Dialog, Message
-from game.ui.kit.forms import Item, segments
+from game.ui.kit.forms import list_entry, segments
 from game.ui.kit.painter import Painter
 from game.ui.kit.type import SMALL
 from game.ui.kit.widgets import Column, button
-from game.ui.table.dialogs import list_entry
+from game.ui.newbattle.choices import ruleset_items, table_size, unit_count
 from game.ui.theme import DANGER
 
 if TYPE_CHECKING:
@@ -40,24 +39,22 @@ class OpenDraft(Dialog):
         return super().frame(ui, _HEIGHT)  # so that the tabs stay under the cursor
 
     def body(self, ui: Painter, column: Column) -> None:
-        rulesets = catalog.rulesets()
-        tabs = [Item(name, ruleset.title) for name, ruleset in rulesets.items()]
-        segments(ui, column.take(38), tabs, self.ruleset, partial(setattr, self, "ruleset"))
+        segments(ui, column.take(38), ruleset_items(), self.ruleset, partial(setattr, self, "ruleset"))
         column.gap(10)
-        ruleset = rulesets[self.ruleset]
+        ruleset = catalog.rulesets()[self.ruleset]
         list_entry(
             column, "A new scenario", "An open table and two small armies", lambda: self.take(shelf.new_work(ruleset))
         )
         for path, setup in self._listed(column, "Unsaved drafts", self.backups.good):
             row = Column(ui, FRect(column.x, column.y, column.width - 96, 0))
-            list_entry(row, setup.scenario.title, self._facts(setup), partial(self._open, path))
+            list_entry(row, setup.scenario.title, _facts(setup), partial(self._open, path))
             button(ui, FRect(column.x + column.width - 90, column.y, 90, 36), "Discard", partial(self._ask, path))
             column.y = row.y
         for path, setup in self._listed(column, "Your scenarios", self.own.good):
-            list_entry(column, setup.scenario.title, f"{path.name}, {self._facts(setup)}", partial(self._open, path))
+            list_entry(column, setup.scenario.title, f"{path.name}, {_facts(setup)}", partial(self._open, path))
         shipped = {Path(setup.scenario.id): setup for setup in self.shipped(ruleset)}
         for _, setup in self._listed(column, "A copy of a shipped scenario", shipped):
-            list_entry(column, setup.scenario.title, self._facts(setup), partial(self._copy, setup))
+            list_entry(column, setup.scenario.title, _facts(setup), partial(self._copy, setup))
         for fault in (*self.backups.faults, *self.own.faults):
             column.paragraph(str(fault), SMALL.tinted(DANGER))
 
@@ -67,11 +64,6 @@ class OpenDraft(Dialog):
             column.gap(6)
             column.caption(caption)
         return found
-
-    def _facts(self, setup: Setup) -> str:
-        scenario, unit = setup.scenario, catalog.rulesets()[self.ruleset].length_unit
-        units = sum(len(army.units) for army in scenario.armies)
-        return f"{units} units, {lengths.by(scenario.table.size, unit)}"
 
     def _open(self, path: Path) -> None:
         self.take(shelf.open_work(path))
@@ -88,3 +80,7 @@ class OpenDraft(Dialog):
         self.app.open(
             Message(self.app, "Discard this draft?", words, (Choice("Keep it"), Choice("Discard it", discard)))
         )
+
+
+def _facts(setup: Setup) -> str:
+    return f"{unit_count(setup)} units, {table_size(setup)}"

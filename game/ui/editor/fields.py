@@ -4,14 +4,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from pygame import FRect
-
 from game.drafts.layout import Thing
 from game.engine.hooks.drafting import Term
-from game.ui.kit.forms import CONTROL, Form, Item, labelled
-from game.ui.kit.painter import Action
+from game.ui.kit.forms import Form, Item, labelled
 from game.ui.kit.type import QUIET, SMALL, Style
-from game.ui.kit.widgets import Column, button, slider_switch
+from game.ui.kit.widgets import Column
 from game.ui.theme import DANGER, GOLD, RAISED, TEXT
 
 if TYPE_CHECKING:
@@ -21,17 +18,9 @@ if TYPE_CHECKING:
 SHARE = 0.46  # of a row, for its label
 
 
-def switch_row(app: "App", column: Column, label: str, rule: str, on: bool, flip: Action) -> None:
-    """A click on its label opens its rule."""
-    slider_switch(app.ui, FRect(column.x, column.y + 4, 38, 20), f"{label} switch", on, flip)
-    words = Column(app.ui, FRect(column.x + 52, column.y + 4, column.width - 52, 0))
-    words.paragraph(label, Style(14), partial(app.show_rule, rule) if rule else flip)
-    column.y = words.y + 8
-
-
 def term_row(app: "App", column: Column, term: Term, value: Any, change: Callable[[Any], object]) -> None:
     if term.kind in ("switch", "spot"):
-        switch_row(app, column, term.label, term.rule, bool(value), partial(change, not value))
+        Form(app).switch(column, term.label, term.rule, bool(value), partial(change, not value))
         return
     form, (low, high) = Form(app), term.span
     share = (app.ui.measure(term.label, QUIET) + 20) / column.width
@@ -62,15 +51,6 @@ def text_row(
 ) -> None:
     """An empty one is left as it was, unless it has a `hint` to show instead."""
     Form(app).text(labelled(column, label, 0.24), label, value, lambda typed: (typed or hint) and change(typed), hint)
-
-
-def buttons(column: Column, *links: tuple[str, str, Action | None]) -> None:
-    """Side by side: each a label, a tip and an action."""
-    row = column.take(CONTROL)
-    column.gap(6)
-    pitch = (row.width + 6) / len(links)
-    for place, (label, tip, action) in enumerate(links):
-        button(column.ui, FRect(row.left + place * pitch, row.top, pitch - 6, CONTROL), label, action, tip=tip)
 
 
 def thing_row(screen: "Editor", column: Column, thing: Thing, detail: str) -> None:

@@ -13,9 +13,9 @@ from game.engine.hooks.recruiting import carrier_of
 from game.engine.setup import Feature
 from game.geometry.plane import turn
 from game.ui.battle.sheets import draw_card
-from game.ui.editor.fields import SHARE, buttons, term_row, text_row, thing_row
+from game.ui.editor.fields import SHARE, term_row, text_row, thing_row
 from game.ui.input.bindings import key_of, with_keys
-from game.ui.kit.forms import Form, Item, labelled
+from game.ui.kit.forms import Form, Item, button_row, labelled
 from game.ui.kit.painter import Painter
 from game.ui.kit.type import HEADING, QUIET, SMALL, STRONG, Style
 from game.ui.kit.widgets import Column, Scroll
@@ -123,7 +123,7 @@ class Inspector:
 
     def _copies(self, column: Column) -> None:
         hand = self.hand
-        buttons(
+        button_row(
             column,
             ("Copy", key_of("copy"), hand.copy),
             ("Mirror", "Copy it to the matching spot of a fair table (M)", partial(hand.copy, True)),
@@ -182,7 +182,7 @@ class Inspector:
         elif not (layout.pieces(thing) or carrier_of(unit)) and (draft.drafting.has_reserves or is_blamed):
             middle = layout.shapes["armies", thing[1], "zone"][0].at
             links.insert(0, ("Put on table", "", partial(draft.move, thing, middle)))
-        buttons(column, *links)
+        button_row(column, *links)
         if unit.at:
             self._facing(column, thing, unit.facing)
             self._position(column, thing)
@@ -197,7 +197,7 @@ class Inspector:
         def change(key: str, value: Any) -> None:
             draft.apply(walls.changed(draft.setup, index, key, value))
 
-        buttons(
+        button_row(
             column,
             ("Split", "Cut it into two walls", lambda: draft.apply(walls.split(draft.setup, index))),
             ("Remove", with_keys("The walls beside it close the gap ({remove})"), self.hand.remove),
@@ -208,5 +208,5 @@ class Inspector:
             term_row(self.app, column, term, value, partial(change, term.key))
 
     def _marker(self, column: Column, thing: Thing, _: Any) -> None:
-        buttons(column, ("Remove", key_of("remove"), self.hand.remove))
+        button_row(column, ("Remove", key_of("remove"), self.hand.remove))
         self._position(column, thing)

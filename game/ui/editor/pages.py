@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 from pygame import FRect, Surface
 
 from game import catalog
-from game.bots.players import HUMAN, levels
 from game.content.armies import ArmyList
 from game.content.forces import cost
 from game.drafts import edits, shelf
@@ -15,12 +14,13 @@ from game.engine.components import Terrain
 from game.engine.hooks.drafting import Term
 from game.engine.hooks.recruiting import carrier_of
 from game.engine.setup import SIDE_NAMES, SIDES
-from game.ui.editor.fields import SHARE, buttons, switch_row, term_row, text_row, thing_row
+from game.ui.editor.fields import SHARE, term_row, text_row, thing_row
 from game.ui.editor.hand import Tool
-from game.ui.kit.forms import CONTROL, Form, Item, labelled, segments
+from game.ui.kit.forms import CONTROL, Form, Item, button_row, labelled, segments
 from game.ui.kit.painter import Painter
 from game.ui.kit.type import BODY, SMALL, STRONG
 from game.ui.kit.widgets import Column, Scroll, button, toggle
+from game.ui.newbattle.choices import player_items
 from game.ui.table.palette import ACROSS, PICTURE, TILE, draw_tile, terrain_picture
 from game.ui.theme import SIDE_TEXT
 
@@ -148,14 +148,16 @@ class Pages:
         segments(ui, column.take(CONTROL), sides, side, partial(setattr, self, "side"))
         column.gap(8)
         text_row(app, column, "Army", army.name, partial(draft.set, ("armies", side, "name")))
-        seats = [Item(player, player.capitalize()) for player in (HUMAN, *levels(draft.ruleset))]
+        seats = player_items(draft.ruleset)
         self.form.choice(
             labelled(column, "Player", 0.24), "Player", seats, players[side], partial(players.__setitem__, side)
         )
         under = FRect(column.x, column.y, column.width, CONTROL)
-        buttons(column, ("Choose an army", "One that you have saved, or any scenario's", partial(self._offer, under)))
+        button_row(
+            column, ("Choose an army", "One that you have saved, or any scenario's", partial(self._offer, under))
+        )
         loose = side in draft.loose
-        switch_row(app, column, "It deploys itself", "", loose, partial(draft.set_loose, side, not loose))
+        Form(app).switch(column, "It deploys itself", "", loose, partial(draft.set_loose, side, not loose))
         column.divider(4)
         points = cost(draft.ruleset, draft.setup, army.units)
         column.pair(
@@ -187,7 +189,7 @@ class Pages:
         column.caption("Optional rules and rulings")
         for switch in draft.ruleset.switches:
             on = switch.on(draft.setup)
-            switch_row(app, column, switch.label, switch.rule, on, partial(draft.set, ("options", switch.id), not on))
+            Form(app).switch(column, switch.label, switch.rule, on, partial(draft.set, ("options", switch.id), not on))
         column.paragraph("Click a name to read its rule.", SMALL)
 
     def _set_term(self, term: Term, value: Any) -> None:

@@ -7,7 +7,7 @@ import pygame
 from pygame import FRect
 
 from game import catalog
-from game.bots.players import HUMAN
+from game.bots.players import HUMAN, usual_bot
 from game.catalog import Game
 from game.content.errors import ContentError
 from game.drafts import shelf
@@ -23,21 +23,19 @@ from game.ui.editor.inspector import Inspector
 from game.ui.editor.pages import Pages
 from game.ui.input.bindings import action_of, key_of, shifted, with_keys
 from game.ui.kit.desk import Desk, hint_bar, side_panel, top_bar
-from game.ui.kit.dialogs import Message
 from game.ui.kit.painter import Action, Painter
 from game.ui.kit.panels import Kept
 from game.ui.kit.widgets import Link
 from game.ui.layer import Keys, Layer
 from game.ui.menus.keys import CAMERA, TURN, KeyList
 from game.ui.menus.rulebook import Rulebook
-from game.ui.newbattle.picker import usual_bot
+from game.ui.newbattle.choices import refuse_start
 from game.ui.viewing.viewer import Viewer
 
 if TYPE_CHECKING:
     from game.ui.app import App
 
 _LEFT, _RIGHT, _HINTS = 324, 316, 68
-_MOST_PROBLEMS = 6
 _SLICE = 0.02  # seconds of each frame, for armies that are deploying
 _KEYS: Keys = (
     (
@@ -246,9 +244,7 @@ class Editor(Layer):
     def play(self) -> None:
         self._rest()
         if faults := self.faults:
-            more = len(faults) - _MOST_PROBLEMS
-            words = [fault.text for fault in faults[:_MOST_PROBLEMS]] + [f"And {more} more."] * (more > 0)
-            self.app.open(Message(self.app, "The battle cannot start yet", "\n".join(words)))
+            refuse_start(self.app, [fault.text for fault in faults])
             return
         self.hand.take(None)
         self.app.play(Game(catalog.new_battle(self.draft.setup), (self.players[0], self.players[1])))

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pygame import FRect, Surface
+from pygame import FRect
 
 from game import catalog
 from game.content.folders import scenarios_dir, unused_file
@@ -16,7 +16,6 @@ from game.importing.vtt import Map
 from game.slices import Sliced
 from game.ui.armies.shelf import open_armies
 from game.ui.board.picture import levels_of
-from game.ui.board.renderer import thumbnail
 from game.ui.editor.screen import edit
 from game.ui.importing.waiting import Waiting
 from game.ui.kit.dialogs import MARGIN, Choice, Dialog
@@ -26,6 +25,7 @@ from game.ui.kit.type import BODY, CAPTION, QUIET, SMALL, STRONG, TITLE
 from game.ui.kit.widgets import Column, Scroll
 from game.ui.newbattle.picker import Picker
 from game.ui.theme import BACKDROP, EDGE, GOLD, RAISED
+from game.ui.viewing.thumbnail import Thumbnail
 
 if TYPE_CHECKING:
     from game.ui.app import App
@@ -112,7 +112,7 @@ class MapResult(Result):
         choices = Choice("Play", partial(app.resume, stored)), Choice("Open in the editor", self._edit)
         super().__init__(app, f"Imported: {result.setup.scenario.title}", stored, choices)
         self.result, self._source, self._cell, self._form = result, source, cell, Form(app)
-        self._preview: Surface | None = None
+        self._map = Thumbnail()
         facts = result.summary()
         self.figures = {
             "Cells": "{:g} by {:g}".format(*facts["cells"]),
@@ -134,11 +134,8 @@ class MapResult(Result):
 
     def draw_left(self, ui: Painter, box: FRect) -> None:
         setup, box = self.result.setup, FRect(box.left + MARGIN, box.top, box.width - MARGIN, box.height)
-        size = ui.pixels(box).size
-        if self._preview is None or self._preview.size != size:
-            self._preview = thumbnail(catalog.rulesets()[setup.scenario.ruleset], setup, size)
         ui.fill(box, BACKDROP)
-        ui.image(self._preview, box)
+        self._map.draw(ui, box, catalog.rulesets()[setup.scenario.ruleset], setup)
 
     def body(self, ui: Painter, column: Column) -> None:
         scenario, form = self.result.setup.scenario, self._form

@@ -4,19 +4,17 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import pairwise
 from typing import TYPE_CHECKING, Generic, TypeVar
 
-import pygame
 from pygame import FRect
 
-from game.geometry.plane import Point
 from game.ui import lengths
 from game.ui.kit.painter import Action, Painter, mix
 from game.ui.kit.popups import Field, Line, OpenList
+from game.ui.kit.signs import sign, tick
 from game.ui.kit.type import BODY, QUIET, SMALL, STRONG, Style
-from game.ui.kit.widgets import FADED, Column
-from game.ui.theme import BACKDROP, EDGE, GOLD, MUTED, PANEL, RAISED, TEXT, Colour
+from game.ui.kit.widgets import FADED, Column, Link, button, plate, slider_switch
+from game.ui.theme import BACKDROP, EDGE, GOLD, MUTED, PANEL, RAISED, TEXT
 
 if TYPE_CHECKING:
     from game.ui.app import App
@@ -37,21 +35,6 @@ class Item(Generic[T]):
     heading: str = ""
 
 
-def stroke(ui: Painter, centre: Point, points: Sequence[Point], colour: Colour, width: float = 2) -> None:
-    """A small sign, drawn as a line through points about a centre: the typeface has no ticks or arrows."""
-    size, fine = ui.px(24), 4
-    sheet = pygame.Surface((size * fine, size * fine), pygame.SRCALPHA)
-    sheet.fill((*colour, 0))
-    path = [(pygame.Vector2(point) * ui.scale + (size / 2, size / 2)) * fine for point in points]
-    radius = width * ui.scale * fine / 2
-    for start, end in pairwise(path):
-        side = (end - start).normalize().rotate(90) * radius
-        pygame.draw.polygon(sheet, colour, (start + side, end + side, end - side, start - side))
-    for point in path:
-        pygame.draw.circle(sheet, colour, point, radius)
-    ui.image(pygame.transform.smoothscale(sheet, (size, size)), FRect(centre, (0, 0)))
-
-
 def labelled(column: Column, label: str, share: float = 0.4, tip: str = "", action: Action | None = None) -> FRect:
     """Takes a row, writes its label in the left `share` of it, and gives the box for its control."""
     row = column.take(CONTROL)
@@ -67,7 +50,7 @@ def check_box(ui: Painter, box: FRect, label: str, on: bool, change: Callable[[b
     square = FRect(box.left, box.centery - 10, 20, 20)
     ui.fill(square, GOLD if on else BACKDROP, 5, None if on else MUTED if over else FADED)
     if on:
-        stroke(ui, square.center, ((-4.5, 0.5), (-1.5, 3.5), (4.5, -3.5)), BACKDROP, 2.4)
+        tick(ui, square.center, BACKDROP)
     words = FRect(box.left + 30, box.top, box.width - 30, box.height)
     ui.text(label, words, Style(14, TEXT if on or over else mix(MUTED, TEXT, 0.4)))
 
@@ -122,6 +105,25 @@ def slider(
     ui.fill(FRect(track.topleft, (reached, track.height)), GOLD, 2)
     ui.disc((track.left + reached, track.centery), 8, TEXT if grip.collidepoint(ui.pointer) else GOLD)
     ui.text(shown, FRect(box.right - 56, box.top, 56, box.height), BODY, "right")
+
+
+def button_row(column: Column, *links: Link) -> None:
+    """Side by side: each a label, a tip and an action."""
+    row = column.take(CONTROL)
+    column.gap(6)
+    pitch = (row.width + 6) / len(links)
+    for place, (label, tip, action) in enumerate(links):
+        button(column.ui, FRect(row.left + place * pitch, row.top, pitch - 6, CONTROL), label, action, tip=tip)
+
+
+def list_entry(column: Column, label: str, detail: str, action: Action) -> None:
+    lengths.spare(label)
+    ui, row = column.ui, column.take(36)
+    column.gap(5)
+    plate(ui, row, False, ui.hot(row, label, action))
+    inner = row.inflate(-24, 0)
+    used = ui.text(label, inner, STRONG) + 12
+    ui.text(detail, FRect(inner.left + used, row.top, inner.width - used, row.height), SMALL, "right")
 
 
 def _well(ui: Painter, box: FRect, over: bool) -> None:
@@ -197,6 +199,13 @@ class Form:
         suffix = lengths.SUFFIXES[lengths.unit_for(own)]
         self.number(box, name, value_shown, converted, low_shown, high_shown, round(float(step * ratio), 2), suffix)
 
+    def switch(self, column: Column, label: str, rule: str, on: bool, flip: Action) -> None:
+        """Takes a row. A click on its label opens its rule, if it has one."""
+        slider_switch(column.ui, FRect(column.x, column.y + 4, 38, 20), f"{label} switch", on, flip)
+        words = Column(column.ui, FRect(column.x + 52, column.y + 4, column.width - 52, 0))
+        words.paragraph(label, Style(14), partial(self.app.show_rule, rule) if rule else flip)
+        column.y = words.y + 6
+
     def choice(
         self,
         box: FRect,
@@ -215,7 +224,7 @@ class Form:
         if chosen and used + ui.measure(chosen.detail, SMALL) + 12 <= inner.width:
             ui.text(chosen.detail, inner, SMALL, "right")
         if ui.shows(box):
-            stroke(ui, (box.right - 16, box.centery), ((-4, -2), (0, 2), (4, -2)), MUTED, 1.8)
+            sign(ui, (box.right - 16, box.centery), ((-4, -2), (0, 2), (4, -2)), MUTED, 1.8)
 
     def offer(
         self, under: FRect, items: Sequence[Item[T]], change: Callable[[T], object], value: T | None = None

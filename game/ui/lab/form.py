@@ -15,6 +15,7 @@ from game.ui.kit.forms import CONTROL, Form, Item, labelled
 from game.ui.kit.type import SMALL
 from game.ui.kit.widgets import Column
 from game.ui.menus.house_rules import house_note
+from game.ui.newbattle.choices import unit_count
 
 if TYPE_CHECKING:
     from game.ui.app import App
@@ -28,7 +29,7 @@ class LabForm:
     def __init__(self, app: "App") -> None:
         self._form, self._house = Form(app), catalog.house_rules()
         rulesets, own = catalog.rulesets(), catalog.own_scenarios()
-        shipped = sorted(catalog.shipped(), key=lambda it: (list(rulesets).index(it.scenario.ruleset), _size(it)))
+        shipped = sorted(catalog.shipped(), key=lambda it: (list(rulesets).index(it.scenario.ruleset), unit_count(it)))
         self._setups, self._left_out = [*shipped, *own.good.values()], len(own.faults)
         self._scenarios = [
             Item(index, it.scenario.title, "", rulesets[it.scenario.ruleset].title if index < len(shipped) else "Yours")
@@ -116,7 +117,3 @@ class LabForm:
 
     def _setter(self, name: str) -> Callable[[Any], None]:
         return partial(setattr, self, name)
-
-
-def _size(setup: Setup) -> int:
-    return sum(len(army.units) for army in setup.scenario.armies)

@@ -16,7 +16,6 @@ from game.lab.experiment import Findings
 from game.lab.findings import spreadsheets
 from game.lab.simulation import Result
 from game.ui import theme
-from game.ui.board.renderer import thumbnail
 from game.ui.kit.dialogs import Choice, ListMenu, Message
 from game.ui.kit.page import Page
 from game.ui.kit.painter import Painter
@@ -29,6 +28,7 @@ from game.ui.lab.report import TALLEST_CHART
 from game.ui.lab.trial import Trial
 from game.ui.layer import ENTER, Layer
 from game.ui.menus.saves import NameDialog
+from game.ui.viewing.thumbnail import Thumbnail
 
 if TYPE_CHECKING:
     from game.ui.app import App
@@ -52,7 +52,7 @@ class LabScreen(Layer):
         self.trial: Trial | None = None
         self._exported: Findings | None = None
         self._form_pane, self._report_pane, self._body = Scroll(), Scroll(), Kept()
-        self._map: tuple[object, pygame.Surface] | None = None
+        self._map = Thumbnail()
 
     @property
     def busy(self) -> bool:
@@ -158,10 +158,7 @@ class LabScreen(Layer):
 
     def _welcome(self, ui: Painter, room: FRect) -> None:
         setup, picture = self.form.setup, FRect(room.topleft, (room.width, room.height - 150))
-        size = ui.pixels(picture).size
-        if self._map is None or self._map[0] != (id(setup), size):
-            self._map = (id(setup), size), thumbnail(self.form.ruleset, setup, size)
-        ui.image(self._map[1], picture)
+        self._map.draw(ui, picture, self.form.ruleset, setup)
         column = Column(ui, FRect(room.left, picture.bottom + 18, room.width, 0))
         words = "Bots play the scenario many times, and the lab shows who wins and what each unit is worth."
         ui.text(words, column.take(30), QUIET, "centre")

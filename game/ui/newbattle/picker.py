@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from pygame import FRect
 
 from game import catalog
-from game.bots.players import HUMAN, USUAL_BOT, levels
+from game.bots.players import HUMAN, levels, usual_bot
 from game.catalog import Game
 from game.content.armies import ArmyList
 from game.content.errors import ContentError
@@ -19,30 +19,23 @@ from game.engine.setup import SIDE_NAMES, SIDES, Scenario, Setup, Switch
 from game.engine.views import Card
 from game.slices import Job
 from game.ui import lengths, theme
-from game.ui.board.renderer import thumbnail
 from game.ui.kit.dialogs import Message
 from game.ui.kit.forms import CONTROL, Form, Item, check_box
 from game.ui.kit.page import Page
 from game.ui.kit.painter import Painter, mix
 from game.ui.kit.type import BODY, HEADING, QUIET, SMALL, STRONG, TITLE, Style
-from game.ui.kit.widgets import Column, Scroll, plate, slider_switch, toggle
+from game.ui.kit.widgets import Column, Scroll, plate, toggle
 from game.ui.layer import ENTER, Layer, neighbour
 from game.ui.menus.house_rules import HouseRulesDialog, house_note
+from game.ui.newbattle.choices import seated, table_size, unit_count
 from game.ui.newbattle.matchup import Matchup, matched
+from game.ui.viewing.thumbnail import Thumbnail
 
 if TYPE_CHECKING:
     from game.ui.app import App
 
 _LIST, _OPTIONS, _ROW = 320, 380, 66
 _SLICE, _CAPTION, _MOST_REFUSALS = 0.01, 30, 6
-
-
-def usual_bot(ruleset: RuleSet) -> str:
-    return USUAL_BOT if USUAL_BOT in ruleset.tactics else levels(ruleset)[-1]
-
-
-def _units(setup: Setup) -> int:
-    return sum(len(army.units) for army in setup.scenario.armies)
 
 
 def _unit_line(card: Card) -> str:
@@ -53,7 +46,7 @@ def _unit_line(card: Card) -> str:
 class Picker(Layer):
     def __init__(self, app: "App") -> None:
         super().__init__(app)
-        self.setups = sorted(catalog.shipped(), key=_units)
+        self.setups = sorted(catalog.shipped(), key=unit_count)
         if not self.setups:
             raise ContentError("No scenarios are installed.")
         self._first_own = len(self.setups)
@@ -70,7 +63,7 @@ class Picker(Layer):
         self.players = [HUMAN, usual_bot(self.ruleset)]
         self._house = catalog.house_rules()
         self._list, self._details, self._options = Scroll(), Scroll(), Scroll()
-        self._map: tuple[object, pygame.Surface] | None = None
+        self._map = Thumbnail()
         self._forces: tuple[Setup | None, list[tuple[int, list[str]]]] = None, []
 
     @property
@@ -95,8 +88,7 @@ class Picker(Layer):
     def pick(self, index: int) -> None:
         self.index, self._matchup, self._lifted, self._obliging = index, None, False, False
         self._match()
-        known = (HUMAN, *levels(self.ruleset))
-        self.players = [player if player in known else usual_bot(self.ruleset) for player in self.players]
+        self.players = [seated(player, self.ruleset) for player in self.players]
         row = self.listed(self.ruleset.id).index(index)
         self._list.reveal(row * _ROW, (row + 1) * _ROW + _CAPTION * (index >= self._first_own))
 
@@ -218,19 +210,16 @@ class Picker(Layer):
         lengths.spare(scenario.title)
         plate(ui, row, index == self.index, ui.hot(row, scenario.title, partial(self.pick, index)))
         ui.text(scenario.title, FRect(row.left + 14, row.top + 8, row.width - 28, 22), Style(15.5, bold=True))
-        facts = f"{_units(self.setups[index])} units · {scenario.rounds} turns"
+        facts = f"{unit_count(self.setups[index])} units · {scenario.rounds} turns"
         ui.text(facts, FRect(row.left + 14, row.top + 31, row.width - 28, 20), SMALL)
 
     def _scenario(self, ui: Painter, column: Column, tallest: float) -> None:
         scenario = self.setup.scenario
         table = scenario.table
         box = column.take(min(tallest, column.width * table.depth / table.width))
-        size = ui.pixels(box).size
-        if self._map is None or self._map[0] is not self.setup or self._map[1].size != size:
-            self._map = self.setup, thumbnail(self.ruleset, self.setup, size)
-        ui.image(self._map[1], box)
+        self._map.draw(ui, box, self.ruleset, self.setup)
         column.gap(8)
-        facts = f"{lengths.by(table.size, self.ruleset.length_unit)}, {scenario.rounds} turns"
+        facts = f"{table_size(self.setup)}, {scenario.rounds} turns"
         lengths.spare(scenario.armies)
         column.pair(scenario.title, facts, TITLE, QUIET)
         column.paragraph(" ".join(scenario.blurb.split()), BODY.tinted(mix(theme.MUTED, theme.TEXT, 0.5)))
@@ -312,8 +301,4 @@ class Picker(Layer):
             column.paragraph("Click a name to read its rule.", SMALL)
             column.gap(8)
         for switch in self.ruleset.switches:
-            knob = FRect(column.x, column.y, 38, 20)
-            slider_switch(ui, knob, f"{switch.label} switch", switch.on(self.setup), partial(self.flip, switch))
-            label = Column(ui, FRect(column.x + 52, column.y, column.width - 52, 0))
-            label.paragraph(switch.label, Style(14), partial(self.app.show_rule, switch.rule))
-            column.y = label.y + 10
+            Form(self.app).switch(column, switch.label, switch.rule, switch.on(self.setup), partial(self.flip, switch))

@@ -8,7 +8,7 @@ import pygame
 from pygame import FRect
 
 from game import catalog
-from game.bots.players import HUMAN, levels
+from game.bots.players import HUMAN, usual_bot
 from game.catalog import Game
 from game.content.errors import ContentError
 from game.content.forces import cost
@@ -17,8 +17,7 @@ from game.drafts.quick import quick_battle
 from game.engine.ruleset import RuleSet
 from game.engine.setup import SIDE_NAMES, SIDES, Setup
 from game.slices import Job
-from game.ui import lengths, theme
-from game.ui.board.renderer import thumbnail
+from game.ui import theme
 from game.ui.editor.screen import edit
 from game.ui.kit.forms import CONTROL, Form, Item, labelled, segments
 from game.ui.kit.page import Page
@@ -27,7 +26,8 @@ from game.ui.kit.type import QUIET, SMALL, STRONG, TITLE, Style
 from game.ui.kit.widgets import Column, Scroll
 from game.ui.layer import ENTER, Layer
 from game.ui.menus.house_rules import house_note
-from game.ui.newbattle.picker import usual_bot
+from game.ui.newbattle.choices import player_items, seated, table_size
+from game.ui.viewing.thumbnail import Thumbnail
 
 if TYPE_CHECKING:
     from game.ui.app import App
@@ -45,7 +45,7 @@ class QuickBattle(Layer):
         self.side, self.seed = 0, 0
         self._job: Job[Setup] | None = None
         self._trouble, self._house = "", catalog.house_rules(())
-        self._map: tuple[object, pygame.Surface] | None = None
+        self._map = Thumbnail()
         self._choices, self._forces = Scroll(), Scroll()
         self.ruleset = next(iter(catalog.rulesets().values()))
         self.opponent = usual_bot(self.ruleset)
@@ -57,7 +57,7 @@ class QuickBattle(Layer):
 
     def choose(self, ruleset: RuleSet) -> None:
         self.ruleset, self.points = ruleset, ruleset.drafting.totals[1]
-        self.opponent = self.opponent if self.opponent in (HUMAN, *levels(ruleset)) else usual_bot(ruleset)
+        self.opponent = seated(self.opponent, ruleset)
         self.reroll()
 
     def reroll(self) -> None:
@@ -134,7 +134,7 @@ class QuickBattle(Layer):
         segments(ui, column.take(CONTROL + 4), sides, self.side, partial(setattr, self, "side"))
         column.gap(16)
         column.caption("Against")
-        players = [Item(player, player.capitalize()) for player in (*levels(self.ruleset), HUMAN)]
+        players = player_items(self.ruleset)
         self.form.choice(column.take(CONTROL), "Opponent", players, self.opponent, partial(setattr, self, "opponent"))
         column.gap(16)
         column.caption("Seed")
@@ -146,11 +146,8 @@ class QuickBattle(Layer):
         scenario, column = setup.scenario, Column(ui, box)
         table = scenario.table
         picture = column.take(min(box.height - 56, box.width * table.depth / table.width))
-        size = ui.pixels(picture).size
-        if self._map is None or self._map[0] != (scenario, size):
-            self._map = (scenario, size), thumbnail(self.ruleset, setup, size)
-        ui.image(self._map[1], picture)
-        facts = f"{lengths.by(table.size, self.ruleset.length_unit)}, {scenario.rounds} turns"
+        self._map.draw(ui, picture, self.ruleset, setup)
+        facts = f"{table_size(setup)}, {scenario.rounds} turns"
         Column(ui, FRect(box.left + 16, column.y + 8, box.width - 32, 0)).pair(scenario.title, facts, TITLE, QUIET)
 
     def _draw_forces(self, column: Column, setup: Setup) -> None:

@@ -18,8 +18,9 @@ from game.ui.battle.screen import BattleScreen
 from game.ui.coach.debrief import Debrief
 from game.ui.input.bindings import action_of, with_keys
 from game.ui.kit.dialogs import Choice, ListMenu, Message
-from game.ui.kit.forms import slider, stroke
+from game.ui.kit.forms import slider
 from game.ui.kit.painter import Action, Painter
+from game.ui.kit.signs import sign
 from game.ui.kit.type import QUIET, Style
 from game.ui.kit.widgets import button, plate
 from game.ui.menus.keys import LOOKING
@@ -103,7 +104,7 @@ class ReplayScreen(BattleScreen):
         ui.hot(box, "replay bar")
         self._timeline(ui, FRect(box.left + 12, box.top + 2, box.width - 24, 36))
         row = FRect(box.left + 20, box.top + 42, 42, 34)
-        for name, sign, action in (
+        for name, strokes, action in (
             ("A turn back ({earlier})", _mirrored(_TURN), partial(reel.skip_turn, False)),
             ("An action back ({step-back})", _mirrored(_STEP), partial(reel.step, False)),
             (
@@ -114,9 +115,9 @@ class ReplayScreen(BattleScreen):
             ("An action forward ({step-on})", _STEP, partial(reel.step, True)),
             ("A turn forward ({later})", _TURN, partial(reel.skip_turn, True)),
         ):
-            plate(ui, row, sign in (_PLAY, _PAUSE), ui.hot(row, name.partition(" (")[0], action, with_keys(name)))
-            for line in sign:
-                stroke(ui, row.center, line, theme.TEXT, 2.6)
+            plate(ui, row, strokes in (_PLAY, _PAUSE), ui.hot(row, name.partition(" (")[0], action, with_keys(name)))
+            for line in strokes:
+                sign(ui, row.center, line, theme.TEXT, 2.6)
             row = row.move(48, 0)
         play_on = FRect(box.right - 196, row.top, 180, 34)
         button(ui, play_on, "Play on from here", self._offer_seats if reel.can_branch else None, "primary")
@@ -152,5 +153,5 @@ class ReplayScreen(BattleScreen):
             self.app.open(Message(self.app, "Nothing is left to decide", "Step back, and play on from there."))
 
 
-def _mirrored(sign: Sign) -> Sign:
-    return [[(-x, y) for x, y in line] for line in sign]
+def _mirrored(strokes: Sign) -> Sign:
+    return [[(-x, y) for x, y in line] for line in strokes]

@@ -4,50 +4,33 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pygame import FRect
-
 from game import catalog, coverage
-from game.bots.players import HUMAN, levels
+from game.bots.players import HUMAN, usual_bot
 from game.catalog import Game
 from game.content.errors import ContentError
 from game.coverage import FreeTable
 from game.engine.setup import SIDE_NAMES, SIDES, Setup
 from game.saves import list_saves
-from game.ui import lengths
-from game.ui.coverage.controls import named_row, segments
 from game.ui.input.bindings import with_keys
 from game.ui.kit.dialogs import Choice, Dialog
-from game.ui.kit.painter import Action, Painter
-from game.ui.kit.type import QUIET, SMALL, STRONG
-from game.ui.kit.widgets import Column, plate
+from game.ui.kit.forms import labelled, list_entry, segments
+from game.ui.kit.painter import Painter
+from game.ui.kit.type import QUIET
+from game.ui.kit.widgets import Column
 from game.ui.menus.saves import NameDialog, progress
-from game.ui.newbattle.picker import usual_bot
+from game.ui.newbattle.choices import player_items, ruleset_items, table_size, unit_count
 
 if TYPE_CHECKING:
     from game.ui.app import App
 
 
-def list_entry(column: Column, label: str, detail: str, action: Action) -> None:
-    lengths.spare(label)
-    ui, row = column.ui, column.take(36)
-    column.gap(5)
-    plate(ui, row, False, ui.hot(row, label, action))
-    inner = row.inflate(-24, 0)
-    used = ui.text(label, inner, STRONG) + 12
-    ui.text(detail, FRect(inner.left + used, row.top, inner.width - used, row.height), SMALL, "right")
-
-
 def first_table() -> FreeTable:
     """A middling scenario of the first rule set: enough to look at, and no crowd."""
     ruleset = next(iter(catalog.rulesets().values()))
-    own = sorted((setup for setup in catalog.shipped() if setup.scenario.ruleset == ruleset.id), key=_units)
+    own = sorted((setup for setup in catalog.shipped() if setup.scenario.ruleset == ruleset.id), key=unit_count)
     if not own:
         raise ContentError("No scenarios are installed.")
     return FreeTable.from_setup(ruleset, own[len(own) // 2])
-
-
-def _units(setup: Setup) -> int:
-    return sum(len(army.units) for army in setup.scenario.armies)
 
 
 class NewTable(Dialog):
@@ -62,24 +45,16 @@ class NewTable(Dialog):
         self.app.open_table(FreeTable.from_setup(catalog.rulesets()[setup.scenario.ruleset], setup, empty))
 
     def body(self, ui: Painter, column: Column) -> None:
-        known = [(name, ruleset.title) for name, ruleset in catalog.rulesets().items()]
-        column.caption("Rule set")
-        for start in range(0, len(known), 2):
-            pick = partial(setattr, self, "ruleset")
-            segments(ui, named_row(column, ""), known[start : start + 2], self.ruleset, pick)
+        segments(ui, column.take(38), ruleset_items(), self.ruleset, partial(setattr, self, "ruleset"))
         column.gap(6)
         column.caption("Start from")
         own = [setup for setup in self.setups if setup.scenario.ruleset == self.ruleset]
         if own:
             roomiest = max(own, key=lambda setup: setup.scenario.table.width * setup.scenario.table.depth)
-            list_entry(column, "An empty table", self._size(roomiest), partial(self._lay, roomiest, True))
+            list_entry(column, "An empty table", table_size(roomiest), partial(self._lay, roomiest, True))
         for setup in own:
-            facts = f"{_units(setup)} units, {self._size(setup)}"
+            facts = f"{unit_count(setup)} units, {table_size(setup)}"
             list_entry(column, setup.scenario.title, facts, partial(self._lay, setup))
-
-    def _size(self, setup: Setup) -> str:
-        table = setup.scenario.table
-        return lengths.by(table.size, catalog.rulesets()[self.ruleset].length_unit)
 
 
 class OpenTable(Dialog):
@@ -126,7 +101,7 @@ class StartBattle(Dialog):
     def body(self, ui: Painter, column: Column) -> None:
         column.paragraph("It begins at the first turn, with every piece where it stands and as it is.", QUIET)
         column.gap(10)
-        players = [(player, player.capitalize()) for player in (HUMAN, *levels(self.table.ruleset))]
+        players = player_items(self.table.ruleset)
         for side in SIDES:
             seat = partial(self.players.__setitem__, side)
-            segments(ui, named_row(column, SIDE_NAMES[side]), players, self.players[side], seat)
+            segments(ui, labelled(column, SIDE_NAMES[side], 0.14), players, self.players[side], seat)

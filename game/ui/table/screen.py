@@ -21,13 +21,13 @@ from game.ui.coverage.measures import Ruler
 from game.ui.coverage.toolbox import Toolbox, turn_of
 from game.ui.input.bindings import action_of, key_of, shifted, with_keys
 from game.ui.kit.desk import Desk, hint_bar, side_panel, top_bar
-from game.ui.kit.dialogs import Message
 from game.ui.kit.painter import Action, Painter
 from game.ui.kit.panels import Kept
 from game.ui.kit.widgets import Link, Scroll
 from game.ui.layer import Layer
 from game.ui.menus.keys import TABLE_KEYS, KeyList
 from game.ui.menus.rulebook import Rulebook
+from game.ui.newbattle.choices import refuse_start
 from game.ui.table.bars import draw_grips, moment_bar
 from game.ui.table.dialogs import NewTable, OpenTable, SaveTable, StartBattle
 from game.ui.table.gestures import Gestures
@@ -46,7 +46,6 @@ LAST_TABLE = "Last table.json"
 _LEFT, _RIGHT, _HINTS, _MOMENTS, _LEGENDS = 272, 350, 76, 44, 92
 _PALETTE_SHARE = 0.42  # of the left panel, while something is selected
 _SLICE, _SLICE_UNDER_THE_HAND = 0.012, 0.006  # seconds of each frame for slow tools
-_MOST_PROBLEMS = 6
 
 
 class TableScreen(Layer):
@@ -191,9 +190,7 @@ class TableScreen(Layer):
             return
         pieces = dict.fromkeys(piece for _, at_fault in problems for piece in at_fault)
         self._faults = self.table.world.version, tuple(Outline("fault", self.table.shape(piece)) for piece in pieces)
-        more = len(problems) - _MOST_PROBLEMS
-        words = [text for text, _ in problems[:_MOST_PROBLEMS]] + [f"And {more} more."] * (more > 0)
-        self.app.open(Message(self.app, "The battle cannot start yet", "\n".join(words)))
+        refuse_start(self.app, [text for text, _ in problems])
 
     def draw(self, ui: Painter) -> None:
         app, hand, table, panels = self.app, self.hand, self.table, self._panels
