@@ -16,7 +16,7 @@ from game.geometry.plane import bearing, middle
 from game.geometry.templates import Template
 from game.ui.battle.sheets import percent
 from game.ui.board.heat import Heat, amount_steps
-from game.ui.coverage.controls import chooser, named_row, segments, stepper
+from game.ui.coverage.controls import chips, chooser, named_row, stepper
 from game.ui.coverage.fire import NO_PIECES
 from game.ui.coverage.legend import Legend
 from game.ui.coverage.lens import SpotLens, draw_lines, draw_refusal
@@ -240,7 +240,7 @@ class Scatter(SpotLens):
         options = [Option(it.name, it.name, it.template.name if it.template else "") for it in self.unit_guns()]
         chooser(app, named_row(column, "Weapon"), "Weapon", lambda: options, gun.name, partial(setattr, self, "wanted"))
         maps = (False, "Ground covered"), (True, "Centre")
-        segments(app.ui, named_row(column, "Map of"), maps, self.of_centre, partial(setattr, self, "of_centre"))
+        chips(app.ui, named_row(column, "Map of"), maps, self.of_centre, partial(setattr, self, "of_centre"))
         tip = "Find the aim that costs the enemy most and your own side least"
         button(app.ui, column.take(32), "Best aim", self._seek, "primary" if self.seeking else "plain", tip=tip)
         column.gap(8)

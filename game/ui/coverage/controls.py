@@ -1,19 +1,18 @@
-"""The settings of a tool or a piece, as rows of a column."""
+"""The settings of a tool or a piece, in rows that are tighter than a form's: they share a narrow panel with results."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
-import pygame
 from pygame import FRect
 
 from game.engine.decisions import Option
 from game.ui.coverage.icons import icon
 from game.ui.kit.painter import Action, Painter
+from game.ui.kit.popups import Line, OpenList
 from game.ui.kit.type import SMALL, Style
-from game.ui.kit.widgets import FADED, Column, Scroll, plate
-from game.ui.layer import Layer
-from game.ui.theme import EDGE, GOLD, MUTED, PANEL, RAISED, TEXT, Colour
+from game.ui.kit.widgets import Column, plate
+from game.ui.theme import GOLD, MUTED, RAISED, TEXT, Colour
 
 if TYPE_CHECKING:
     from game.ui.app import App
@@ -21,7 +20,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 LABEL, FIGURE = Style(13.5), Style(13.5, bold=True)
 _LONG_NAME = Style(11.5, MUTED)
-_ROW, _GAP, _NAME_WIDTH, _ITEM = 28, 5, 92, 28
+_ROW, _GAP, _NAME_WIDTH = 28, 5, 92
 
 
 def icon_button(ui: Painter, box: FRect, name: str, picture: str, action: Action, colour: Colour = MUTED) -> None:
@@ -44,7 +43,7 @@ def named_row(column: Column, name: str) -> FRect:
     return FRect(row.left + indent, row.top, row.width - indent, row.height)
 
 
-def segments(ui: Painter, box: FRect, choices: Sequence[tuple[T, str]], value: T, pick: Callable[[T], object]) -> None:
+def chips(ui: Painter, box: FRect, choices: Sequence[tuple[T, str]], value: T, pick: Callable[[T], object]) -> None:
     widths = [ui.measure(label, LABEL) for _, label in choices]
     x, spare = box.left, (box.width + 4 - sum(widths)) / len(choices)
     for (choice, label), width in zip(choices, widths, strict=True):
@@ -74,47 +73,20 @@ def chooser(
 ) -> None:
     """A list that drops down. Its options are worked out only when it does."""
     ui = app.ui
-    plate(ui, box, False, ui.hot(box, name, lambda: app.open(_DropDown(app, box, options(), shown, pick))))
+    plate(ui, box, False, ui.hot(box, name, lambda: _drop_down(app, box, options(), shown, pick)))
     ui.text(shown, FRect(box.left + 10, box.top, box.width - 34, box.height), LABEL)
     ui.image(icon("more", ui.px(16), GOLD), FRect(box.right - 26, box.top, 22, box.height))
 
 
-class _DropDown(Layer):
-    def __init__(
-        self, app: "App", anchor: FRect, options: Sequence[Option], shown: str, pick: Callable[[str], object]
-    ) -> None:
-        super().__init__(app)
-        self.anchor, self.options, self.shown, self.pick = anchor, options, shown, pick
-        self.scroll = Scroll()
-
-    def key(self, event: pygame.Event) -> None:
-        if event.key == pygame.K_ESCAPE:
-            self.app.close(self)
-
-    def mouse(self, event: pygame.Event) -> None:
-        if event.type == pygame.MOUSEBUTTONDOWN and event.button <= pygame.BUTTON_RIGHT:
-            self.app.close(self)
-
-    def _take(self, option: Option) -> None:
-        self.app.close(self)
-        self.pick(option.id)
-
-    def draw(self, ui: Painter) -> None:
-        widest = max((ui.measure(it.label, LABEL) + ui.measure(it.detail, SMALL) for it in self.options), default=0)
-        size = min(max(self.anchor.width, widest + 52), 620), min(len(self.options) * _ITEM, 520) + 12
-        box = FRect((self.anchor.left, self.anchor.bottom + 3), size)
-        if box.bottom > ui.area.bottom - 8:
-            box.bottom = self.anchor.top - 3
-        box.clamp_ip(ui.area.inflate(-16, -16))
-        ui.fill(box, PANEL, 8, FADED)
-        ui.hot(box, "list")
-        with self.scroll.pane(ui, box.inflate(0, -12), 8) as column:
-            for option in self.options:
-                row, refusal = column.take(_ITEM), option.refusal
-                action = partial(self.app.show_rule, refusal.rule) if refusal else partial(self._take, option)
-                if ui.hot(row, option.label, action, refusal.text if refusal else ""):
-                    ui.fill(row, EDGE, 5)
-                colour = FADED if refusal else GOLD if option.label == self.shown else TEXT
-                inner = row.inflate(-16, 0)
-                used = ui.text(option.label, inner, LABEL.tinted(colour)) + 12
-                ui.text(option.detail, FRect(inner.left + used, row.top, inner.width - used, _ITEM), SMALL, "right")
+def _drop_down(app: "App", under: FRect, options: Sequence[Option], shown: str, pick: Callable[[str], object]) -> None:
+    """An option that is refused opens its rule."""
+    lines = [
+        Line(it.label, partial(app.show_rule, it.refusal.rule), it.detail, refusal=it.refusal.text)
+        if it.refusal
+        else Line(it.label, partial(pick, it.id), it.detail)
+        for it in options
+    ]
+    if lines:
+        app.open(OpenList(app, under, lines, next((n for n, line in enumerate(lines) if line.label == shown), None)))
+    else:
+        app.toast("There is nothing to choose from.")

@@ -12,7 +12,7 @@ from game.engine.setup import SIDE_NAMES, SIDES
 from game.engine.views import Line
 from game.geometry.shapes import Shape
 from game.ui.board.fields import Battery, Fields
-from game.ui.coverage.controls import LABEL, chooser, named_row, segments
+from game.ui.coverage.controls import LABEL, chips, chooser, named_row
 from game.ui.coverage.legend import Inks, Legend
 from game.ui.coverage.lens import Lens, SpotLens, draw_lines
 from game.ui.kit.type import QUIET, SMALL
@@ -197,7 +197,7 @@ class Probe(SpotLens):
 
     def panel(self, app: "App", column: Column) -> None:
         sides: list[tuple[int | None, str]] = [(None, "Both"), *enumerate(SIDE_NAMES)]
-        segments(app.ui, named_row(column, "Fire of"), sides, self.side, partial(setattr, self, "side"))
+        chips(app.ui, named_row(column, "Fire of"), sides, self.side, partial(setattr, self, "side"))
         self.height_rows(app, column)
         column.gap(4)
         found: coverage.SpotReport | None = self.job("probe").result

@@ -10,7 +10,7 @@ from game.engine.setup import SIDE_NAMES
 from game.engine.world import World
 from game.geometry.plane import Point
 from game.ui.board.heat import Heat, Ramp, amount_steps, counting_steps
-from game.ui.coverage.controls import FIGURE, LABEL, chooser, named_row, segments
+from game.ui.coverage.controls import FIGURE, LABEL, chips, chooser, named_row
 from game.ui.coverage.legend import Legend
 from game.ui.coverage.lens import Lens
 from game.ui.kit.type import SMALL
@@ -123,11 +123,11 @@ class HeatLens(Lens):
     def panel(self, app: "App", column: Column) -> None:
         ui, study = app.ui, self.study
         sides = list(enumerate(SIDE_NAMES))
-        segments(ui, named_row(column, "Your side"), sides, self.focus.side, lambda side: study.look(side=side))
+        chips(ui, named_row(column, "Your side"), sides, self.focus.side, lambda side: study.look(side=side))
         measures = (False, "Weapons"), (True, "Damage")
-        segments(ui, named_row(column, "Shows"), measures, self.by_damage, partial(setattr, self, "by_damage"))
+        chips(ui, named_row(column, "Shows"), measures, self.by_damage, partial(setattr, self, "by_damage"))
         times = (False, "Now"), (True, "After a move")
-        segments(ui, named_row(column, "When"), times, self.after_move, partial(setattr, self, "after_move"))
+        chips(ui, named_row(column, "When"), times, self.after_move, partial(setattr, self, "after_move"))
         if victim := self.victim:
             units, pick = partial(study.units, 1 - self.side), partial(setattr, self, "against")
             chooser(app, named_row(column, "Against"), "Against", units, self.name_of(victim), pick)

@@ -11,7 +11,7 @@ from game.engine.overlays import Area, Outline, Overlay, Tag, Trail
 from game.engine.views import Line
 from game.geometry.plane import Point, bearing, between, distance, step, turn
 from game.geometry.shapes import Shape, polygon, sector
-from game.ui.coverage.controls import named_row, segments
+from game.ui.coverage.controls import chips, named_row
 from game.ui.coverage.lens import Lens, draw_lines
 from game.ui.kit.type import QUIET, Style
 from game.ui.kit.widgets import Column
@@ -82,9 +82,9 @@ class _Measure(Lens):
 
     def panel(self, app: "App", column: Column) -> None:
         study = self.study
-        segments(app.ui, named_row(column, "Unit"), _UNITS, study.unit, partial(setattr, study, "unit"))
+        chips(app.ui, named_row(column, "Unit"), _UNITS, study.unit, partial(setattr, study, "unit"))
         ends = (True, "Bases"), (False, "Exact points")
-        segments(app.ui, named_row(column, "Holds to"), ends, self.snaps, partial(setattr, self, "snaps"))
+        chips(app.ui, named_row(column, "Holds to"), ends, self.snaps, partial(setattr, self, "snaps"))
         column.gap(6)
         if lines := self.lines():
             column.paragraph(lines[0].value, _READING, align="centre")

@@ -12,7 +12,7 @@ from game.engine.overlays import Outline, Overlay, Tag, Trail
 from game.engine.world import World
 from game.geometry.plane import between
 from game.ui.coverage.charts import draw_comparison, draw_volley
-from game.ui.coverage.controls import chooser, named_row, segments
+from game.ui.coverage.controls import chips, chooser, named_row
 from game.ui.coverage.lens import Lens, draw_lines, draw_refusal
 from game.ui.kit.type import QUIET
 from game.ui.kit.widgets import Column, button
@@ -105,7 +105,7 @@ class Odds(Lens):
         enemies = partial(study.units, side_of(study.world, target))
         chooser(app, row, "Target", enemies, self.name_of(target), self.pick)
         button(app.ui, swap, "Swap", lambda: study.look(piece=target, target=piece))
-        segments(app.ui, named_row(column, ""), _MODES, self.mode, partial(setattr, self, "mode"))
+        chips(app.ui, named_row(column, ""), _MODES, self.mode, partial(setattr, self, "mode"))
         if self.mode == "compare" and (guns := self.guns):
             self._pair_rows(app, column, guns)
         column.gap(2)

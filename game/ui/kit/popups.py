@@ -12,7 +12,7 @@ from game.ui import lengths
 from game.ui.kit.entry import Entry
 from game.ui.kit.painter import Action, Painter, mix
 from game.ui.kit.type import BODY, CAPTION, SMALL
-from game.ui.kit.widgets import Scroll
+from game.ui.kit.widgets import FADED, Scroll
 from game.ui.layer import ENTER, Layer
 from game.ui.theme import BACKDROP, EDGE, GOLD, RAISED, TEXT
 
@@ -116,6 +116,7 @@ class Line:
     action: Action
     detail: str = ""
     heading: str = ""
+    refusal: str = ""  # it is greyed, with this as its tip
 
 
 class OpenList(Popup):
@@ -186,11 +187,12 @@ class OpenList(Popup):
                 row = column.take(_ROW)
                 if not ui.shows(row):
                     continue
-                ui.hot(row, line.label, partial(self._take, index), hover=partial(setattr, self, "_lit", index))
+                ui.hot(row, line.label, partial(self._take, index), line.refusal, partial(setattr, self, "_lit", index))
                 if index == self._lit:
                     ui.fill(row, mix(RAISED, TEXT, 0.1), 6)
                 inner = row.inflate(-20, 0)
-                used = ui.text(line.label, inner, BODY.tinted(GOLD if index == self._current else TEXT)) + 16
+                colour = FADED if line.refusal else GOLD if index == self._current else TEXT
+                used = ui.text(line.label, inner, BODY.tinted(colour)) + 16
                 ui.text(
                     line.detail, FRect(inner.left + used, row.top, max(0, inner.width - used), _ROW), SMALL, "right"
                 )

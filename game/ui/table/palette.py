@@ -13,7 +13,7 @@ from game.ui.board.ground import LANDS, bare_ground
 from game.ui.board.renderer import portrait
 from game.ui.board.sketch import paint
 from game.ui.board.terrain import sketch_of
-from game.ui.coverage.controls import chooser, named_row, segments
+from game.ui.coverage.controls import chips, chooser, named_row
 from game.ui.kit.painter import Action, Hotspot, Painter
 from game.ui.kit.type import Style
 from game.ui.kit.widgets import Column, Scroll, plate
@@ -49,7 +49,7 @@ class Palette:
         ui = app.ui
         head = Column(ui, FRect(box.left + 12, box.top + 12, box.width - 24, 0))
         if self.shelves[TERRAIN]:
-            segments(
+            chips(
                 ui, named_row(head, ""), ((self._pieces_shelf, "Pieces"), (TERRAIN, "Terrain")), self.shelf, self._show
             )
         if self.shelf != TERRAIN:
@@ -58,7 +58,7 @@ class Palette:
             sides.width, sides.left = 120, kinds.right + 4
             options = [Option(name, name, str(len(items))) for name, items in self.shelves.items() if name != TERRAIN]
             chooser(app, kinds, "Kind of piece", lambda: options, self.shelf, self._show)
-            segments(ui, sides, list(enumerate(SIDE_NAMES)), hand.side, partial(setattr, hand, "side"))
+            chips(ui, sides, list(enumerate(SIDE_NAMES)), hand.side, partial(setattr, hand, "side"))
         items, self._may_paint = self.shelves[self.shelf], True
         with self._scroll.pane(ui, FRect(box.left, head.y + 2, box.width, box.bottom - head.y - 2), 12) as column:
             pitch = (column.width + 4) / ACROSS

@@ -10,7 +10,7 @@ from game.engine.hooks.coverage import Knob
 from game.engine.setup import SIDE_NAMES
 from game.engine.views import PieceView
 from game.ui.battle.sheets import draw_card
-from game.ui.coverage.controls import chooser, named_row, segments, stepper
+from game.ui.coverage.controls import chips, chooser, named_row, stepper
 from game.ui.coverage.lens import Study
 from game.ui.coverage.toolbox import TURN_STEP
 from game.ui.input.bindings import with_keys
@@ -43,7 +43,7 @@ def draw_selection(app: "App", box: FRect, scroll: Scroll, hand: Hand, study: St
     with scroll.pane(ui, FRect(box.left, head.bottom + 6, box.width, box.bottom - head.bottom - 6), 12) as column:
         if side and is_model:
             sides = list(enumerate(SIDE_NAMES))
-            segments(ui, named_row(column, "Side"), sides, side.index, partial(table.set_side, entity))
+            chips(ui, named_row(column, "Side"), sides, side.index, partial(table.set_side, entity))
         if hand.terrain or world.has(entity, Placement):
             facing = f"{round(table.facing(entity)) % 360}°"
             stepper(ui, named_row(column, "Facing"), "Facing", facing, lambda way: hand.turn_by(way * TURN_STEP))
