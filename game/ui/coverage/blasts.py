@@ -150,7 +150,7 @@ class Scatter(SpotLens):
 
     @property
     def _best(self) -> coverage.BestAim | Refusal | None:
-        return self.job("best").result if self.seeking else None
+        return self.inquiry("best").result if self.seeking else None
 
     def pick(self, piece: str) -> None:
         if side_of(self.study.world, piece) == side_of(self.study.world, self.piece):
@@ -172,18 +172,20 @@ class Scatter(SpotLens):
     def refresh(self) -> None:
         ruleset, world, gun = self.study.ruleset, self.study.world, self.gun
         if gun and self.seeking:
-            self.job("best").ask((gun.piece, gun.id), world, lambda copy: coverage.best_aim(ruleset, copy, gun))
+            self.inquiry("best").ask((gun.piece, gun.id), world, lambda copy: coverage.best_aim(ruleset, copy, gun))
         else:
-            self.job("best").drop()
-        job, aim = self.job("scatter"), self.aim
+            self.inquiry("best").drop()
+        inquiry, aim = self.inquiry("scatter"), self.aim
         if gun and aim:
-            job.ask((gun.piece, gun.id, aim.piece), world, lambda copy: coverage.scatter(ruleset, copy, gun, aim), aim)
+            inquiry.ask(
+                (gun.piece, gun.id, aim.piece), world, lambda copy: coverage.scatter(ruleset, copy, gun, aim), aim
+            )
         else:
-            job.drop()
-        shown = job.result, self._best, self.of_centre, self.study.zoom > _CLOSE_UP
+            inquiry.drop()
+        shown = inquiry.result, self._best, self.of_centre, self.study.zoom > _CLOSE_UP
         if not self._shown or any(now is not was for now, was in zip(shown, self._shown, strict=True)):
             self._shown = shown
-            self._draw(job.result, gun, aim)
+            self._draw(inquiry.result, gun, aim)
 
     def _draw(self, found: coverage.Scatter | Refusal | None, gun: Gun | None, aim: Aim | None) -> None:
         marks: tuple[Overlay, ...] = found.overlays if found else ()
@@ -244,7 +246,7 @@ class Scatter(SpotLens):
         tip = "Find the aim that costs the enemy most and your own side least"
         button(app.ui, column.take(32), "Best aim", self._seek, "primary" if self.seeking else "plain", tip=tip)
         column.gap(8)
-        best, found = self._best, self.job("scatter").result
+        best, found = self._best, self.inquiry("scatter").result
         if isinstance(best, Refusal):
             draw_refusal(app, column, best)
         elif best:

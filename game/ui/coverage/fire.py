@@ -111,7 +111,7 @@ class Reach(Lens):
 
     @property
     def _found(self) -> coverage.Reach | None:
-        found: coverage.Reach | None = self.job("reach").result
+        found: coverage.Reach | None = self.inquiry("reach").result
         return found
 
     @property
@@ -120,14 +120,14 @@ class Reach(Lens):
         return self.only if found and (self.only in found.ends or self.only in found.touches) else ""
 
     def refresh(self) -> None:
-        study, piece, job = self.study, self.piece, self.job("reach")
+        study, piece, inquiry = self.study, self.piece, self.inquiry("reach")
         if not piece:
-            job.drop()
+            inquiry.drop()
         else:
-            job.ask(piece, study.world, lambda world: coverage.reach(study.ruleset, world, piece))
+            inquiry.ask(piece, study.world, lambda world: coverage.reach(study.ruleset, world, piece))
         found = self._found
         self.marks = self.remembered(
-            "marks", (piece, job.results, bool(found), self._only, study.zoom), lambda: self._marks(found)
+            "marks", (piece, inquiry.results, bool(found), self._only, study.zoom), lambda: self._marks(found)
         )
         inks: Inks = ("reach", "Its centre can end here"), ("band", "Charge or stomp")
         self.legend = Legend(self.title, inks=inks[: 1 + bool(found and found.touches)]) if self.marks else None
@@ -172,12 +172,12 @@ class Probe(SpotLens):
     def refresh(self) -> None:
         study, at, height, side = self.study, self.at, self.height, self.side
         if at is None:
-            self.job("probe").drop()
+            self.inquiry("probe").drop()
         else:
             report = partial(coverage.who_can_shoot, study.ruleset, at=at, target_height=height, side=side)
-            self.job("probe").ask((height, side), study.world, report, at)
-        found: coverage.SpotReport | None = self.job("probe").result
-        self.marks = self.remembered("marks", (self.job("probe").results, bool(found)), lambda: self._marks(found))
+            self.inquiry("probe").ask((height, side), study.world, report, at)
+        found: coverage.SpotReport | None = self.inquiry("probe").result
+        self.marks = self.remembered("marks", (self.inquiry("probe").results, bool(found)), lambda: self._marks(found))
         shooters: Inks = tuple((_FIRE[each], f"{SIDE_NAMES[each]} can shoot") for each in SIDES if side in (None, each))
         self.legend = Legend(self.title, inks=(*shooters, ("partial", "In the way"))) if found else None
 
@@ -200,7 +200,7 @@ class Probe(SpotLens):
         chips(app.ui, named_row(column, "Fire of"), sides, self.side, partial(setattr, self, "side"))
         self.height_rows(app, column)
         column.gap(4)
-        found: coverage.SpotReport | None = self.job("probe").result
+        found: coverage.SpotReport | None = self.inquiry("probe").result
         if found is None:
             column.paragraph("Point at the table.", QUIET)
         else:

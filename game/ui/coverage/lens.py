@@ -21,7 +21,7 @@ from game.ui.board.camera import Camera
 from game.ui.board.fields import Fields
 from game.ui.board.heat import Heat
 from game.ui.coverage.controls import FIGURE, LABEL, chooser, named_row, stepper
-from game.ui.coverage.jobs import Job
+from game.ui.coverage.inquiries import Inquiry
 from game.ui.coverage.legend import Legend
 from game.ui.kit.type import SMALL, Style
 from game.ui.kit.widgets import Column
@@ -112,7 +112,7 @@ class Study:
 
 
 class Lens:
-    """One tool. `refresh` renews its `marks`, `heat`, `fields` and `legend`, and leaves slow work to its `jobs`.
+    """One tool. `refresh` renews its `marks`, `heat`, `fields` and `legend`, and leaves slow work to its `inquiries`.
 
     It follows the study's focus until it is pinned, and from then on keeps its own.
     """
@@ -133,7 +133,7 @@ class Lens:
         self._start()
 
     def _start(self) -> None:
-        self.jobs: dict[str, Job[Any]] = {}
+        self.inquiries: dict[str, Inquiry[Any]] = {}
         self._memos: dict[str, tuple[Hashable, Any]] = {}
 
     def pinned(self) -> Self:
@@ -186,7 +186,7 @@ class Lens:
 
     @property
     def busy(self) -> bool:
-        return any(job.busy for job in self.jobs.values())
+        return any(inquiry.busy for inquiry in self.inquiries.values())
 
     @property
     def working(self) -> bool:
@@ -196,8 +196,8 @@ class Lens:
     @property
     def state(self) -> Hashable:
         """All that can change its panel with no click or key."""
-        jobs = tuple((job.results, job.busy) for job in self.jobs.values())
-        return self.study.world, self.study.world.version, self.focus, self.identity, self.working, jobs
+        inquiries = tuple((inquiry.results, inquiry.busy) for inquiry in self.inquiries.values())
+        return self.study.world, self.study.world.version, self.focus, self.identity, self.working, inquiries
 
     def refresh(self) -> None:
         raise NotImplementedError
@@ -230,8 +230,8 @@ class Lens:
         """Take back what a click put down. False if there was nothing."""
         return False
 
-    def job(self, name: str) -> Job[Any]:
-        return self.jobs.setdefault(name, Job())
+    def inquiry(self, name: str) -> Inquiry[Any]:
+        return self.inquiries.setdefault(name, Inquiry())
 
     def remembered(self, name: str, question: Hashable, answer: Callable[[], T]) -> T:
         key = self.study.world, self.study.world.version, question

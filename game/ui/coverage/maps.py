@@ -95,10 +95,10 @@ class HeatLens(Lens):
                 finer = coverage.weapons_map(ruleset, world, side, height, cell=ruleset.inch * _FINE_CELL)
                 yield from (found if found and found.final else None for found in finer)
 
-        job = self.job("map")
-        job.ask((side, victim or height, after), self.study.world, work)
-        if job.result is not self._shown:
-            self._show(job.result)
+        inquiry = self.inquiry("map")
+        inquiry.ask((side, victim or height, after), self.study.world, work)
+        if inquiry.result is not self._shown:
+            self._show(inquiry.result)
         self.legend = Legend(self.title, self._bands, working=self.working, readable=True)
 
     def _show(self, found: coverage.HeatMap | None) -> None:

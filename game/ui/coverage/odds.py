@@ -54,9 +54,9 @@ class Odds(Lens):
             self.study.look(piece=attacker, target=piece)
 
     def refresh(self) -> None:
-        study, piece, target, mode, job = self.study, self.piece, self.target, self.mode, self.job("odds")
+        study, piece, target, mode, inquiry = self.study, self.piece, self.target, self.mode, self.inquiry("odds")
         if not target:
-            job.drop()
+            inquiry.drop()
             self.marks = ()
             return
         # An order is of the shots that bear now, so any change to the table ends it.
@@ -70,8 +70,8 @@ class Odds(Lens):
                 return coverage.best_order(study.ruleset, world, piece, Aim(target))
             return coverage.volley_odds(study.ruleset, world, piece, Aim(target), order=order)
 
-        job.ask((piece, target, mode, guns and (guns[0].id, guns[1].id)), study.world, work, order)
-        refused = job.result.overlays if isinstance(job.result, Refusal) else ()
+        inquiry.ask((piece, target, mode, guns and (guns[0].id, guns[1].id)), study.world, work, order)
+        refused = inquiry.result.overlays if isinstance(inquiry.result, Refusal) else ()
         self.marks = refused or self.remembered("marks", (piece, target), self._line_of_fire)
 
     @property
@@ -109,7 +109,7 @@ class Odds(Lens):
         if self.mode == "compare" and (guns := self.guns):
             self._pair_rows(app, column, guns)
         column.gap(2)
-        found = self.job("odds").result
+        found = self.inquiry("odds").result
         if isinstance(found, Refusal):
             draw_refusal(app, column, found)
         elif isinstance(found, tuple):

@@ -132,12 +132,12 @@ class Toolbox:
         return True
 
     def work(self, seconds: float) -> None:
-        """Slow work gets about this long. The jobs take turns, so that a long one starves no other."""
+        """Slow work gets about this long. The inquiries take turns, so that a long one starves no other."""
         deadline = time.perf_counter() + seconds
         self.refresh()
-        if jobs := [job for lens in self.shown for job in lens.jobs.values() if job.busy]:
+        if inquiries := [inquiry for lens in self.shown for inquiry in lens.inquiries.values() if inquiry.busy]:
             self._turn += 1
-            jobs[self._turn % len(jobs)].run(deadline)
+            inquiries[self._turn % len(inquiries)].run(deadline)
 
     def finish(self) -> None:
         self.refresh()

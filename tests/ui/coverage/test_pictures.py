@@ -10,7 +10,7 @@ from game.ui.board.export import render_png
 from game.ui.board.fields import Battery, Fields, draw_fields
 from game.ui.board.heat import Heat, amount_steps, counting_steps, draw_heat
 from game.ui.board.renderer import BoardRenderer, scene_of
-from game.ui.coverage.jobs import Job
+from game.ui.coverage.inquiries import Inquiry
 from game.ui.coverage.lens import Study
 from tests import toy
 
@@ -76,16 +76,16 @@ def test_an_exported_picture_holds_the_board_pixel_for_pixel(tmp_path):
 
 
 def test_a_job_shows_results_even_while_its_world_keeps_changing():
-    world, job, seen = World(toy.setup()), Job(), set()
+    world, inquiry, seen = World(toy.setup()), Inquiry(), set()
 
     def work(number):
         yield from (None, None, number)
 
     for number in range(12):
-        job.ask("question", world, lambda _, number=number: work(number), where=number)
-        job.run(deadline=0)
-        seen.add(job.result)
+        inquiry.ask("question", world, lambda _, number=number: work(number), where=number)
+        inquiry.run(deadline=0)
+        seen.add(inquiry.result)
     assert seen == {None, 0, 3, 6, 9}
 
-    job.ask("another", world, lambda _: work(99))
-    assert job.result is None
+    inquiry.ask("another", world, lambda _: work(99))
+    assert inquiry.result is None

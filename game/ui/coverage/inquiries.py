@@ -10,7 +10,7 @@ T = TypeVar("T")
 Work = Iterator[T | None]  # None every few milliseconds, and ever better results
 
 
-class Job(Generic[T]):
+class Inquiry(Generic[T]):
     """The latest answer to one question about a world that keeps changing.
 
     A new question drops the old answer. A changed world keeps it until a newer is ready: work in hand goes on, in a
@@ -61,7 +61,7 @@ _latest: list[tuple[World, int, World]] = []
 
 
 def frozen(world: World) -> World:
-    """A copy that will not change. Jobs share it, and so what the rules remember about it."""
+    """A copy that will not change. Inquiries share it, and so what the rules remember about it."""
     if not _latest or _latest[0][:2] != (world, world.version):
         _latest[:] = [(world, world.version, world.copy())]
     return _latest[0][2]
