@@ -9,10 +9,10 @@ from game.content.folders import house_rules_dir
 from game.content.formats.documents import Document
 from game.content.formats.text import read_text
 from game.content.paths import SETTINGS_FORMAT
+from game.content.profile_data import PROFILES_FORMAT
 from game.content.profiles import check_profiles
 from game.content.rulebook import RULEBOOK_FORMAT, rules_in
 from game.content.scenarios import refuse, ruleset_of
-from game.content.sheets import PROFILES_FORMAT
 from game.coverage import is_table
 from game.engine.components import Clock, Footprint
 from game.engine.ruleset import RuleSet

@@ -24,9 +24,9 @@ from game.content.formats.fields import (
 from game.content.formats.schemas import Blame, convert
 from game.content.formats.text import write_atomically
 from game.content.formats.writing import as_toml
+from game.content.profile_data import Key, dangling, defining
 from game.content.profiles import load_profiles, with_own
 from game.content.scenarios import record_from, ruleset_of
-from game.content.sheets import Key, dangling, defining
 from game.engine.ruleset import RuleSet
 from game.engine.setup import SIDE_NAMES, Label, OwnProfiles, Problem, Prose, Record, Setup, U, Word
 from game.limits import MOST_UNITS

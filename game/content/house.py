@@ -13,7 +13,7 @@ from game.content.formats.documents import Document
 from game.content.formats.fields import inside, keys_of, plain, type_of, unwrapped
 from game.content.formats.schemas import Blame
 from game.content.names import likeness, word
-from game.content.sheets import PROFILES_FORMAT, PROFILES_VERSION, profiles_from
+from game.content.profile_data import PROFILES_FORMAT, PROFILES_VERSION, profiles_from
 from game.content.spelling import respelt
 from game.engine.ruleset import RuleSet
 from game.engine.setup import Setup

@@ -11,7 +11,7 @@ from game.content.formats.fields import inside, keys_of, plain, type_of
 from game.content.formats.schemas import Blame, convert
 from game.content.house import Amended, amended, files_for, laid_over
 from game.content.paths import assets_dir
-from game.content.sheets import PROFILES_FORMAT, PROFILES_VERSION, profiles_from
+from game.content.profile_data import PROFILES_FORMAT, PROFILES_VERSION, profiles_from
 from game.content.spelling import respelt
 from game.engine.ruleset import RuleSet
 from game.engine.setup import OwnProfiles

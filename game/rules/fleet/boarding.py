@@ -13,8 +13,8 @@ from game.engine.turns import EachOnce, Procedure
 from game.engine.world import World
 from game.rules.fleet import markers
 from game.rules.fleet.components import Boarding, Hull, Ship
+from game.rules.fleet.damage.casualties import clear_wreckage, enact
 from game.rules.fleet.damage.hits import critical, lose
-from game.rules.fleet.damage.referee import clear_wreckage, enact
 from game.rules.fleet.damage.scenes import Scene, Victim, victim_of
 from game.rules.fleet.ships import crippled, disc_of, order_of, profile_of, turrets_of
 

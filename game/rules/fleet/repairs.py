@@ -15,8 +15,8 @@ from game.engine.world import World
 from game.rules.common.wording import counted
 from game.rules.fleet import markers
 from game.rules.fleet.components import BlastMarker, Hull
+from game.rules.fleet.damage.casualties import resolve
 from game.rules.fleet.damage.hits import RULE, SHIELD_RULE, lose
-from game.rules.fleet.damage.referee import resolve
 from game.rules.fleet.damage.scenes import Scene, victim_of
 from game.rules.fleet.ships import D6, afloat, disc_of, halved, register
 

@@ -17,8 +17,8 @@ from game.geometry.shapes import Shape, rectangle
 from game.rules.common.wording import counted
 from game.rules.fleet import markers
 from game.rules.fleet.components import EmptyTubes, Torpedoes
+from game.rules.fleet.damage.casualties import clear_wreckage, enact
 from game.rules.fleet.damage.hits import pierce, warn
-from game.rules.fleet.damage.referee import clear_wreckage, enact
 from game.rules.fleet.damage.scenes import Scene, Victim, victim_of
 from game.rules.fleet.fields import projected
 from game.rules.fleet.ships import (

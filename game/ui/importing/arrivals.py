@@ -11,9 +11,9 @@ from game.content.folders import armies_dir, house_rules_dir, unused_file
 from game.content.formats.documents import Document
 from game.content.formats.text import read_text, write_atomically
 from game.content.names import plain_text
+from game.content.profile_data import PROFILES_FORMAT
 from game.content.profiles import check_profiles
 from game.content.scenarios import SCENARIO_FORMAT, draft_from, problems_of, ruleset_of
-from game.content.sheets import PROFILES_FORMAT
 from game.coverage import is_table
 from game.drafts import shelf
 from game.engine.hooks.rosters import Roster

@@ -1,1 +1,1 @@
-"""Harm as pure generators, and the referee who applies it to the table."""
+"""What hits do. All but `casualties` is pure, so that odds and bots run the same code as the referee."""

@@ -29,7 +29,7 @@ from game.rules.fleet.components import (
     Ship,
     Torpedoes,
 )
-from game.rules.fleet.damage.referee import retire
+from game.rules.fleet.damage.casualties import retire
 from game.rules.fleet.fields import bubble_points
 from game.rules.fleet.ships import disc_of, in_contact, on_table, profile_of, register
 from game.rules.fleet.shooting.guns import guns_of

@@ -13,8 +13,8 @@ from game.engine.world import World
 from game.geometry.plane import Point, offset, turn
 from game.rules.common.wording import counted
 from game.rules.fleet.components import Holding, Way
+from game.rules.fleet.damage.casualties import resolve
 from game.rules.fleet.damage.hits import critical, pierce, strike, warn
-from game.rules.fleet.damage.referee import resolve
 from game.rules.fleet.damage.scenes import Scene, Victim, victim_of
 from game.rules.fleet.ships import D3, D6, at_of, grappled, is_afloat, order_of
 from game.rules.fleet.shooting.guns import disabled, guns_of, unloaded

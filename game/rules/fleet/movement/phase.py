@@ -20,8 +20,8 @@ from game.rules.common.components import Acted
 from game.rules.common.wording import inches
 from game.rules.fleet import markers
 from game.rules.fleet.components import Holding, Hulk, Order, Orders, OrderTested, Way
+from game.rules.fleet.damage.casualties import catastrophe, clear_wreckage
 from game.rules.fleet.damage.hits import RULE as DAMAGE_RULE
-from game.rules.fleet.damage.referee import catastrophe, clear_wreckage
 from game.rules.fleet.movement.courses import MARKER_SLOWING, RULE, Course, Helm
 from game.rules.fleet.movement.krakens import clings
 from game.rules.fleet.movement.outlook import outlook

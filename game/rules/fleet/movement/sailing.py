@@ -15,8 +15,8 @@ from game.rules.common.components import Acted
 from game.rules.common.wording import inches
 from game.rules.fleet import markers, torpedoes
 from game.rules.fleet.components import Holding, Hull, Lost, Ramming, Torpedoes, Way
+from game.rules.fleet.damage.casualties import resolve, retire
 from game.rules.fleet.damage.hits import pierce
-from game.rules.fleet.damage.referee import resolve, retire
 from game.rules.fleet.damage.scenes import Scene, victim_of
 from game.rules.fleet.fields import bubble_points
 from game.rules.fleet.movement.contact import on_contact

@@ -18,7 +18,7 @@ from game.rules.common.activation import Activations
 from game.rules.common.components import Acted
 from game.rules.common.wording import counted
 from game.rules.fleet.components import Discipline, Fired, Firing, Torpedoes
-from game.rules.fleet.damage.referee import clear_wreckage, enact
+from game.rules.fleet.damage.casualties import clear_wreckage, enact
 from game.rules.fleet.ships import TWO_D6, afloat, at_of, disc_of, enemies_of, is_afloat, leadership_of
 from game.rules.fleet.shooting.guns import Gun, guns_of, reach_words, silenced, unready
 from game.rules.fleet.shooting.launches import preview_launch
