@@ -1,1 +1,1 @@
-"""Bots in general. Each rule set brings its own tactics."""
+"""Asking a bot for its answer, and search in slices. Each rule set brings its own tactics."""
