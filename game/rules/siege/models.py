@@ -9,7 +9,7 @@ from game.engine.components import Clock, Footprint, Group, Placement, active_si
 from game.engine.world import World, derived
 from game.geometry.plane import Point, distance, middle
 from game.geometry.shapes import Shape
-from game.rules.siege.components import Aboard, Company, Damage, Destroyed, Figure, Locked, Statuses
+from game.rules.siege.components import Aboard, Company, Damage, Destroyed, Figure, Locked, Post, Statuses, Zooming
 from game.rules.siege.profiles import Codex, Kind, Model
 
 CONTACT = 0.15  # bases this close are touching
@@ -185,3 +185,7 @@ def wound_worth(world: World, piece: str) -> float:
     company = world.find(group, Company)
     whole = sum(model_of(world, each).wounds for each in world.get(group, Group).pieces)
     return (company.points if company else _SECTION_WORTH) / whole
+
+
+def on_the_ground(world: World, side: int) -> list[Body]:
+    return [it for it in units(world, side) if not (world.has(it.group, Post) or world.has(it.group, Zooming))]

@@ -37,7 +37,7 @@ from game.rules.siege.scoring import EndOfRound, Warlords
 from game.rules.siege.shooting.phase import Interceptors, Shooting, Silenced
 from game.rules.siege.switches import SWITCHES
 from game.rules.siege.tactics import TACTICS
-from game.rules.siege.tactics.general import appraise
+from game.rules.siege.tactics.hard import appraise
 from game.rules.siege.upkeep import MendGenerator, RestoreShields, Sabotage
 
 TURNS = Turns(

@@ -14,7 +14,7 @@ from game.rules.siege.damage.harm import victims_of
 from game.rules.siege.damage.toll import Toll
 from game.rules.siege.models import bodies
 from game.rules.siege.ruleset import Siege
-from game.rules.siege.tactics.forecasts import forecast
+from game.rules.siege.tactics.foresight.forecasts import forecast
 from game.rules.siege.tactics.plans import has_way_in
 from game.slices import finished
 from tests.rules.scene import BLUE, shipped

@@ -13,13 +13,13 @@ from game.engine.turns import EachOnce, Procedure
 from game.engine.world import World
 from game.geometry.plane import distance
 from game.geometry.shapes import Shape
-from game.rules.siege.components import ATTACKER, DEFENDER, Fleeing, GateFired, GateWorked, Post, Section, Zooming
+from game.rules.siege.components import ATTACKER, DEFENDER, Fleeing, GateFired, GateWorked, Section
 from game.rules.siege.damage.armour import can_harm
 from game.rules.siege.damage.harm import apply
 from game.rules.siege.damage.toll import Hit, Toll, hit_by, victim_of
 from game.rules.siege.damage.wounds import D3
 from game.rules.siege.fortress.layout import doorway, gates, is_within
-from game.rules.siege.models import CONTACT, Body, codex, is_locked, units
+from game.rules.siege.models import CONTACT, Body, codex, is_locked, on_the_ground
 from game.rules.siege.shooting.salvos import Salvo, scatter
 
 OPERATE, FORCE, DEFENCE = "siege.gate.operate", "siege.gate.force", "siege.gate.defence"
@@ -31,10 +31,10 @@ def cannot_work(world: World, key: str) -> Refusal | None:
     gate, name = world.get(key, Section), name_of(world, key)
     if world.has(key, GateWorked):
         return Refusal(OPERATE, f"{name} cannot be both opened and closed in one turn.")
-    near = [it.bases[piece] for it in _afoot(world, ATTACKER) for piece in it.within(gate.shape, HELD_WITHIN)]
+    near = [it.bases[piece] for it in on_the_ground(world, ATTACKER) for piece in it.within(gate.shape, HELD_WITHIN)]
     if gate.forced and any(is_within(world, base.at) for base in near):
         return Refusal("siege.gate.held", f'{name} was forced, and enemies are inside within {HELD_WITHIN}" of it.')
-    if gate.open and any(it.within(doorway(gate), -0.01) for side in SIDES for it in _afoot(world, side)):
+    if gate.open and any(it.within(doorway(gate), -0.01) for side in SIDES for it in on_the_ground(world, side)):
         return Refusal(OPERATE, f"{name} cannot close on the models under its arch.")
     return None
 
@@ -52,10 +52,6 @@ def work_gate(world: World, key: str) -> Procedure:
     yield Note(OPERATE, f"{name_of(world, key)} {'closes' if gate.open else 'opens'}", "action")
 
 
-def _afoot(world: World, side: int) -> list[Body]:
-    return [it for it in units(world, side) if not (world.has(it.group, Post) or world.has(it.group, Zooming))]
-
-
 def weight_of(base: Shape) -> int:
     across = 2 * base.radius / _MILLIMETRE
     return 6 if base.corners or across > 61 else 3 if across > 41 else 2 if across > 33 else 1
@@ -64,7 +60,7 @@ def weight_of(base: Shape) -> int:
 def pushing(world: World, key: str, side: int) -> int:
     """The models of a side that touch a gate, weighted by the size of their bases."""
     shape = world.get(key, Section).shape
-    able = [it for it in _afoot(world, side) if not (it.model.is_fixed or world.has(it.group, Fleeing))]
+    able = [it for it in on_the_ground(world, side) if not (it.model.is_fixed or world.has(it.group, Fleeing))]
     free = [it for it in able if side == DEFENDER or not is_locked(world, it.group)]
     touching = [it.bases[piece] for it in free for piece in it.within(shape, CONTACT)]
     return sum(weight_of(base) for base in touching if side == ATTACKER or is_within(world, base.at))
@@ -88,7 +84,7 @@ class ForceGates(EachOnce):
 
 def _at_gate(world: World, key: str) -> list[Body]:
     """The enemies that it could fire at, and hurt."""
-    near = [it for it in _afoot(world, ATTACKER) if it.within(world.get(key, Section).shape, CONTACT)]
+    near = [it for it in on_the_ground(world, ATTACKER) if it.within(world.get(key, Section).shape, CONTACT)]
     return [it for it in near if can_harm(victim_of(world, it.first), _shot(world, key))]
 
 

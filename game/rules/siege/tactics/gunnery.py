@@ -16,7 +16,7 @@ from game.rules.siege.assault.charges import Charge, within_reach
 from game.rules.siege.components import ATTACKER, Company, FiredAt, Grinding, Post, Reserve, Zooming
 from game.rules.siege.damage.toll import hit_by, victim_of
 from game.rules.siege.fortress.layout import gates, is_within
-from game.rules.siege.models import Body, bodies, passengers, wound_worth
+from game.rules.siege.models import Body, bodies, on_the_ground, passengers, wound_worth
 from game.rules.siege.profiles import NONE, Weapon
 from game.rules.siege.shooting.barrels import guns_of
 from game.rules.siege.shooting.phase import HOLD, LIGHT, Shoot, allows_charge, in_range
@@ -24,14 +24,7 @@ from game.rules.siege.shooting.salvos import need_to_hit
 from game.rules.siege.shooting.targets import cannot_target, is_indirect
 from game.rules.siege.tactics.endings import firing_stance
 from game.rules.siege.tactics.firepower import mean_harm, melee_worth, typical, wounds_of
-from game.rules.siege.tactics.plans import (
-    focus,
-    has_way_in,
-    is_breached,
-    on_the_ground,
-    relay,
-    turns_left,
-)
+from game.rules.siege.tactics.plans import focus, has_way_in, is_breached, relay, turns_left
 from game.rules.siege.tactics.stakes import stake_of
 from game.rules.siege.tactics.threats import fire_harm, stance_of
 

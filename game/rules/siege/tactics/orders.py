@@ -11,7 +11,7 @@ from game.rules.siege.components import ATTACKER, DEFENDER, Aboard, Company, Gen
 from game.rules.siege.fortress.garrisons import cannot_hold, posted
 from game.rules.siege.fortress.gates import pushing
 from game.rules.siege.fortress.layout import face, gates, is_within, standing
-from game.rules.siege.models import CONTACT, Body, bodies, damage_of, passengers, units, wounds_left
+from game.rules.siege.models import CONTACT, Body, bodies, damage_of, on_the_ground, passengers, units, wounds_left
 from game.rules.siege.movement.manning import LEVELS
 from game.rules.siege.movement.marching import leaps
 from game.rules.siege.shooting.barrels import guns_of
@@ -23,7 +23,6 @@ from game.rules.siege.tactics.plans import (
     intruders,
     is_breached,
     is_through,
-    on_the_ground,
     relay,
     threshold,
     turns_left,

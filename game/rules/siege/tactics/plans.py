@@ -6,7 +6,7 @@ from game.geometry.plane import Point, distance, middle, nearest_on_segment, off
 from game.rules.siege.components import ATTACKER, DEFENDER, Damage, Figure, Grinding, Post, Section, Zooming
 from game.rules.siege.fortress.gates import HELD_WITHIN, pushing
 from game.rules.siege.fortress.layout import GATE_POST, doorway, is_within, standing
-from game.rules.siege.models import Body, damage_of, everyone, round_now, units, wounds_left
+from game.rules.siege.models import Body, damage_of, everyone, on_the_ground, round_now, units, wounds_left
 from game.rules.siege.scoring import relay_of
 
 VICTORY_POINT = 70  # in army points
@@ -117,10 +117,6 @@ def is_through(world: World, body: Body) -> bool:
     """Whether the unit is in the courtyard, rather than outside or still in a gap."""
     in_gap = any(section.shape.contains(body.at) for _, section in world.each(Section))
     return is_within(world, body.at) and not in_gap
-
-
-def on_the_ground(world: World, side: int) -> list[Body]:
-    return [it for it in units(world, side) if not (world.has(it.group, Post) or world.has(it.group, Zooming))]
 
 
 def intruders(world: World) -> list[Body]:

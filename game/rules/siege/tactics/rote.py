@@ -20,8 +20,8 @@ from game.rules.siege.movement.courses import STAY, Move
 from game.rules.siege.movement.placing import SetDown
 from game.rules.siege.shooting.phase import Shoot
 from game.rules.siege.tactics import footwork, gunnery, lineup
+from game.rules.siege.tactics.foresight.manoeuvres import IN_THE_RACE, Manoeuvre, can_judge
 from game.rules.siege.tactics.gunnery import Level
-from game.rules.siege.tactics.manoeuvres import IN_THE_RACE, Manoeuvre, can_judge
 from game.rules.siege.tactics.orders import order_of
 from game.rules.siege.tactics.plans import relay, turns_left
 

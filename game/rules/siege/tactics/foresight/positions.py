@@ -10,14 +10,14 @@ from game.rules.siege.components import ATTACKER, DEFENDER, Company, Generator, 
 from game.rules.siege.damage.toll import victim_of
 from game.rules.siege.fortress.gates import FORCERS, HELD_WITHIN, pushing, weight_of
 from game.rules.siege.fortress.layout import gates, is_within
-from game.rules.siege.models import CONTACT, Body, bodies, passengers, units
+from game.rules.siege.models import CONTACT, Body, bodies, on_the_ground, passengers, units
 from game.rules.siege.movement.ramming import ram_hit
 from game.rules.siege.tactics.endings import Ending
 from game.rules.siege.tactics.firepower import mean_harm, typical
 from game.rules.siege.tactics.footwork import to_go
+from game.rules.siege.tactics.foresight.outlook import Outlook, Prospect
 from game.rules.siege.tactics.orders import Order
-from game.rules.siege.tactics.outlook import Outlook, Prospect
-from game.rules.siege.tactics.plans import VICTORY_POINT, has_foot_in, has_way_in, on_the_ground, relay
+from game.rules.siege.tactics.plans import VICTORY_POINT, has_foot_in, has_way_in, relay
 from game.rules.siege.tactics.race import chance_there, chances_there, moves_left, relay_value, shortfall
 from game.rules.siege.tactics.stakes import WAY_IN, stake_of
 from game.rules.siege.tactics.threats import advance_of

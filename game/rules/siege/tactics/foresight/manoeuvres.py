@@ -22,11 +22,11 @@ from game.rules.siege.movement.room import put
 from game.rules.siege.shooting.barrels import COMBAT_SPEED
 from game.rules.siege.tactics import endings, footwork
 from game.rules.siege.tactics.endings import MEAN_RUN, Ending
-from game.rules.siege.tactics.marksmanship import Choice
+from game.rules.siege.tactics.foresight.marksmanship import Choice
+from game.rules.siege.tactics.foresight.outlook import Prospect
+from game.rules.siege.tactics.foresight.positions import Judge, Verdict
 from game.rules.siege.tactics.orders import order_of
-from game.rules.siege.tactics.outlook import Prospect
 from game.rules.siege.tactics.plans import relay
-from game.rules.siege.tactics.positions import Judge, Verdict
 from game.rules.siege.tactics.race import chance_there, relay_value, shortfall
 from game.slices import Sliced, finished
 

@@ -22,8 +22,8 @@ from game.rules.siege.shooting.targets import cannot_target
 from game.rules.siege.shooting.volleys import Volley
 from game.rules.siege.tactics.endings import firing_stance
 from game.rules.siege.tactics.firepower import Chances, mean_harm, typical
-from game.rules.siege.tactics.forecasts import forecast
-from game.rules.siege.tactics.outlook import fight_worth, overwatch_harm
+from game.rules.siege.tactics.foresight.forecasts import forecast
+from game.rules.siege.tactics.foresight.outlook import fight_worth, overwatch_harm
 from game.rules.siege.tactics.race import chance_there, moves_left, relay_value, shortfall
 from game.rules.siege.tactics.stakes import Stake, stake_of
 from game.rules.siege.tactics.threats import fire_harm, reach_chance, stance_of

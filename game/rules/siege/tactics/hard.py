@@ -12,14 +12,13 @@ from game.geometry.plane import distance
 from game.rules.common.activation import END, ChooseUnit
 from game.rules.siege.assault.charges import Charge
 from game.rules.siege.components import Aboard, Section
-from game.rules.siege.models import Body, bodies
+from game.rules.siege.models import Body, bodies, on_the_ground
 from game.rules.siege.movement.courses import STAY, Move
 from game.rules.siege.movement.phase import order_for
 from game.rules.siege.movement.placing import SetDown
 from game.rules.siege.shooting.phase import HOLD, Shoot
-from game.rules.siege.tactics.commander import marching_order, normal
-from game.rules.siege.tactics.manoeuvres import Manoeuvre, can_judge
-from game.rules.siege.tactics.marksmanship import (
+from game.rules.siege.tactics.foresight.manoeuvres import Manoeuvre, can_judge
+from game.rules.siege.tactics.foresight.marksmanship import (
     Choice,
     best_charge,
     best_shot,
@@ -28,7 +27,8 @@ from game.rules.siege.tactics.marksmanship import (
     next_to_fire,
 )
 from game.rules.siege.tactics.orders import order_of
-from game.rules.siege.tactics.plans import on_the_ground, relay
+from game.rules.siege.tactics.plans import relay
+from game.rules.siege.tactics.rote import marching_order, normal
 from game.slices import Sliced
 
 
