@@ -59,7 +59,7 @@ class ArcPictures:
         size, (left, top, right, bottom) = ui.pixels(inner).size, _view(pose, close)
         scale = min(size[0] / (right - left), size[1] / (bottom - top))
         origin = size[0] / 2 - scale * (left + right) / 2, size[1] / 2 - scale * (top + bottom) / 2
-        rings = () if close else _rings(max(-top, right, -left), 12 if self._unit == '"' else 15)
+        rings = () if close or not pose.guns else _rings(max(-top, right, -left), 12 if self._unit == '"' else 15)
         key = pose, size, self._lit
         if close not in self._kept or self._kept[close][0] != key:
             self._kept[close] = key, _painted(pose, size, origin, scale, rings, self._lit)
