@@ -13,11 +13,11 @@ from pygame import surfarray
 
 from game import catalog
 from game.ui import theme
-from game.ui.battle.sheets import _MOODS
 from game.ui.board import tokens
 from game.ui.board.colours import WHITE
 from game.ui.board.heat import _MOST_BANDS, _RAMPS, Heat
 from game.ui.board.inks import STYLES
+from game.ui.viewing.sheets import _MOODS
 
 SIDES_FLOOR, FLOOR, BAND_FLOOR = 30, 10, 6
 VISIONS = {"normal": None, "protanopia": "protanomaly", "deuteranopia": "deuteranomaly", "tritanopia": "tritanomaly"}

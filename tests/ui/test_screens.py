@@ -9,8 +9,8 @@ from game.content.errors import ContentError
 from game.engine.history import Rolled
 from game.saves import list_saves, saves_dir
 from game.ui.app import run
-from game.ui.battle.sheets import percent
 from game.ui.menus.saves import path_for
+from game.ui.viewing.sheets import percent
 from tests import toy
 from tests.ui.player import Player
 

@@ -16,7 +16,6 @@ from game.ui.armies.bench import POINTS_STEP, Bench, Breach, Terms, sentence
 from game.ui.armies.catalogue import Catalogue
 from game.ui.armies.designer import Designer
 from game.ui.armies.poses import Poses
-from game.ui.battle.sheets import draw_card
 from game.ui.kit.dialogs import Choice, Message
 from game.ui.kit.forms import CONTROL, Form, Item, segments
 from game.ui.kit.page import Page
@@ -26,6 +25,7 @@ from game.ui.kit.type import QUIET, SMALL, STRONG, Style
 from game.ui.kit.widgets import Column, Scroll, button, meter, plate
 from game.ui.layer import Layer, commanded, neighbour
 from game.ui.newbattle.picker import Picker
+from game.ui.viewing.sheets import draw_card
 
 if TYPE_CHECKING:
     from game.ui.app import App

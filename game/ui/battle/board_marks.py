@@ -1,11 +1,8 @@
-"""What the screen itself draws over the board: a ghost's handle, banners and labels."""
-
-from collections.abc import Callable
+"""What the screen itself draws over the board: a ghost's handle, banners and messages."""
 
 import pygame
 from pygame import FRect
 
-from game.engine.components import Terrain
 from game.engine.events import Event
 from game.geometry.plane import Point, bearing, step
 from game.ui.board.camera import Camera
@@ -13,7 +10,7 @@ from game.ui.kit.dice import die_width, draw_die
 from game.ui.kit.painter import Action, Painter
 from game.ui.kit.type import BODY, SMALL, STRONG, Style
 from game.ui.kit.widgets import Column
-from game.ui.theme import BACKDROP, DANGER, EDGE, GOLD, PANEL, SIDE_TEXT, SIDES, TEXT
+from game.ui.theme import BACKDROP, DANGER, GOLD, PANEL, SIDE_TEXT, SIDES
 
 _DIE, _MOST_DICE = 30, 12
 
@@ -27,15 +24,6 @@ def draw_handle(ui: Painter, camera: Camera, handle: tuple[Point, Point] | None)
     ui.disc(ui.units(knob), 8.5, GOLD)
     arrow = [step(knob, heading + angle, ui.px(far)) for angle, far in ((0, 6), (130, 5), (230, 5))]
     pygame.draw.polygon(ui.surface, BACKDROP, arrow)
-
-
-def draw_terrain_label(ui: Painter, board: FRect, terrain: Terrain, length: Callable[[float], str]) -> None:
-    kind = terrain.kind.replace("-", " ")
-    parts = [terrain.name[:1].upper() + terrain.name[1:], *([kind] if kind not in terrain.name.lower() else [])]
-    words = ", ".join([*parts, f"{length(terrain.height)} high" if terrain.height else "flat"])
-    box = FRect(board.left + 10, board.top + 8, ui.measure(words, SMALL) + 20, 26)
-    ui.fill(box, PANEL, 8, EDGE)
-    ui.text(words, box, SMALL.tinted(TEXT), "centre")
 
 
 def draw_banner(ui: Painter, board: FRect, event: Event | None) -> None:

@@ -9,7 +9,7 @@ from pygame import FRect
 
 from game.engine.battle import Battle
 from game.ui.battle.bars import prompt_bar, top_bar
-from game.ui.battle.board_marks import draw_banner, draw_handle, draw_message, draw_terrain_label
+from game.ui.battle.board_marks import draw_banner, draw_handle, draw_message
 from game.ui.battle.board_tools import GhostTool
 from game.ui.battle.control import Control
 from game.ui.battle.gestures import Gestures
@@ -32,6 +32,7 @@ from game.ui.menus.rulebook import Rulebook
 from game.ui.referee.screen import RefereeScreen
 from game.ui.settings import SPEEDS
 from game.ui.sound.soundtrack import Soundtrack
+from game.ui.viewing.terrain_label import draw_terrain_label
 from game.ui.viewing.viewer import Viewer
 
 if TYPE_CHECKING:

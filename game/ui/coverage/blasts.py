@@ -14,7 +14,6 @@ from game.engine.overlays import Ink, Outline, Overlay, Tag, Trail
 from game.engine.views import Line
 from game.geometry.plane import bearing, middle
 from game.geometry.templates import Template
-from game.ui.battle.sheets import percent
 from game.ui.board.heat import Heat, amount_steps
 from game.ui.coverage.controls import chips, chooser, named_row, stepper
 from game.ui.coverage.fire import NO_PIECES
@@ -23,6 +22,7 @@ from game.ui.coverage.lens import SpotLens, draw_lines, draw_refusal
 from game.ui.kit.type import QUIET, SMALL
 from game.ui.kit.widgets import Column, button
 from game.ui.viewing.pointing import Drag, Pointer
+from game.ui.viewing.sheets import percent
 
 if TYPE_CHECKING:
     from game.ui.app import App

@@ -8,12 +8,12 @@ from pygame import FRect
 from game.coverage import Stage, VolleyOdds
 from game.engine.decisions import Refusal
 from game.engine.views import Bar, Line, Mood
-from game.ui.battle.sheets import percent
 from game.ui.coverage.controls import FIGURE, LABEL, icon_button
 from game.ui.kit.painter import Painter, mix
 from game.ui.kit.type import CAPTION, SMALL
 from game.ui.kit.widgets import FADED, Column, meter
 from game.ui.theme import BACKDROP, DANGER, GOLD, RAISED, SHIELD, TEXT, Colour
+from game.ui.viewing.sheets import percent
 
 _MOODS: dict[Mood, tuple[Colour, Colour]] = {
     "plain": (FADED, mix(FADED, TEXT, 0.3)),

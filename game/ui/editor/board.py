@@ -11,7 +11,6 @@ from game.engine.components import Terrain
 from game.engine.overlays import Outline, Overlay, Trail
 from game.engine.setup import SIDE_NAMES, SIDES
 from game.geometry.shapes import Shape
-from game.ui.battle.board_marks import draw_terrain_label
 from game.ui.board.camera import Camera
 from game.ui.board.renderer import Scene, scene_of, terrain_at
 from game.ui.board.strokes import stroke
@@ -21,6 +20,7 @@ from game.ui.kit.type import Style
 from game.ui.table.bars import draw_grips
 from game.ui.theme import BACKDROP, GOLD, SIDE_TEXT, TEXT
 from game.ui.viewing.pointing import Pointer
+from game.ui.viewing.terrain_label import draw_terrain_label
 from game.ui.viewing.viewer import Viewer
 
 _ZONE_NAME = Style(12, bold=True)

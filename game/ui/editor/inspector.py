@@ -12,7 +12,6 @@ from game.drafts.layout import Thing, kind_of
 from game.engine.hooks.recruiting import carrier_of
 from game.engine.setup import Feature
 from game.geometry.plane import turn
-from game.ui.battle.sheets import draw_card
 from game.ui.editor.fields import SHARE, term_row, text_row, thing_row
 from game.ui.input.bindings import key_of, with_keys
 from game.ui.kit.forms import Form, Item, button_row, labelled
@@ -20,6 +19,7 @@ from game.ui.kit.painter import Painter
 from game.ui.kit.type import HEADING, QUIET, SMALL, STRONG, Style
 from game.ui.kit.widgets import Column, Scroll
 from game.ui.theme import DANGER, EDGE, GOLD, SIDE_TEXT, TEXT
+from game.ui.viewing.sheets import draw_card
 
 if TYPE_CHECKING:
     from game.ui.editor.screen import Editor

@@ -13,7 +13,6 @@ from game.engine.events import REFEREE_RULE
 from game.engine.hooks.refereeing import Setting
 from game.engine.world import BATTLE
 from game.ui.battle.session import Session
-from game.ui.battle.sheets import draw_card
 from game.ui.input.bindings import action_of, key_of, keys_of
 from game.ui.kit.desk import Desk, hint_bar, side_panel, top_bar
 from game.ui.kit.forms import Form
@@ -25,6 +24,7 @@ from game.ui.referee.panels import BATTLE_TITLE, draw_forces, draw_settings
 from game.ui.table.screen import TableScreen
 from game.ui.theme import GOLD
 from game.ui.viewing.pointing import Pointer
+from game.ui.viewing.sheets import draw_card
 from game.ui.viewing.viewer import Viewer
 
 if TYPE_CHECKING:

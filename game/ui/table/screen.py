@@ -12,7 +12,6 @@ from game.coverage import FreeTable, TableError
 from game.engine.components import Placement
 from game.engine.overlays import Outline, Overlay
 from game.engine.views import PieceView
-from game.ui.battle.board_marks import draw_terrain_label
 from game.ui.board.renderer import Scene, scene_of, terrain_at
 from game.ui.coverage.exports import export_menu
 from game.ui.coverage.fire import Arcs
@@ -37,6 +36,7 @@ from game.ui.table.palette import Palette
 from game.ui.table.selection import draw_selection
 from game.ui.theme import EDGE
 from game.ui.viewing.pointing import Pointer
+from game.ui.viewing.terrain_label import draw_terrain_label
 from game.ui.viewing.viewer import Viewer
 
 if TYPE_CHECKING:

@@ -9,7 +9,6 @@ from game.engine.components import Objective, Placement, Side, Terrain, group_of
 from game.engine.hooks.coverage import Knob
 from game.engine.setup import SIDE_NAMES
 from game.engine.views import PieceView
-from game.ui.battle.sheets import draw_card
 from game.ui.coverage.controls import chips, chooser, named_row, stepper
 from game.ui.coverage.lens import Study
 from game.ui.coverage.toolbox import TURN_STEP
@@ -18,6 +17,7 @@ from game.ui.kit.type import QUIET, Style
 from game.ui.kit.widgets import Column, Scroll, button
 from game.ui.table.hand import Hand
 from game.ui.theme import SIDE_TEXT, TEXT
+from game.ui.viewing.sheets import draw_card
 
 if TYPE_CHECKING:
     from game.ui.app import App
