@@ -17,7 +17,8 @@ from game.limits import MOST_FILES
 T = TypeVar("T")
 Stamp = tuple[tuple[str, int, int], ...]
 _LONGEST_STEM = 50  # letters, which may take four bytes each
-_WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
+_WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
+_UNSAFE = re.compile(r'[<>:"/\\|?*\x00-\x1f]')
 
 
 class Listing(Struct, Generic[T], frozen=True):
@@ -47,6 +48,14 @@ def slug(name: str) -> str:
 def file_for(folder: Path, name: str, suffix: str = ".toml") -> Path:
     """Always directly in the folder, whatever the name."""
     return folder / f"{slug(name)}{suffix}"
+
+
+def file_as_typed(folder: Path, name: str, suffix: str) -> Path | None:
+    """For a file that is listed by its own name, so only what some disk forbids is changed. None if nothing is left."""
+    stem = _UNSAFE.sub("-", name).strip(" .")
+    if _WINDOWS_DEVICES.fullmatch(stem):
+        stem += "-"
+    return folder / f"{stem}{suffix}" if stem else None
 
 
 def unused_file(folder: Path, name: str, suffix: str = ".toml") -> Path:

@@ -6,10 +6,10 @@ import pytest
 from game import catalog
 from game.catalog import Game
 from game.content.errors import ContentError
+from game.content.folders import file_as_typed
 from game.engine.history import Rolled
 from game.saves import list_saves, saves_dir
 from game.ui.app import run
-from game.ui.menus.saves import path_for
 from game.ui.viewing.sheets import percent
 from tests import toy
 from tests.ui.player import Player
@@ -91,7 +91,7 @@ def test_continue_resumes_at_the_last_decision(moving):
 
 @pytest.mark.parametrize("name", ["../up", "a/b\\c", "what?", "NUL", ".hidden"])
 def test_any_name_makes_a_listed_file_in_the_saves_folder(name):
-    path = path_for(name)
+    path = file_as_typed(saves_dir(), name, ".json")
     assert path.parent == saves_dir()
     assert not path.name.startswith(".") and path.stem != "NUL" and not set(path.name) & set("\\?")
 

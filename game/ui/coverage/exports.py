@@ -15,7 +15,7 @@ from game.ui.coverage.blasts import Templates
 from game.ui.coverage.fire import Arcs
 from game.ui.coverage.toolbox import Toolbox
 from game.ui.kit.dialogs import Choice, ListMenu, Message
-from game.ui.menus.saves import NameDialog
+from game.ui.kit.naming import NameDialog
 
 if TYPE_CHECKING:
     from game.ui.app import App

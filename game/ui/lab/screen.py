@@ -17,6 +17,7 @@ from game.lab.findings import spreadsheets
 from game.lab.simulation import Result
 from game.ui import theme
 from game.ui.kit.dialogs import Choice, ListMenu, Message
+from game.ui.kit.naming import NameDialog
 from game.ui.kit.page import Page
 from game.ui.kit.painter import Painter
 from game.ui.kit.panels import Kept
@@ -27,7 +28,6 @@ from game.ui.lab.picture import write_chart
 from game.ui.lab.report import TALLEST_CHART
 from game.ui.lab.trial import Trial
 from game.ui.layer import ENTER, Layer
-from game.ui.menus.saves import NameDialog
 from game.ui.viewing.thumbnail import Thumbnail
 
 if TYPE_CHECKING:

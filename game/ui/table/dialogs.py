@@ -14,10 +14,11 @@ from game.saves import list_saves
 from game.ui.input.bindings import with_keys
 from game.ui.kit.dialogs import Choice, Dialog
 from game.ui.kit.forms import labelled, list_entry, segments
+from game.ui.kit.naming import NameDialog
 from game.ui.kit.painter import Painter
 from game.ui.kit.type import QUIET
 from game.ui.kit.widgets import Column
-from game.ui.menus.saves import NameDialog, progress
+from game.ui.menus.saves import progress
 from game.ui.newbattle.choices import player_items, ruleset_items, table_size, unit_count
 
 if TYPE_CHECKING:
