@@ -14,6 +14,11 @@ HOT_SEAT = ("human", "human")
 
 
 @pytest.fixture
+def menu(with_toy):
+    return Player()
+
+
+@pytest.fixture
 def scrap(with_toy):
     """A hot-seat toy battle, at its first decision: Blue deploys Sprocket."""
     return Player(catalog.open_battle("toy-scrap", seed=1), HOT_SEAT)

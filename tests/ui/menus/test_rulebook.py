@@ -63,3 +63,11 @@ def test_in_a_battle_it_opens_at_that_rule_set_or_at_the_rule_in_hand():
     player.click("prompt")
     player.click("Open in the rulebook")
     assert player.sees(player.battle.decision.rule)
+
+
+def test_the_rulebook_is_searchable(menu):
+    menu.click("Rulebook")
+    menu.type("robot front half")
+
+    assert [rule.id for rule in menu.app.top.found] == ["toy.fire"]
+    assert menu.sees("Original to Titanfield")
