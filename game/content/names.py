@@ -31,6 +31,11 @@ def plain_throughout(value: Any) -> Any:
     return plain_lines(value) if isinstance(value, str) else value
 
 
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, it spares the capitals of any names further on."""
+    return text[:1].upper() + text[1:]
+
+
 def word(text: str) -> str:
     """The one spelling of an id."""
     return plain_text(unicodedata.normalize("NFKC", plain_text(text)).strip().lower())

@@ -8,6 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from game.content.errors import KeyPath
+from game.content.names import capitalised
 from game.engine.hooks.drafting import DraftError, Drafting, Plan, Zone, with_zones
 from game.engine.hooks.recruiting import carrier_of
 from game.engine.setup import Feature, Goal, Setup
@@ -61,7 +62,7 @@ def _rides(item: Any, carrier: Any) -> bool:
 
 def sentence(cause: str) -> str:
     words = cause.replace("`", "").removesuffix(".")
-    return words[:1].upper() + words[1:] + "." * (not words.endswith("?"))
+    return capitalised(words) + "." * (not words.endswith("?"))
 
 
 def tidy(point: Point) -> Point:

@@ -9,6 +9,7 @@ from typing import Literal
 from msgspec import Struct
 
 from game.content.errors import KeyPath, unknown
+from game.content.names import capitalised
 from game.content.scenarios import problems_of
 from game.drafts.edits import sentence, value_at
 from game.engine.components import base_of, pieces_of
@@ -101,7 +102,7 @@ class Layout:
             return f"{SIDE_NAMES[int(thing[1])]}'s zone"
         named = value_at(self.scenario, thing)
         words: str = str(thing[1]) if kind == "marker" else named.name or named.kind.replace("-", " ")
-        return words[:1].upper() + words[1:]
+        return capitalised(words)
 
     def under(self, point: Point, slack: float) -> list[Thing]:
         """The likeliest meant first: an objective's marker, a model, the smallest thing, and a zone by its edge."""

@@ -13,7 +13,7 @@ from game.content.armies import ArmyList, army_profiles
 from game.content.errors import ContentError, unknown
 from game.content.folders import slug
 from game.content.formats.lengths import length_from
-from game.content.names import plain_text, word
+from game.content.names import capitalised, plain_text, word
 from game.content.profiles import load_profiles
 from game.engine.hooks.drafting import PARTITION
 from game.engine.hooks.rosters import Roster, RosterError
@@ -130,7 +130,7 @@ def table_of(plan: Map, path: Path, ruleset_id: str, cell_size: str) -> Sliced[I
     try:
         tables.check_size(plan, cell, ruleset)
         terrain, of_walls = yield from aside(lambda: terrain_of(plan, cell, inch, ruleset.drafting.doorway))
-        title = title[:1].upper() + title[1:] or "Imported map"
+        title = capitalised(title) or "Imported map"
         setup, of_table = yield from tables.scenario_of(ruleset, title, plan, cell, terrain)
     except ContentError as error:
         raise ContentError(error.cause, path) from None

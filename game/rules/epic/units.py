@@ -128,6 +128,11 @@ def is_limb(world: World, formation: str) -> bool:
     return whole(world, formation) != formation
 
 
+def all_units(world: World, formation: str) -> list[str]:
+    """Living or dead: for a section of an Emperor, those of the whole Titan."""
+    return [unit for each in sections_of(world, formation) or (formation,) for unit in world.get(each, Formation).units]
+
+
 def parts_of(world: World, formation: str) -> tuple[str, ...]:
     """The living formations that share its models."""
     return tuple(each for each in sections_of(world, formation) or (formation,) if living(world, each))

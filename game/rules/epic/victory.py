@@ -10,8 +10,9 @@ from game.engine.setup import SIDE_NAMES, SIDES
 from game.engine.turns import EachOnce, Procedure, System
 from game.engine.world import BATTLE, World
 from game.geometry.plane import Point
-from game.rules.epic.components import Formation, Health, Rallied
+from game.rules.epic.components import Health, Rallied
 from game.rules.epic.units import (
+    all_units,
     bases,
     flies,
     formations,
@@ -22,7 +23,6 @@ from game.rules.epic.units import (
     morale_of,
     on_ground,
     profile_of,
-    sections_of,
 )
 
 RULE = "epic.base.victory"
@@ -76,9 +76,7 @@ def goals(world: World, side: int) -> list[str]:
 
 def strength(world: World, formation: str) -> float:
     """The share of its damage capacity that is left: for a Chassis, of the whole Titan's."""
-    units = [
-        unit for each in sections_of(world, formation) or (formation,) for unit in world.get(each, Formation).units
-    ]
+    units = all_units(world, formation)
     whole = sum(profile_of(world, unit).capacity for unit in units)
     return 1 - sum(world.get(unit, Health).damage for unit in units) / whole
 

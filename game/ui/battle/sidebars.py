@@ -5,6 +5,7 @@ from functools import partial
 from msgspec.structs import replace
 from pygame import FRect
 
+from game.content.names import capitalised
 from game.engine.components import Placement
 from game.engine.setup import SIDE_NAMES
 from game.engine.views import Card, RosterEntry
@@ -117,7 +118,7 @@ class Forces:
         style, words = Style(12.5, GOLD if ready else MUTED if entry.strength else FADED), entry.status
         if ", " in words and ui.measure(words, style) > status.width:
             words = words.partition(", ")[2]  # what it is doing matters more than what it is
-            words = words[:1].upper() + words[1:]
+            words = capitalised(words)
         ui.text(words, status, style)
 
     def _pointer(self, group: str) -> Pointer | None:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from game import coverage
+from game.content.names import capitalised
 from game.engine.components import base_of, group_of, side_of
 from game.engine.decisions import Option, Refusal
 from game.engine.hooks.coverage import Aim, Gun
@@ -56,7 +57,7 @@ class Templates(SpotLens):
 
     @property
     def title(self) -> str:
-        return _capitalised(self.template.name) if self.template and self.at else ""
+        return capitalised(self.template.name) if self.template and self.at else ""
 
     @property
     def identity(self) -> Hashable:
@@ -97,9 +98,9 @@ class Templates(SpotLens):
         if (template := self.template) is None:
             column.paragraph("These rules have no templates.", QUIET)
             return
-        options = [Option(name, _capitalised(name)) for name in self.choices]
+        options = [Option(name, capitalised(name)) for name in self.choices]
         pick = partial(setattr, self, "wanted")
-        chooser(app, named_row(column, "Template"), "Shape", lambda: options, _capitalised(template.name), pick)
+        chooser(app, named_row(column, "Template"), "Shape", lambda: options, capitalised(template.name), pick)
         if self._turns:
             row = named_row(column, "Heading")
             stepper(app.ui, row, "Heading", f"{self.heading:.0f}°", lambda way: self.turn(way * _TURN_STEP))
@@ -270,7 +271,3 @@ class Scatter(SpotLens):
 
 def _short(chance: float) -> str:
     return percent(chance, exact=True)
-
-
-def _capitalised(words: str) -> str:
-    return words[:1].upper() + words[1:]

@@ -9,6 +9,7 @@ import pygame
 from pygame import FRect
 
 from game.content.errors import ContentError
+from game.content.names import capitalised
 from game.content.paths import user_dir
 from game.engine.setup import SIDE_NAMES, SIDES
 from game.lab.crews import CrewError
@@ -81,7 +82,7 @@ class LabScreen(Layer):
             try:
                 experiment.sweep.check(experiment.setup)
             except ContentError as error:
-                raise ContentError(error.cause[:1].upper() + error.cause[1:]) from None
+                raise ContentError(capitalised(error.cause)) from None
 
         def start() -> None:
             try:

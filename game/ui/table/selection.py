@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from pygame import FRect
 
+from game.content.names import capitalised
 from game.engine.components import Objective, Placement, Side, Terrain, group_of
 from game.engine.hooks.coverage import Knob
 from game.engine.setup import SIDE_NAMES
@@ -37,7 +38,7 @@ def draw_selection(app: "App", box: FRect, scroll: Scroll, hand: Hand, study: St
     card = table.ruleset.card(world, group_of(world, entity)) if is_model else None
     name = card.title if card else named.name if named else (view and view.label) or "Wreck"
     style = _NAME.tinted(SIDE_TEXT[side.index] if side else TEXT)
-    ui.text(name[:1].upper() + name[1:], FRect(head.topleft, (head.width - 84, head.height)), style)
+    ui.text(capitalised(name), FRect(head.topleft, (head.width - 84, head.height)), style)
     tip = with_keys("Take it off the table ({remove}). Shift+{remove} takes one model of a squad")
     button(ui, FRect(head.right - 78, head.top + 1, 78, 28), "Remove", hand.remove, tip=tip)
     with scroll.pane(ui, FRect(box.left, head.bottom + 6, box.width, box.bottom - head.bottom - 6), 12) as column:

@@ -20,7 +20,7 @@ from game.geometry.shapes import Shape
 from game.geometry.sight import Obstacle
 from game.geometry.templates import Template
 from game.rules.common.hitting import modified, need_text
-from game.rules.epic.components import Aboard, Formation, Health, Magazine, Morale, PowerFields, Wreck
+from game.rules.epic.components import Aboard, Health, Magazine, Morale, PowerFields, Wreck
 from game.rules.epic.damage.hits import SHOOTING, Tally, Target, Toll
 from game.rules.epic.deployment import ClearTable
 from game.rules.epic.morale import breaking_point, most_shields
@@ -36,6 +36,7 @@ from game.rules.epic.shooting.salvos import Fire
 from game.rules.epic.shooting.volleys import Aim, Volley, plan_volley, silenced
 from game.rules.epic.terrain import obstacles
 from game.rules.epic.units import (
+    all_units,
     base,
     bases,
     codex,
@@ -301,9 +302,7 @@ def _key(fire: Fire) -> object:
 def _worth(world: World, piece: str) -> float:
     """The cost of one point of its capacity."""
     formation = whole(world, formation_of(world, piece))
-    units = [
-        unit for each in sections_of(world, formation) or (formation,) for unit in world.get(each, Formation).units
-    ]
+    units = all_units(world, formation)
     return listing_of(world, formation).points / sum(profile_of(world, unit).capacity for unit in units)
 
 
