@@ -42,3 +42,13 @@ def import_file(
             f"Cells: {wide} by {deep}. Walls: {facts['walls']}. Doors: {facts['doors']}.\n{scenario.blurb.rstrip('.')}"
         )
     print(plain_lines("\n".join((f"{output}: {made}.", *(f"- {warning}" for warning in result.warnings)))))
+
+
+def advice_to_import(error: ContentError) -> str:
+    """In place of a complaint about the syntax of a list or a map, which only `import` reads."""
+    from game.importing.imports import SUFFIXES
+
+    suffix = Path(error.file).suffix.lower()
+    if suffix not in SUFFIXES or suffix == ".json" or error.place or not os.path.isfile(error.file):  # noqa: PTH113
+        return ""
+    return f"{error.file}: this is another program's file: convert it first, with `titanfield import FILE -o OUT.toml`"

@@ -15,7 +15,7 @@ from game import catalog
 from game.bots.players import HUMAN, USUAL_BOT
 from game.cli import arguments, checking, printing, reports
 from game.cli.common import Agreed, Army, Json, Source, mention_house_rules, mention_resuming, warn, with_armies
-from game.cli.importing import import_file
+from game.cli.importing import advice_to_import, import_file
 from game.cli.simulate import simulate
 from game.content.errors import ContentError, unknown
 from game.content.formats.text import read_text, write_atomically
@@ -42,11 +42,12 @@ def main(args: Sequence[str] | None = None) -> None:
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a console's code page may lack a scenario's letters
+    words = sys.argv[1:] if args is None else args
     try:
-        mention_house_rules(sys.argv[1:] if args is None else args)
+        mention_house_rules(words)
         app(args, prog_name="titanfield")
     except ContentError as error:
-        warn(str(error))
+        warn(str(error) if "import" in words[:1] else advice_to_import(error) or str(error))
         sys.exit(BAD_INPUT)
 
 

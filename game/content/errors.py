@@ -9,6 +9,8 @@ from game.content.names import plain_lines, plain_text
 KeyPath = tuple[str | int, ...]
 _FEW = 12
 _LONGEST_QUOTED = 100
+# Players' words that look nothing like ours.
+_MEANT = {"turns": "rounds", "cost": "points", "pts": "points", "name": "title", "title": "name", "story": "blurb"}
 
 
 class ContentError(Exception):
@@ -34,7 +36,8 @@ def unknown(kind: str, name: object, known: Iterable[object]) -> str:
     names = [str(each) for each in known]
     given, spellings = plain_text(str(name)[:_LONGEST_QUOTED]), {each.lower(): each for each in names}
     cause = f"unknown {kind} '{given}'"
-    if nearest := get_close_matches(given.lower(), spellings, n=1):
+    meant = _MEANT.get(given.lower(), "")
+    if nearest := get_close_matches(meant if meant in spellings else given.lower(), spellings, n=1):
         return f"{cause}; did you mean '{spellings[nearest[0]]}'?"
     return f"{cause}; choose from {', '.join(names)}" if 0 < len(names) <= _FEW else cause
 

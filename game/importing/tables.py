@@ -60,7 +60,7 @@ def scenario_of(
         elif left or _can_meet(ruleset, setup.scenario):
             unit = '"' if ruleset.length_unit == "in" else " cm"
             grown = (
-                f"The map is {width:g}{unit} by {depth:g}{unit}, and lies on a table of {size[0]:g}{unit} by "
+                f"The map is {width:.4g}{unit} by {depth:.4g}{unit}, and lies on a table of {size[0]:g}{unit} by "
                 f"{size[1]:g}{unit}, so that the armies have room."
             )
             return setup, [grown] * (size != (width, depth))

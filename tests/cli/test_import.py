@@ -73,3 +73,9 @@ def test_a_sample_gives_its_listed_result(titanfield, name):
 def test_a_sample_for_another_game_is_refused_by_name(titanfield, name):
     assert OTHER_GAMES[name] in titanfield("import", SAMPLES / name, "-o", "out.toml", status=2)
     assert not Path("out.toml").exists()
+
+
+@pytest.mark.parametrize("command", [("check",), ("simulate",), ("simulate", "siege-outpost", "--blue")])
+def test_a_list_that_is_given_to_another_command_is_sent_to_import(titanfield, command):
+    Path("mine.ros").write_text(roster(company()), "utf-8")
+    assert "mine.ros: this is another program's file" in titanfield(*command, "mine.ros", status=2)

@@ -14,6 +14,7 @@ from game.content.paths import maps_dir
 from game.content.profiles import load_profiles, shipped_profiles
 from game.content.spelling import respelt
 from tests.content.damage import at
+from tests.content.test_versions import SAMPLES
 
 CLEAN = """format = "titanfield-scenario"
 version = 1
@@ -149,3 +150,13 @@ def test_every_unit_of_a_long_file_is_found_on_its_line():
     for side, army in enumerate(document.data["armies"]):
         for number, unit in enumerate(army["units"]):
             assert unit["name"] in lines[document.blame(("armies", side, "units", number, "name"), "").line - 1]
+
+
+@pytest.mark.parametrize(
+    ("clean", "typed", "advice"),
+    [("rounds =", "turns =", "did you mean 'rounds'"), ('"4b"', "4B", "class = 4B")],
+)
+def test_a_slip_is_shown_where_it_is_with_the_word_that_was_meant(command, tmp_path, clean, typed, advice):
+    path = tmp_path / "typed.toml"
+    path.write_text((SAMPLES / "scenario-1.toml").read_text().replace(clean, typed))
+    assert advice in command("check", path, status=2).err

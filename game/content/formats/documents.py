@@ -14,6 +14,7 @@ from game.content.formats.text import check_size, read_text
 from game.content.names import likeness, word
 from game.limits import DEEPEST_NESTING, LARGEST_TOML
 
+_EXCERPT = 60
 _TOO_DEEP = f"nested too deeply: a file may have {DEEPEST_NESTING} levels"
 
 
@@ -92,7 +93,10 @@ class Document:
             cause += "; quotes around text must be straight, not curly"
         elif cause.endswith("invalid value") and re.search(r"=\s*[^\W\d]", lines[line - 1]):
             cause += "; text needs quotes around it"
-        return ContentError(f"{cause}: {lines[line - 1].strip()[:60]!r}", self.path, line=line)
+        column = int(found[1]) if (found := re.search(r"column (\d+)", where)) else 0
+        start = max(0, min(column, len(lines[line - 1])) - _EXCERPT * 2 // 3) if len(lines[line - 1]) > _EXCERPT else 0
+        excerpt = "..." * bool(start) + lines[line - 1][start:].strip()[:_EXCERPT]
+        return ContentError(f"{cause}: {excerpt!r}", self.path, line=line)
 
 
 def version_fault(version: object, newest: int) -> str:
