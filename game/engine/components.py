@@ -1,6 +1,6 @@
 """The components that every rule set shares, and the queries over them."""
 
-from game.engine.world import Component, World, derived
+from game.engine.world import Component, World, derived, traced
 from game.geometry.plane import Point
 from game.geometry.shapes import Shape, rectangle
 
@@ -78,6 +78,12 @@ class Outcome(Component, frozen=True, tag="outcome"):
 
     winner: int | None
     reason: str
+
+
+@traced
+def round_of(world: World) -> int:
+    """For traced queries, which need not then be worked out again whenever the clock passes to the other side."""
+    return world.the(Clock).round
 
 
 def active_side(world: World) -> int:

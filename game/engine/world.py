@@ -1,13 +1,16 @@
 """The battle's state: esper entities under stable ids, made of small frozen components."""
 
 import itertools
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import wraps
-from typing import Any, ClassVar, Concatenate, Literal, ParamSpec, TypeVar
+from typing import Any, ClassVar, Concatenate, Literal, ParamSpec, TypeVar, TypeVarTuple
 
 import esper
 from msgspec import Struct
 
+from game.engine.memos import DOUBTED, FRESH, STALE, Memo, unsettle
 from game.engine.setup import Setup
 
 Span = Literal["phase", "turn", "round", "battle"]
@@ -23,6 +26,7 @@ class Component(Struct, frozen=True, omit_defaults=True, tag_field="is"):
 C = TypeVar("C", bound=Component)
 P = ParamSpec("P")
 R = TypeVar("R")
+Args = TypeVarTuple("Args")
 Snapshot = dict[tuple[str, str], Component]  # by entity and tag
 
 
@@ -64,7 +68,12 @@ class World:
         self._ids: dict[int, str] = {}
         self._queries: dict[type[Component], tuple[str, ...]] = {}
         self._memos: dict[Hashable, dict[Hashable, Any]] = {}
+        self._traced: defaultdict[Hashable, dict[Hashable, Memo]] = defaultdict(dict)
+        self._reader: Memo | None = None  # the traced query that is being worked out
+        # By what was read: an entity and a kind for one component, a kind for all of it, or (kind,) for who has one.
+        self._read_by: defaultdict[Hashable, set[Memo]] = defaultdict(set)
         self._changes: list[Change] = []
+        self._replaced: list[tuple[str, type[Component], Component | None]] | None = None  # while `supposing`
         self.version = 0
         esper.switch_world(self._name)
         while self._abandoned:
@@ -80,6 +89,8 @@ class World:
     def find(self, entity: str, kind: type[C]) -> C | None:
         if esper.current_world != self._name:
             esper.switch_world(self._name)
+        if self._reader is not None:
+            self._read_by[entity, kind].add(self._reader)
         return esper.try_component(self._entities.get(entity, 0), kind)
 
     def get(self, entity: str, kind: type[C]) -> C:
@@ -96,6 +107,8 @@ class World:
 
     def having(self, kind: type[Component], *others: type[Component]) -> tuple[str, ...]:
         """The entities with all these components, in id order: esper's own order changes after a reload."""
+        if self._reader is not None:
+            self._read_by[kind,].add(self._reader)
         if (found := self._queries.get(kind)) is None:
             self._select()
             found = self._queries[kind] = tuple(sorted(self._ids[number] for number, _ in esper.get_component(kind)))
@@ -118,14 +131,14 @@ class World:
                 self._queries.pop(type(component), None)
             if old != component:
                 esper.add_component(self._entities[entity], component)
-                self._changed(entity, type(component), component, came_or_went=old is None)
+                self._changed(entity, type(component), old, component)
 
     def drop(self, entity: str, *kinds: type[Component]) -> None:
         for kind in kinds:
-            if self.has(entity, kind):
+            if (old := self.find(entity, kind)) is not None:
                 esper.remove_component(self._entities[entity], kind)
                 self._queries.pop(kind, None)
-                self._changed(entity, kind, tag_of(kind), came_or_went=True)
+                self._changed(entity, kind, old, None)
 
     def components(self, entity: str) -> tuple[Component, ...]:
         self._select()
@@ -144,6 +157,23 @@ class World:
 
     def copy(self) -> "World":
         return World(self.setup, self.snapshot())
+
+    @contextmanager
+    def supposing(self) -> Iterator[None]:
+        """Take back the changes made inside, as if they had never been. Far cheaper than a copy; never yield in it."""
+        outer, recorded, version = self._replaced, len(self._changes), self.version
+        replaced = self._replaced = []
+        try:
+            yield
+        finally:
+            self._replaced = None
+            for entity, kind, old in reversed(replaced):
+                if old is None:
+                    self.drop(entity, kind)
+                else:
+                    self.set(entity, old)
+            del self._changes[recorded:]
+            self._replaced, self.version = outer, version
 
     def apply(self, changes: tuple[Change, ...]) -> None:
         """Follow another world, as a replay or an animation does."""
@@ -164,8 +194,11 @@ class World:
         if esper.current_world != self._name:
             esper.switch_world(self._name)
 
-    def _changed(self, entity: str, kind: type[Component], to: Component | str, came_or_went: bool) -> None:
-        self._changes.append(Change(entity, to))
+    def _changed(self, entity: str, kind: type[Component], old: Component | None, new: Component | None) -> None:
+        came_or_went = old is None or new is None
+        self._changes.append(Change(entity, tag_of(kind) if new is None else new))
+        if self._replaced is not None:
+            self._replaced.append((entity, kind, old))
         self.version += 1
         for reader in _READERS.get(kind, ()):
             self._memos.pop(reader, None)
@@ -173,6 +206,25 @@ class World:
             self._memos.pop(reader, None)
         for reader in _OWN_READERS.get(kind, ()):
             self._memos.get(reader, {}).pop((entity,), None)
+        if self._read_by:
+            for read in ((entity, kind), kind, (kind,) if came_or_went else None):
+                unsettle(self._read_by.pop(read, ()), STALE)
+
+    def _refresh(self, memo: Memo) -> None:
+        for source in memo.sources if memo.state == DOUBTED else ():
+            if source.state != FRESH:
+                self._refresh(source)
+                if memo.state == STALE:
+                    break
+        if memo.state == DOUBTED:
+            memo.state = FRESH
+            return
+        memo.forget_sources()
+        outer, self._reader = self._reader, memo
+        try:
+            memo.settle(memo.query(self, *memo.args))
+        finally:
+            self._reader = outer
 
 
 _READERS: dict[type[Component], list[Hashable]] = {}
@@ -196,8 +248,13 @@ def derived(
             for kind in kinds:
                 readers.setdefault(kind, []).append(query)
 
+        broadly: tuple[Hashable, ...] = (*reads, *((kind,) for kind in present))
+
         @wraps(query)
         def remembered(world: World, /, *args: P.args, **kwargs: P.kwargs) -> R:
+            if world._reader is not None:
+                for read in (*broadly, *((args[0], kind) for kind in own)) if own else broadly:
+                    world._read_by[read].add(world._reader)
             key = (_NAMED, args, *kwargs.items()) if kwargs else args
             try:
                 answer: R = world._memos[query][key]
@@ -208,3 +265,25 @@ def derived(
         return remembered
 
     return decorate
+
+
+def traced(query: Callable[[World, *Args], R]) -> Callable[[World, *Args], R]:
+    """Remember each of a query's answers until the very components that it was worked out from change.
+
+    The first answer costs more than with `derived`, but one unit's move leaves what is known of the others standing.
+    Its memories are never dropped, so its arguments should be ids, not points. It must not catch another's errors.
+    """
+
+    @wraps(query)
+    def remembered(world: World, /, *args: *Args) -> R:
+        memos = world._traced[query]
+        memo = memos.get(args) or memos.setdefault(args, Memo(query, args))
+        if memo.state != FRESH:
+            world._refresh(memo)
+        if (reader := world._reader) is not None:
+            reader.sources[memo] = None
+            memo.readers.add(reader)
+        answer: R = memo.answer
+        return answer
+
+    return remembered

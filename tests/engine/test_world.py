@@ -1,11 +1,12 @@
 import gc
 from collections import Counter
+from random import Random
 
 import esper
 import pytest
 
 from game.engine.components import Name, Placement, Side
-from game.engine.world import Component, World, component_types, derived, tag_of
+from game.engine.world import Component, World, component_types, derived, tag_of, traced
 from tests import toy
 from tests.toy.robots import Charged
 
@@ -91,6 +92,79 @@ def test_a_derived_query_is_worked_out_again_only_when_what_it_reads_changes(wor
     assert (members(world, 0), calls) == (["a"], [0])
     world.set("a", Side(1))
     assert (members(world, side=0), members(world, side=1)) == ([], ["a"])
+
+
+def test_a_traced_answer_outlives_changes_to_other_entities_and_those_that_come_to_nothing(world):
+    calls = []
+
+    @traced
+    def initial(world, entity):
+        return world.get(entity, Name).text[0]
+
+    @traced
+    def badge(world, entity):
+        calls.append(entity)
+        return initial(world, entity).upper()
+
+    world.set("a", Name("one"))
+    world.set("b", Name("two"))
+    assert (badge(world, "a"), badge(world, "b")) == ("O", "T")
+    world.set("a", Name("other"), Side(0))
+    world.set("b", Name("six"))
+    assert (badge(world, "a"), badge(world, "b"), calls) == ("O", "S", ["a", "b", "b"])
+
+
+def test_traced_answers_are_those_of_a_fresh_world_whatever_changes(world):
+    @derived(own=(Side,))
+    def side(world, entity, /):
+        return world.get(entity, Side).index
+
+    @derived(Name)
+    def letters(world):
+        return sum(len(name.text) for _, name in world.each(Name))
+
+    @traced
+    def is_blue(world, entity):
+        return side(world, entity) == 0  # raises for one that has left, so it must not be asked again
+
+    @traced
+    def blues(world):
+        return [entity for entity in world.having(Side) if is_blue(world, entity)]
+
+    @traced
+    def summary(world):
+        return len(blues(world)), letters(world) if blues(world) else None
+
+    stream = Random(1)
+    for _ in range(600):
+        entity, new = stream.choice("abc"), stream.choice([Side(0), Side(1), Name("x"), Name("yy")])
+        if stream.random() < 0.3:
+            world.drop(entity, type(new))
+        else:
+            world.set(entity, new)
+        for query in stream.sample([letters, blues, summary], stream.randrange(3)):
+            assert query(world) == query(world.copy())
+
+
+def test_a_supposition_leaves_no_trace_even_if_it_fails(world):
+    named = traced(lambda world: world.each(Name))
+    world.set("a", Name("One"), Side(0))
+    before = world.snapshot(), world.version, named(world)
+
+    def suppose():
+        with world.supposing():
+            world.set("a", Name("Two"))
+            world.drop("a", Side)
+            with world.supposing():
+                world.set("a", Name("Three"))
+            world.set("b", Name("Four"))
+            assert named(world) == [("a", Name("Two")), ("b", Name("Four"))]
+            world.get("a", Side)
+
+    with pytest.raises(KeyError):
+        suppose()
+    assert (world.snapshot(), world.version, named(world)) == before
+    assert [change.to for change in world.take_changes()] == [Name("One"), Side(0)]
 
 
 def test_forgotten_worlds_are_freed(world):
