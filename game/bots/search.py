@@ -1,6 +1,6 @@
 """Search that is counted in work and done in slices."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
 from game.engine.answers import Answer
@@ -8,6 +8,12 @@ from game.engine.decisions import Decision
 from game.slices import Sliced
 
 T = TypeVar("T")
+CROWD = 16  # units a side. With more, a bot that weighed them all for each of its own would keep its opponent waiting
+
+
+def shortlist(things: Sequence[T], remoteness: Callable[[T], float], keep: int) -> Sequence[T]:
+    """All of them, or of a crowd the nearest few."""
+    return things if len(things) <= CROWD else sorted(things, key=remoteness)[:keep]
 
 
 def ranked(ideas: Iterable[T], worth: Callable[[T], float]) -> Sliced[list[T]]:

@@ -9,7 +9,7 @@ from itertools import pairwise
 from msgspec import Struct
 
 from game.geometry.mazes import maze_of
-from game.geometry.plane import TOLERANCE, Point, distance, path_length, shortened
+from game.geometry.plane import TOLERANCE, Point, between, distance, path_length, shortened
 from game.geometry.shapes import Shape, regular
 
 # Routes pass this far outside what they avoid, so that rounding never turns a graze into a collision.
@@ -32,8 +32,11 @@ class Ground:
 
     def blocker(self, path: Sequence[Point]) -> Barrier | None:
         for start, end in pairwise(path):
+            # Most lie far from the leg, and this is much quicker than asking each.
+            midway, reach = between(start, end, 0.5), distance(start, end) / 2 + self.clearance
             for barrier in self.barriers:
-                if barrier.shape.obstructs(start, end, self.clearance):
+                shape = barrier.shape
+                if distance(shape.at, midway) < reach + shape.radius and shape.obstructs(start, end, self.clearance):
                     return barrier
         return None
 

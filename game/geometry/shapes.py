@@ -58,6 +58,11 @@ class Shape(Struct, frozen=True, omit_defaults=True, cache_hash=True):
         to_edge = min(distance_to_segment(point, a, b) for a, b in self.edges())
         return -to_edge if self.contains(point) else to_edge
 
+    def touches_point(self, point: Point) -> bool:
+        if distance(self.at, point) > self.radius + TOLERANCE:
+            return False
+        return self.contains(point) or self.distance_to(point) <= TOLERANCE
+
     def gap(self, other: "Shape") -> float:
         """Edge to edge: zero when touching, negative when overlapping."""
         if not other.corners:

@@ -26,8 +26,7 @@ class Obstacle(Struct, frozen=True):
         for a, b in shape.edges():
             share = crossing(eye, target, a, b)
             if share is not None and eye_height + share * (target_height - eye_height) < self.height:
-                rim = shape.radius + TOLERANCE  # the exact distance is slow, and seldom needed
-                return all(distance(shape.at, end) > rim or shape.distance_to(end) > TOLERANCE for end in (eye, target))
+                return not (shape.touches_point(eye) or shape.touches_point(target))
         return False
 
     def shadow(self, eye: Point, eye_height: float, target_height: float, reach: float) -> BaseGeometry:
@@ -89,9 +88,12 @@ def first_blocker(
 ) -> Obstacle | None:
     (x, y), dx, dy, length = eye, target[0] - eye[0], target[1] - eye[1], distance(eye, target)
     for obstacle in obstacles:
-        # Most lie far to one side of the line, and this is much quicker than asking each.
+        # Most lie far to one side of the line or beyond its ends, and this is much quicker than asking each.
         (ox, oy), radius = obstacle.shape.at, obstacle.shape.radius
-        if abs(dx * (oy - y) - dy * (ox - x)) > (radius + TOLERANCE) * length:
+        margin = (radius + TOLERANCE) * length
+        if abs(dx * (oy - y) - dy * (ox - x)) > margin:
+            continue
+        if not -margin <= dx * (ox - x) + dy * (oy - y) <= length * length + margin:
             continue
         if obstacle.hides(eye, eye_height, target, target_height):
             return obstacle

@@ -12,7 +12,7 @@ from game.engine.overlays import Outline, Overlay
 from game.engine.setup import SIDE_NAMES
 from game.engine.turns import Procedure, System
 from game.engine.views import Line, Preview
-from game.engine.world import BATTLE, World
+from game.engine.world import BATTLE, World, traced
 from game.geometry.plane import TOLERANCE
 from game.geometry.shapes import Shape
 from game.rules.epic.components import Action, Declared, Morale, Order, Overwatch, Retaining
@@ -57,6 +57,7 @@ HAND_OVER = "hand-over"
 _COMMAND_RANGE, _MOST_JOINING = 5, 2
 
 
+@traced
 def can_act(world: World, formation: str) -> bool:
     """Passengers have no action of their own, and sections that have joined an Engage act with their Chassis."""
     if order_of(world, formation) or morale_of(world, formation).broken:
@@ -83,15 +84,17 @@ def _readiness(world: World, formation: str) -> str:
     return "Off the table" if flies(world, formation) else ""
 
 
+@traced
+def _option(world: World, formation: str) -> Option:
+    return Option(formation, title(world, formation), _readiness(world, formation), bodies(world, formation))
+
+
 class ChooseFormation(Choose):
     """Its options' ids are formations."""
 
     def __init__(self, world: World, side: int, retaining: bool) -> None:
         self.retaining = retaining
-        options = [
-            Option(each, title(world, each), _readiness(world, each), bodies(world, each))
-            for each in yet_to_act(world, side)
-        ]
+        options = [_option(world, each) for each in yet_to_act(world, side)]
         prompt = "retain the initiative, or hand over" if retaining else "choose a formation to act"
         hint = "A retained action is tested at -1." if retaining else ""
         exits = [Option(HAND_OVER, "Hand over")] * retaining

@@ -14,9 +14,18 @@ from game.engine.events import Cue, Note
 from game.engine.overlays import Area, Ghost, Outline, Overlay, Trail
 from game.engine.turns import Procedure
 from game.engine.views import Line, Preview
-from game.engine.world import World
+from game.engine.world import World, traced
 from game.geometry.formations import ranks
-from game.geometry.plane import Point, bearing, between, distance, nearest_on_segment, step
+from game.geometry.plane import (
+    TOLERANCE,
+    Point,
+    bearing,
+    between,
+    distance,
+    distance_to_segment,
+    nearest_on_segment,
+    step,
+)
 from game.geometry.shapes import Shape
 from game.rules.common.hitting import hit_chance, modified
 from game.rules.common.wording import counted
@@ -52,6 +61,7 @@ JINK_SAVE = 4
 _ATTACK_RUN = 12
 
 
+@traced
 def flak_guns(world: World, formation: str) -> list[Gun]:
     """The enemy's AA weapons that may still fire at these aircraft this turn."""
     return [
@@ -70,6 +80,9 @@ def flak_along(world: World, formation: str, start: Point, end: Point) -> dict[s
     found: dict[str, list[Gun]] = {}
     radius = radius_of(world, living(world, formation)[0])
     for gun in flak_guns(world, formation):
+        body = base(world, gun.body)
+        if distance_to_segment(body.at, start, end) > body.radius + gun.weapon.range + radius + 2 * TOLERANCE:
+            continue
         zone = fire_zone(world, gun)
         points = nearest_on_segment(zone.pivot, start, end), *(between(start, end, part / 12) for part in range(13))
         if any(zone.judge(Shape(point, radius), 0, ()).fault is None for point in points):

@@ -9,10 +9,12 @@ from game.engine.turns import Procedure
 from game.engine.world import World
 from game.geometry.plane import TOLERANCE
 from game.rules.epic.components import Declared, Overwatch
-from game.rules.epic.movement.room import zones
+from game.rules.epic.movement.room import SCOUTS_CONTROL, zones_of
 from game.rules.epic.units import (
+    base,
     bases,
     carried_by,
+    enemies_near,
     faults_of,
     flies,
     force_of,
@@ -21,6 +23,7 @@ from game.rules.epic.units import (
     nearest,
     order_of,
     sections_of,
+    standing,
     title,
     whole,
 )
@@ -132,7 +135,8 @@ def is_immobile(world: World, formation: str) -> bool:
 
 
 def in_enemy_zone(world: World, formation: str) -> bool:
-    held = zones(world, formation).values()
+    near = (unit for foe in enemies_near(world, formation, SCOUTS_CONTROL) for unit in standing(world, foe))
+    held = zones_of(world, {unit: base(world, unit) for unit in near}).values()
     return any(nearest(shape, held) < -TOLERANCE for shape in bases(world, formation))
 
 

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from game.engine.components import Footprint, Placement, Terrain, name_of
-from game.engine.world import World, derived
+from game.engine.world import World, derived, traced
 from game.geometry.arcs import FireZone, Verdict
 from game.geometry.plane import Point, distance
 from game.geometry.shapes import Shape, regular
@@ -13,7 +13,17 @@ from game.geometry.sight import Obstacle
 from game.geometry.thickets import Thicket
 from game.rules.epic.components import Health, Overwatch, Sheet
 from game.rules.epic.profiles import ARCS, Arc, Profile
-from game.rules.epic.units import CONTACT, base, formation_of, gap, ground_units, profile_of
+from game.rules.epic.units import (
+    CONTACT,
+    base,
+    bases,
+    formation_of,
+    gap,
+    on_ground,
+    profile_of,
+    standing,
+    units_near,
+)
 
 Passage = Literal["free", "dangerous", "impassable"]
 NO_SAVE = 7
@@ -76,7 +86,7 @@ def shelter_at(world: World, profile: Profile, at: Point) -> tuple[bool, int]:
     return any(each.height >= profile.height for each in here), NO_SAVE
 
 
-@derived(Terrain, Placement, Health, Overwatch)
+@traced
 def cover_of(world: World, unit: str) -> tuple[bool, int]:
     profile, shape = profile_of(world, unit), base(world, unit)
     covered, save = shelter_at(world, profile, shape.at)
@@ -84,7 +94,8 @@ def cover_of(world: World, unit: str) -> tuple[bool, int]:
         return covered, save
     if world.has(formation_of(world, unit), Overwatch):
         return True, min(save, 5)
-    beside = (other for side in (0, 1) for other, at in ground_units(world, side).items() if gap(shape, at) <= CONTACT)
+    near = units_near(world, 0, shape, CONTACT) | units_near(world, 1, shape, CONTACT)
+    beside = (other for other, at in near.items() if gap(shape, at) <= CONTACT)
     return covered or any(profile_of(world, other).kind in ("vehicle", "war-engine") for other in beside), save
 
 
@@ -94,17 +105,21 @@ def terrain_obstacles(world: World) -> tuple[Obstacle, ...]:
     return tuple(Thicket(name, each.name, each.shape, each.height, SIGHT_INTO_TERRAIN) for name, each in tall)
 
 
-@derived(Placement, Health, Sheet)
-def _engines(world: World) -> tuple[Obstacle, ...]:
-    return tuple(
+@traced
+def _engines_of(world: World, formation: str) -> list[Obstacle]:
+    return [
         Obstacle(unit, name_of(world, unit), regular(shape.at, shape.radius * _BULK, 8), profile_of(world, unit).height)
-        for side in (0, 1)
-        for unit, shape in ground_units(world, side).items()
+        for unit, shape in zip(standing(world, formation), bases(world, formation), strict=True)
         if profile_of(world, unit).engine
-    )
+    ]
 
 
-@derived(Terrain, Placement, Health, Sheet)
+@traced
+def _engines(world: World) -> list[Obstacle]:
+    return [engine for side in (0, 1) for each in on_ground(world, side) for engine in _engines_of(world, each)]
+
+
+@traced
 def obstacles(world: World, viewer: str) -> tuple[Obstacle, ...]:
     """Terrain and war engines. Aircraft see over them all."""
     if profile_of(world, viewer).kind == "aircraft":

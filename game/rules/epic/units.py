@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from game.engine.components import Footprint, Placement, base_of, groups_of, name_of, side_of, table_size
-from game.engine.world import World, derived
-from game.geometry.plane import Point, distance, middle
+from game.engine.components import Placement, base_of, groups_of, name_of, side_of, table_size
+from game.engine.world import World, derived, traced
+from game.geometry.plane import TOLERANCE, Point, distance, middle
 from game.geometry.shapes import Shape
 from game.rules.epic.components import Aboard, Formation, Health, Morale, Order, Section, Sheet, Used
 from game.rules.epic.profiles import SECTIONS, Ability, Codex, Force, FormationProfile, Profile
@@ -55,12 +55,12 @@ def first_unit(world: World, formation: str) -> str:
     return world.get(formation, Formation).units[0]
 
 
-@derived(Health, Formation)
+@traced
 def living(world: World, formation: str) -> tuple[str, ...]:
     return tuple(unit for unit in world.get(formation, Formation).units if not world.get(unit, Health).fate)
 
 
-@derived(Health, Formation, Placement)
+@traced
 def standing(world: World, formation: str) -> tuple[str, ...]:
     """Its living units that are on the table."""
     return tuple(unit for unit in living(world, formation) if world.has(body_of(world, unit), Placement))
@@ -70,7 +70,7 @@ def bodies(world: World, formation: str) -> tuple[str, ...]:
     return tuple(body_of(world, unit) for unit in standing(world, formation))
 
 
-@derived(Placement, Footprint)
+@traced
 def base(world: World, unit: str) -> Shape:
     return base_of(world, body_of(world, unit))
 
@@ -80,9 +80,41 @@ def gap(one: Shape, other: Shape) -> float:
     return distance(one.at, other.at) - one.radius - other.radius
 
 
-@derived(Health, Formation, Placement)
+@traced
 def bases(world: World, formation: str) -> tuple[Shape, ...]:
     return tuple(base(world, unit) for unit in standing(world, formation))
+
+
+@traced
+def extent(world: World, formation: str) -> Shape:
+    """A disc that holds all its bases, by which a far formation is passed over whole."""
+    at = centre_of(world, formation)
+    return Shape(at, max(distance(at, shape.at) + shape.radius for shape in bases(world, formation)))
+
+
+@traced
+def _extents(world: World, side: int) -> list[tuple[str, Point, float]]:
+    return [(each, disc.at, disc.radius) for each in on_ground(world, side) for disc in [extent(world, each)]]
+
+
+def formations_near(world: World, side: int, shape: Shape, reach: float) -> list[str]:
+    """Those on the ground that may have a base within reach of a shape."""
+    here, reach = shape.at, reach + shape.radius + 2 * TOLERANCE
+    return [formation for formation, at, radius in _extents(world, side) if distance(at, here) <= reach + radius]
+
+
+def enemies_near(world: World, formation: str, reach: float) -> list[str]:
+    if not standing(world, formation):
+        return []
+    return formations_near(world, 1 - side_of(world, formation), extent(world, formation), reach)
+
+
+def units_near(world: World, side: int, shape: Shape, reach: float) -> dict[str, Shape]:
+    """Those on the ground within reach of a shape, and perhaps some of their comrades."""
+    found: dict[str, Shape] = {}
+    for formation in formations_near(world, side, shape, reach):
+        found.update(zip(standing(world, formation), bases(world, formation), strict=True))
+    return found
 
 
 def nearest(shape: Shape, others: Iterable[Shape]) -> float:
@@ -94,6 +126,7 @@ def apart(world: World, one: str, other: str) -> float:
     return min((nearest(shape, bases(world, other)) for shape in bases(world, one)), default=float("inf"))
 
 
+@traced
 def centre_of(world: World, formation: str) -> Point:
     return middle([shape.at for shape in bases(world, formation)])
 
@@ -152,11 +185,12 @@ def title(world: World, formation: str) -> str:
     return f"{name}'s {section_name(world, formation)}" if sections_of(world, formation) else name
 
 
+@traced
 def formations(world: World, side: int) -> list[str]:
     return [formation for formation in groups_of(world, side) if living(world, formation)]
 
 
-@derived(Health, Formation, Placement)
+@traced
 def on_ground(world: World, side: int) -> tuple[str, ...]:
     """The formations with models on the table, each Emperor once and no aircraft."""
     return tuple(
@@ -170,9 +204,12 @@ def enemies(world: World, formation: str) -> tuple[str, ...]:
     return on_ground(world, 1 - side_of(world, formation))
 
 
-@derived(Health, Formation, Placement)
+@traced
 def ground_units(world: World, side: int) -> dict[str, Shape]:
-    return {unit: base(world, unit) for formation in on_ground(world, side) for unit in standing(world, formation)}
+    found: dict[str, Shape] = {}
+    for formation in on_ground(world, side):
+        found.update(zip(standing(world, formation), bases(world, formation), strict=True))
+    return found
 
 
 def enemy_units(world: World, entity: str) -> dict[str, Shape]:

@@ -1,32 +1,27 @@
 """Who is in close combat, and who is held there."""
 
-from game.engine.components import Footprint, Group, Member, Placement, group_of
-from game.engine.world import World, derived
+from game.engine.components import Member, group_of
+from game.engine.world import World, traced
 from game.rules.titans.components import Fighter, Titan
-from game.rules.titans.models import bases, extent, on_table, rank_of, standing
+from game.rules.titans.models import enemies_near, group_bases, rank_of, standing
 
 CONTACT = 0.1  # bases this close are touching
 
 
-@derived(Placement, Footprint, Member, Group)
-def contacts(world: World) -> dict[str, tuple[str, ...]]:
-    """For each piece that touches enemies, those enemies."""
-    touching: dict[str, tuple[str, ...]] = {}
-    blue, orange = bases(world, 0), bases(world, 1)
-    rivals = [(standing(world, group), extent(world, group)) for group in on_table(world, 1)]
-    for group in on_table(world, 0):
-        bounds = extent(world, group)
-        near = [piece for pieces, other in rivals if bounds.within(other, CONTACT) for piece in pieces]
-        for foe in near:
-            for piece in standing(world, group):
-                if blue[piece].within(orange[foe], CONTACT):
-                    touching[piece] = (*touching.get(piece, ()), foe)
-                    touching[foe] = (*touching.get(foe, ()), piece)
-    return touching
+@traced
+def contacts(world: World, group: str) -> dict[str, tuple[str, ...]]:
+    """For each of a group's pieces that touches enemies, those enemies."""
+    near = enemies_near(world, group, CONTACT) if standing(world, group) else {}
+    return {
+        piece: touched
+        for piece, base in (group_bases(world, group).items() if near else ())
+        if (touched := tuple(foe for foe, other in near.items() if base.within(other, CONTACT)))
+    }
 
 
 def foes(world: World, piece: str) -> tuple[str, ...]:
-    return contacts(world).get(piece, ())
+    member = world.find(piece, Member)
+    return contacts(world, member.group).get(piece, ()) if member else ()
 
 
 def pinners(world: World, piece: str) -> list[str]:
@@ -38,8 +33,7 @@ def pinners(world: World, piece: str) -> list[str]:
 
 
 def is_engaged(world: World, group: str) -> bool:
-    touching = contacts(world)
-    return any(piece in touching and pinners(world, piece) for piece in standing(world, group))
+    return any(pinners(world, piece) for piece in contacts(world, group))
 
 
 def titan_foes(world: World, piece: str) -> list[str]:

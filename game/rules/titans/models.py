@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from game.engine.components import (
-    Footprint,
     Group,
     Member,
     Placement,
@@ -11,12 +10,11 @@ from game.engine.components import (
     group_of,
     groups_of,
     name_of,
-    pieces_of,
     side_of,
 )
 from game.engine.decisions import Option, Refusal
-from game.engine.world import World, derived
-from game.geometry.plane import Point, distance, middle
+from game.engine.world import World, derived, traced
+from game.geometry.plane import TOLERANCE, Point, distance, middle
 from game.geometry.shapes import Shape
 from game.rules.titans.components import Aboard, Model, Morale, Moved, Titan, Waist
 from game.rules.titans.profiles import Codex, Profile, SquadProfile, TitanProfile
@@ -40,45 +38,74 @@ def squad_profile(world: World, entity: str) -> SquadProfile:
     return codex(world).squads[world.get(entity, Model).profile]
 
 
-@derived(Group, Member, present=(Placement,))
+@traced
 def standing(world: World, group: str) -> tuple[str, ...]:
     """A group's living pieces on the table. A wreck is no longer a member."""
-    return tuple(piece for piece in pieces_of(world, group) if world.has(piece, Member))
+    pieces = world.get(group, Group).pieces
+    return tuple(piece for piece in pieces if world.has(piece, Member) and world.has(piece, Placement))
 
 
 def survivors(world: World, group: str) -> int:
     return sum(world.has(piece, Member) for piece in world.get(group, Group).pieces)
 
 
-@derived(Group, Member, present=(Placement,))
+@traced
 def on_table(world: World, side: int) -> tuple[str, ...]:
     return tuple(group for group in groups_of(world, side) if standing(world, group))
 
 
-@derived(Placement, Group, Member, Footprint)
+@traced
 def bases(world: World, side: int) -> dict[str, Shape]:
     """The base of each of a side's living pieces."""
-    return {piece: base_of(world, piece) for group in on_table(world, side) for piece in standing(world, group)}
+    found: dict[str, Shape] = {}
+    for group in on_table(world, side):
+        found |= group_bases(world, group)
+    return found
+
+
+@traced
+def group_bases(world: World, group: str) -> dict[str, Shape]:
+    return {piece: base_of(world, piece) for piece in standing(world, group)}
 
 
 def enemy_bases(world: World, entity: str) -> dict[str, Shape]:
     return bases(world, 1 - side_of(world, entity))
 
 
-@derived(Placement, Group, Member, Footprint)
+@traced
 def extent(world: World, group: str) -> Shape:
     """A disc that holds all of a group's bases, by which a far group is passed over whole."""
-    shapes = [base_of(world, piece) for piece in standing(world, group)]
+    shapes = list(group_bases(world, group).values())
     return Shape(shapes[0].at, max(distance(shapes[0].at, base.at) + base.radius for base in shapes))
 
 
-@derived(Placement, Group, Member)
+@traced
+def extents(world: World, side: int) -> tuple[tuple[str, Point, float], ...]:
+    return tuple((group, disc.at, disc.radius) for group in on_table(world, side) for disc in [extent(world, group)])
+
+
+def bases_near(world: World, side: int, shape: Shape, reach: float) -> dict[str, Shape]:
+    """Those of a side that are within reach of a shape, and perhaps some of their comrades."""
+    found: dict[str, Shape] = {}
+    here, reach = shape.at, reach + shape.radius + 2 * TOLERANCE
+    for group in [group for group, at, radius in extents(world, side) if distance(at, here) <= reach + radius]:
+        found |= group_bases(world, group)
+    return found
+
+
+def enemies_near(world: World, group: str, reach: float) -> dict[str, Shape]:
+    return bases_near(world, 1 - side_of(world, group), extent(world, group), reach)
+
+
+@traced
 def centre_of(world: World, group: str) -> Point:
     return middle([world.get(piece, Placement).at for piece in standing(world, group)])
 
 
 def nearest_enemy(world: World, entity: str, point: Point) -> Shape | None:
-    enemies = enemy_bases(world, entity).values()
+    side = 1 - side_of(world, entity)
+    within = min((distance(at, point) + radius for _, at, radius in extents(world, side)), default=0)
+    enemies = bases_near(world, side, Shape(point, 0), within).values()
     return min(enemies, key=lambda base: distance(base.at, point) - base.radius, default=None)
 
 

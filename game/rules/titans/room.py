@@ -2,18 +2,35 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 
-from game.engine.components import Footprint, Placement, base_of, name_of, side_of, solid_bases, table_size
+from game.engine.components import Footprint, Placement, Solid, base_of, name_of, side_of, solid_bases, table_size
 from game.engine.events import Cue
-from game.engine.world import World
+from game.engine.world import World, derived
 from game.geometry.formations import Going, Walk, nearest_room
 from game.geometry.plane import Point, bearing, distance
 from game.geometry.routes import Barrier, Ground
 from game.geometry.shapes import Shape
 from game.rules.titans.components import Trooper
-from game.rules.titans.models import enemy_bases, nearest_enemy, profile_of
+from game.rules.titans.models import bases_near, nearest_enemy, profile_of
 from game.rules.titans.terrain import drags, terrain_for
 
 KEEP_OFF = 0.25  # only a charge ends closer than this to an enemy
+_SQUARE = 6
+
+
+def solids_near(world: World, at: Point, reach: float) -> dict[str, Shape]:
+    """The bases that may come within reach of a point."""
+    square = round(at[0] / _SQUARE), round(at[1] / _SQUARE)
+    return _within(_solids_about(world, square) if reach <= _SQUARE else solid_bases(world), at, reach)
+
+
+@derived(Placement, Footprint, Solid)
+def _solids_about(world: World, square: tuple[int, int]) -> dict[str, Shape]:
+    """A search for room asks about many points close together."""
+    return _within(solid_bases(world), (square[0] * _SQUARE, square[1] * _SQUARE), 2 * _SQUARE)
+
+
+def _within(bases: Mapping[str, Shape], at: Point, reach: float) -> dict[str, Shape]:
+    return {piece: base for piece, base in bases.items() if distance(base.at, at) <= reach + base.radius}
 
 
 def in_the_way(world: World, piece: str, base: Shape, ignoring: Collection[str] = ()) -> Barrier | None:
@@ -21,7 +38,7 @@ def in_the_way(world: World, piece: str, base: Shape, ignoring: Collection[str] 
     for barrier in terrain_for(world, piece, "impassable", "overfly"):
         if base.overlaps(barrier.shape):
             return barrier
-    for other, shape in solid_bases(world).items():
+    for other, shape in solids_near(world, base.at, base.radius).items():
         if other != piece and other not in ignoring and base.overlaps(shape):
             return Barrier(other, name_of(world, other), shape)
     return None
@@ -38,7 +55,10 @@ def too_near(shapes: Sequence[Shape]) -> Callable[[Shape], bool]:
 def step_aside(world: World, piece: str, avoid: Callable[[Shape], bool]) -> tuple[Cue, ...]:
     """Move a piece to the nearest free place that it need not avoid, if there is one. It never lands in a combat."""
     footprint, old = world.get(piece, Footprint), world.get(piece, Placement)
-    by_an_enemy = too_near(list(enemy_bases(world, piece).values()))
+    enemy = 1 - side_of(world, piece)
+
+    def by_an_enemy(base: Shape) -> bool:
+        return too_near(list(bases_near(world, enemy, base, KEEP_OFF).values()))(base)
 
     def fits(spot: Point) -> bool:
         base = footprint.placed(spot, old.facing)
@@ -61,8 +81,8 @@ def going(world: World, pieces: Sequence[str], reach: float, charging: bool = Fa
 
     barriers = [barrier for barrier in terrain_for(world, pieces[0], "impassable") if near(barrier.shape)]
     taken = []
-    for other, shape in solid_bases(world).items():
-        if near(shape) and other not in pieces:
+    for other, shape in solids_near(world, first.at, reach).items():
+        if other not in pieces:
             if world.has(other, Trooper) and side_of(world, other) == side:
                 taken.append(shape)
             else:

@@ -1,7 +1,7 @@
 """What blocks sight, and what gives cover."""
 
 from game.engine.components import Footprint, Placement, Solid, Terrain, base_of, name_of
-from game.engine.world import World, derived
+from game.engine.world import World, derived, traced
 from game.geometry.plane import Point
 from game.geometry.shapes import Shape, regular
 from game.geometry.sight import Obstacle, first_blocker
@@ -18,29 +18,32 @@ def terrain_obstacles(world: World) -> tuple[Obstacle, ...]:
     return tuple(Obstacle(name, t.name, t.shape, t.height) for name, t in world.each(Terrain) if t.height)
 
 
-@derived(Solid)
+@traced
 def _machines(world: World) -> tuple[str, ...]:
-    return tuple(piece for piece in world.having(Solid) if not world.has(piece, Trooper))
+    return tuple(piece for piece in world.having(Footprint) if not world.has(piece, Trooper))
 
 
-@derived(Terrain, Placement, Footprint, Solid)
+@traced
+def _bulk(world: World, machine: str) -> Obstacle | None:
+    if not (world.has(machine, Solid) and world.has(machine, Placement)):
+        return None
+    base = base_of(world, machine)
+    shape = base if base.corners else regular(base.at, base.radius * _BULK, 8)
+    return Obstacle(machine, name_of(world, machine), shape, world.get(machine, Footprint).height)
+
+
+@traced
 def _all_obstacles(world: World) -> tuple[Obstacle, ...]:
-    machines = []
-    for piece in _machines(world):
-        if world.has(piece, Placement):
-            base = base_of(world, piece)
-            shape = base if base.corners else regular(base.at, base.radius * _BULK, 8)
-            machines.append(Obstacle(piece, name_of(world, piece), shape, world.get(piece, Footprint).height))
-    return *terrain_obstacles(world), *machines
+    return *terrain_obstacles(world), *filter(None, (_bulk(world, machine) for machine in _machines(world)))
 
 
-@derived(Terrain, Placement, Footprint, Solid)
+@traced
 def obstacles(world: World, viewer: str) -> tuple[Obstacle, ...]:
     """Terrain and other machines. Infantry block nothing."""
     return tuple(obstacle for obstacle in _all_obstacles(world) if obstacle.id != viewer)
 
 
-@derived(Terrain, Wreck, Placement)
+@traced
 def _hard_cover(world: World) -> tuple[Shape, ...]:
     wrecks = (base_of(world, wreck) for wreck in world.having(Wreck, Placement))
     return *(terrain.shape for terrain in of_kind(world, *HARD_COVER)), *wrecks

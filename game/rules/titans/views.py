@@ -146,5 +146,5 @@ def _to_do(world: World, group: str) -> list[str]:
         guns = ready_barrels(world, group)
         if not guns or world.has(group, Acted) or must_hold_fire(world, group):
             return ["done"]
-        return [weapons_to_fire(world, group) if has_target(world, group, guns) else "no target"]
+        return [weapons_to_fire(world, group) if has_target(world, group) else "no target"]
     return []

@@ -4,6 +4,7 @@ import pytest
 
 from game import catalog
 from game.bots.players import decide
+from game.bots.search import CROWD
 from game.engine.answers import Pick, Route
 from game.geometry.plane import distance
 from game.rules.epic.activation import HAND_OVER
@@ -131,3 +132,14 @@ def test_normal_beats_random_in_the_mirror(seat):
         battle.answer(decide(battle, "normal" if battle.decision.player == seat else "random"))
 
     assert battle.outcome.winner == seat
+
+
+def test_it_finds_the_one_target_in_sight_behind_a_crowd_of_nearer_enemies(table):
+    tank = table.blue({"leman-russ": 1}, (20, 100))
+    table.terrain("building", (50, 90), size=(90, 4))
+    for number in range(CROWD + 1):
+        table.orange({"rhino": 1}, (10 + 8 * (number % 6), 80 - 8 * (number // 6)))
+    exposed = table.orange({"rhino": 1}, (90, 105))
+    table.order(tank, "sustained")
+
+    assert formation_of(table.world, wish(table).piece) == exposed

@@ -4,6 +4,7 @@ import pytest
 
 from game import catalog
 from game.bots.players import decide
+from game.bots.search import CROWD
 from game.engine.components import Objective, Placement
 from game.geometry.plane import bearing, distance, turn
 from game.rules.common.activation import ChooseUnit
@@ -166,3 +167,13 @@ def test_a_game_does_not_depend_on_what_earlier_games_have_cached():
     trials._trials.clear()
 
     assert digest("titans-duel") == warm
+
+
+def test_normal_finds_the_one_target_in_sight_behind_a_crowd_of_nearer_enemies(table):
+    table.blue("leman-russ", at=(10, 36))
+    table.terrain("building", (16, 21), size=(2, 26), height=12)
+    for number in range(CROWD + 1):
+        table.orange("rhino", at=(22 + 6 * (number % 4), 2 + 4.5 * (number // 4)))
+    exposed = table.orange("rhino", at=(70, 36))
+
+    assert play_phase(table, "shooting")[0].piece == exposed

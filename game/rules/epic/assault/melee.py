@@ -26,6 +26,7 @@ from game.rules.epic.units import (
     flies,
     formation_of,
     formations,
+    formations_near,
     gap,
     having,
     living,
@@ -144,10 +145,13 @@ def _camp(
     if attacking:
         engaged = [Target(each.parts, each.base) for each in engaged]  # attackers have no cover saves
     fighting = {whole(world, each) for each in own}
+    side = side_of(world, own[0])
+    near = {each for foe in foes for each in formations_near(world, side, base(world, foe), ASSAULT_RANGE)}
     supporters = [
         each
-        for each in formations(world, side_of(world, own[0]))
-        if whole(world, each) not in fighting
+        for each in formations(world, side)
+        if whole(world, each) in near
+        and whole(world, each) not in fighting
         and not (morale_of(world, each).broken or has_marched(world, each) or flies(world, each))
     ]
     support = {each: list(_attacks(world, each, foes, None)) for each in supporters}

@@ -6,7 +6,7 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from game.engine.answers import Route, Settings
-from game.engine.components import Placement, name_of
+from game.engine.components import Placement, name_of, side_of
 from game.engine.decisions import Dial, Option, Refusal
 from game.engine.overlays import Outline, Trail
 from game.engine.views import Chart, Forecast, Line, Preview
@@ -34,8 +34,11 @@ from game.rules.epic.units import (
     bodies,
     cm,
     enemies,
+    enemies_near,
     enemy_units,
+    extent,
     formation_of,
+    formations_near,
     nearest,
     parts_of,
     profile_of,
@@ -108,12 +111,13 @@ class Charge(Move):
         reach = max(self.speeds.values()) + ASSAULT_RANGE + 8
         return [
             foe
-            for foe in self.defenders or enemies(self.world, self.subject)
+            for foe in self.defenders or enemies_near(self.world, self.subject, reach)
             if apart(self.world, self.subject, foe) <= reach
         ]
 
     def _mingled_with(self, foe: str) -> list[str]:
-        others = (other for other in enemies(self.world, self.subject) if other != foe)
+        near = formations_near(self.world, side_of(self.world, foe), extent(self.world, foe), INTERMINGLED)
+        others = (other for other in near if other != foe)
         return [other for other in others if apart(self.world, foe, other) <= INTERMINGLED + TOLERANCE]
 
     def pointed_at(self, points: Sequence[Point]) -> str | None:
@@ -199,18 +203,22 @@ class Charge(Move):
         if isinstance(plan, Refusal) or not (defenders := self.assaulted(answer, plan.ends)):
             return None
         if (key := repr(answer)) not in self._melees:
-            after = self.world.copy()
-            transports.mount(after, plan.seats)
-            for unit, at in (plan.ends | ends_of(plan.barged)).items():
-                after.drop(unit, Aboard)
-                after.set(unit, Placement(at))
-            party = tuple(dict.fromkeys((*self.party, *(formation_of(after, unit) for unit in plan.landings))))
-            chargers = [unit for each in party for unit in bodies(after, each)]
-            for defender in defenders:
-                for unit, walk in counter_charge(after, defender, chargers).items():
-                    after.set(unit, Placement(walk[-1]))
-            self._melees[key] = melee_of(after, party, [part for each in defenders for part in parts_of(after, each)])
+            with self.world.supposing():
+                self._melees[key] = self._played_out(plan, defenders)
         return self._melees[key]
+
+    def _played_out(self, plan: Plan, defenders: Sequence[str]) -> Melee:
+        world = self.world
+        transports.mount(world, plan.seats)
+        for unit, at in (plan.ends | ends_of(plan.barged)).items():
+            world.drop(unit, Aboard)
+            world.set(unit, Placement(at))
+        party = tuple(dict.fromkeys((*self.party, *(formation_of(world, unit) for unit in plan.landings))))
+        chargers = [unit for each in party for unit in bodies(world, each)]
+        for defender in defenders:
+            for unit, walk in counter_charge(world, defender, chargers).items():
+                world.set(unit, Placement(walk[-1]))
+        return melee_of(world, party, [part for each in defenders for part in parts_of(world, each)])
 
     def foresee(self, answer: Route) -> Preview:
         preview, plan = super().foresee(answer), self.plan(answer)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Collection, Mapping, Sequence
 from itertools import islice, pairwise
 
+from game.engine.components import side_of
 from game.engine.world import World
 from game.geometry.formations import Walk
 from game.geometry.plane import TOLERANCE, Point, bearing, between, distance, distance_to_segment, step
@@ -12,7 +13,7 @@ from game.rules.epic.components import Health
 from game.rules.epic.movement.room import radius_of
 from game.rules.epic.movement.walks import Column, Walks, ends_of, stragglers
 from game.rules.epic.orders import is_immobile
-from game.rules.epic.units import CONTACT, base, enemy_units, gap, nearest, profile_of, standing, units_on
+from game.rules.epic.units import CONTACT, base, gap, nearest, profile_of, standing, units_near, units_on
 
 ASSAULT_RANGE = 15
 _SIDES = (0, 30, -30, 60, -60, 90, -90, 130, -130, 180)
@@ -38,8 +39,9 @@ def likes_contact(world: World, unit: str, foe: str) -> bool:
 
 def in_contact(world: World, foe: str, ends: Mapping[str, Point]) -> list[str]:
     """Its enemies that touch it, once some of them stand at `ends`."""
-    places = {unit: at.at for unit, at in enemy_units(world, foe).items()} | dict(ends)
     shape = base(world, foe)
+    near = units_near(world, 1 - side_of(world, foe), shape, CONTACT)
+    places = {unit: at.at for unit, at in near.items()} | dict(ends)
     reach = shape.radius + CONTACT
     return [unit for unit, at in places.items() if distance(at, shape.at) <= reach + radius_of(world, unit)]
 

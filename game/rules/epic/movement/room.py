@@ -1,7 +1,7 @@
 """Where a unit may stand."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from itertools import chain
 
@@ -15,6 +15,7 @@ from game.rules.epic.terrain import features
 from game.rules.epic.units import enemy_units, formation_of, gap, nearest, profile_of
 
 UNLOADING, _TOGETHER = 5, 4
+SCOUTS_CONTROL = 10  # the deepest zone of all
 
 
 @derived(Footprint)
@@ -24,12 +25,16 @@ def radius_of(world: World, unit: str) -> float:
 
 def control_of(world: World, unit: str) -> float:
     """The depth of its zone of control."""
-    return 10 if "scout" in profile_of(world, unit).abilities else 5
+    return SCOUTS_CONTROL if "scout" in profile_of(world, unit).abilities else 5
 
 
 def zones(world: World, unit: str) -> dict[str, Shape]:
     """The enemy's zones of control."""
-    return {foe: Shape(at.at, at.radius + control_of(world, foe)) for foe, at in enemy_units(world, unit).items()}
+    return zones_of(world, enemy_units(world, unit))
+
+
+def zones_of(world: World, units: Mapping[str, Shape]) -> dict[str, Shape]:
+    return {unit: Shape(at.at, at.radius + control_of(world, unit)) for unit, at in units.items()}
 
 
 def in_the_way(world: World, unit: str, shape: Shape, moving: Collection[str] = ()) -> Barrier | None:

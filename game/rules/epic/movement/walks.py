@@ -15,13 +15,14 @@ from game.geometry.shapes import Shape
 from game.rules.epic.damage.casualties import target_of
 from game.rules.epic.damage.hits import ABILITIES, Tally
 from game.rules.epic.morale import take_toll
-from game.rules.epic.movement.room import radius_of, zones
+from game.rules.epic.movement.room import radius_of, zones_of
 from game.rules.epic.terrain import features, roads
-from game.rules.epic.units import base, enemy_units, gap, profile_of, standing
+from game.rules.epic.units import base, enemy_units, gap, profile_of, standing, units_near
 
 RULE = "epic.base.movement"
 CAUTIOUS, ROAD_BONUS = 5, 5
 _SPOTS_TRIED = 5
+_SQUARE = 12
 _BEYOND_REACH = 20  # room for troops to get out, and for a scout's zone of control
 Walks = dict[str, Walk]
 
@@ -88,11 +89,17 @@ class Column:
         self.world = world
         self._own = [base(world, unit) for unit in units if world.has(unit, Placement)]
         self._horizon = reach + _BEYOND_REACH
-        self.foes = {foe: at for foe, at in enemy_units(world, units[0]).items() if self._near(at)}
-        self.zones = {
-            foe: zone for foe, zone in zones(world, units[0]).items() if foe in self.foes and foe not in ignored
-        }
-        self.taken = [at for piece, at in solid_bases(world).items() if piece not in units and self._near(at)]
+        first = self._own[0] if self._own else Shape((0, 0), 0)
+        outer = self._horizon + max((distance(first.at, at.at) + at.radius for at in self._own), default=0)
+        foes = units_near(world, 1 - side_of(world, units[0]), first, outer)
+        self.foes = {foe: at for foe, at in foes.items() if self._near(at)}
+        self.zones = zones_of(world, {foe: at for foe, at in self.foes.items() if foe not in ignored})
+        self.taken = [
+            at
+            for piece, at in solid_bases(world).items()
+            if distance(at.at, first.at) <= outer + at.radius + TOLERANCE and piece not in units and self._near(at)
+        ]
+        self._crowds: dict[object, list[Shape]] = {}
         self._grounds: dict[object, Ground] = {}
         self._walls: dict[str, list[Barrier]] = {}
 
@@ -123,6 +130,15 @@ class Column:
             )
         return self._grounds[key]
 
+    def _crowd(self, shape: Shape) -> list[Shape]:
+        """The bases and zones that may be under a shape. A search for room asks about many spots close together."""
+        key = round(shape.at[0] / _SQUARE), round(shape.at[1] / _SQUARE), shape.radius
+        if key not in self._crowds:
+            middle, reach = (key[0] * _SQUARE, key[1] * _SQUARE), _SQUARE + shape.radius
+            everyone = (*self.taken, *self.zones.values())
+            self._crowds[key] = [other for other in everyone if distance(middle, other.at) <= reach + other.radius]
+        return self._crowds[key]
+
     def fits(self, unit: str, spot: Point, ends: Mapping[str, Point]) -> bool:
         shape = Shape(spot, radius_of(self.world, unit))
         room = shape.radius - TOLERANCE / 2
@@ -130,7 +146,7 @@ class Column:
             all(
                 other == unit or distance(spot, at) >= room + radius_of(self.world, other) for other, at in ends.items()
             )
-            and all(distance(spot, other.at) >= room + other.radius for other in (*self.taken, *self.zones.values()))
+            and all(distance(spot, other.at) >= room + other.radius for other in self._crowd(shape))
             and shape.inside(table_size(self.world))
             and not any(wall.shape.overlaps(shape) for wall in self.walls(unit))
         )
@@ -188,8 +204,10 @@ class Column:
 
 def facing_at(world: World, unit: str, at: Point, facing: float | None) -> float:
     """Unless told otherwise, a unit ends its move facing the nearest enemy."""
+    if facing is not None:
+        return facing
     foe = min(enemy_units(world, unit).values(), key=lambda shape: distance(shape.at, at), default=None)
-    return facing if facing is not None else round(bearing(at, foe.at), 1) if foe else 0
+    return round(bearing(at, foe.at), 1) if foe else 0
 
 
 def walk(world: World, walks: Mapping[str, Walk], facing: float | None, rule: str, text: str) -> Procedure:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from game.engine.components import Clock
+from game.engine.components import round_of
 from game.engine.world import World
 from game.geometry.arcs import FireZone, Verdict
 from game.geometry.plane import TOLERANCE
@@ -43,7 +43,7 @@ class Gun(Struct, frozen=True):
 def guns_of(world: World, unit: str, body: str | None = None, resting: bool = False) -> list[Gun]:
     """All but its missiles and, unless those `resting` are wanted, the slow weapons that it fired last turn."""
     reloading = world.find(unit, Reloading)
-    slow_ready = resting or reloading is None or world.the(Clock).round > reloading.fired + 1
+    slow_ready = resting or reloading is None or round_of(world) > reloading.fired + 1
     weapons, body = codex(world).weapons, body or body_of(world, unit)
     return [
         Gun(unit, body, mount.weapon, weapons[mount.weapon], mount.count, mount.arc)

@@ -12,8 +12,8 @@ from game.engine.components import name_of, side_of
 from game.engine.decisions import Dial, Option, Place, Refusal
 from game.engine.overlays import Area, Outline, Overlay, Tag, Trail
 from game.engine.views import Bar, Chart, Forecast, Line, Mood, Preview
-from game.engine.world import World
-from game.geometry.plane import Point, step
+from game.engine.world import World, traced
+from game.geometry.plane import Point, distance, step
 from game.geometry.shapes import Shape
 from game.rules.common.hitting import modified, need_text
 from game.rules.common.wording import counted
@@ -32,11 +32,13 @@ from game.rules.epic.units import (
     base,
     bases,
     bodies,
+    centre_of,
     codex,
     enemies,
     enemy_units,
     first_unit,
     formation_of,
+    formations_near,
     living,
     morale_of,
     parts_of,
@@ -91,13 +93,12 @@ class Shoot(Place):
             yield Dial(BONUS, label, (Option(AUTO, "Use on this target"), Option(NONE, "Save it")))
         if len({"slow" in gun.weapon.traits for gun in armament(world, self.formation)}) > 1:
             yield Dial(SLOW, "Slow weapons", (Option(AUTO, "Fire", "They then rest a turn"), Option(NONE, "Hold")))
-        units = [bodies(world, foe) for foe in self.foes]
-        if any(len({cover_of(world, unit)[0] for unit in each}) > 1 for each in units):
+        if any(_is_partly_covered(world, foe) for foe in self.foes):
             yield Dial(
                 COVERED, "Cover", (Option(AUTO, "Best"), Option("all", "Include, at -1"), Option("open", "Open only"))
             )
         both = any(gun.weapon.ap and gun.weapon.at for gun in armament(world, self.formation))
-        if both and any(len({profile_of(world, unit).kind == "infantry" for unit in each}) > 1 for each in units):
+        if both and any(_is_mixed(world, foe) for foe in self.foes):
             yield Dial(VALUE, "Fire", (Option(AUTO, "Best"), Option("ap", "AP"), Option("at", "AT")))
 
     def missiles(self, settings: Settings) -> tuple[str, ...] | Refusal:
@@ -147,11 +148,27 @@ class Shoot(Place):
         return volley if isinstance(volley, Refusal) else None
 
     def ideas(self) -> Sequence[Spot]:
-        kinds = ({profile_of(self.world, unit).engine: unit for unit in bodies(self.world, foe)} for foe in self.foes)
-        return [Spot(piece=unit) for each in kinds for unit in each.values()]
+        return [idea for foe in self.foes for idea in self._ways_at(foe)]
+
+    def ideas_in_reach(self) -> Iterator[Spot]:
+        """Nearest first, leaving out the formations that are plainly out of range."""
+        world = self.world
+        stock = missiles_of(world, first_unit(world, self.formation))
+        guns = [gun for each in self.party for gun in armament(world, each, stock)]
+        if not guns:
+            return
+        here, ranges = base(world, guns[0].body).at, (gun.weapon.range * (1 + lobs(gun, self.order)) for gun in guns)
+        spread = max(distance(here, shape.at) + shape.radius for shape in (base(world, gun.body) for gun in guns))
+        near = formations_near(world, 1 - self.player, Shape(here, spread), max(ranges))
+        for foe in sorted(near, key=lambda foe: distance(here, centre_of(world, foe))):
+            yield from self._ways_at(foe) if foe in self.foes else ()
+
+    def _ways_at(self, foe: str) -> list[Spot]:
+        kinds = {profile_of(self.world, unit).engine: unit for unit in bodies(self.world, foe)}
+        return [Spot(piece=unit) for unit in kinds.values()]
 
     def forced(self) -> Answer | None:
-        return None if any(self.refuse(idea) is None for idea in self.ideas()) else Pick(HOLD_FIRE)
+        return None if any(self.refuse(idea) is None for idea in self.ideas_in_reach()) else Pick(HOLD_FIRE)
 
     def guides(self, settings: Settings) -> tuple[Overlay, ...]:
         """All that some gun has in arc and range, and the ground hidden from the longest."""
@@ -202,6 +219,16 @@ class Shoot(Place):
             target=answer.piece or "",
             overlays=tuple(dict.fromkeys(marks)),
         )
+
+
+@traced
+def _is_partly_covered(world: World, formation: str) -> bool:
+    return len({cover_of(world, unit)[0] for unit in bodies(world, formation)}) > 1
+
+
+@traced
+def _is_mixed(world: World, formation: str) -> bool:
+    return len({profile_of(world, unit).kind == "infantry" for unit in bodies(world, formation)}) > 1
 
 
 def _barrage_lines(world: World, barrage: Barrage) -> Iterator[Line]:

@@ -14,8 +14,8 @@ from game.engine.decisions import Refusal
 from game.engine.events import Cue, Note
 from game.engine.overlays import Outline, Trail
 from game.engine.turns import Procedure
-from game.engine.world import World
-from game.geometry.plane import TOLERANCE, Point, bearing, crossing, distance_to_segment, step
+from game.engine.world import World, traced
+from game.geometry.plane import TOLERANCE, Point, bearing, crossing, distance, distance_to_segment, step
 from game.geometry.shapes import Shape
 from game.rules.common.wording import counted
 from game.rules.epic.components import Aboard, Magazine, Marking, Reloading
@@ -40,12 +40,12 @@ from game.rules.epic.units import (
     force_of,
     formation_of,
     formations,
+    formations_near,
     gap,
     ground_units,
     having,
     morale_of,
     nearest,
-    on_ground,
     profile_of,
     sections_of,
     standing,
@@ -174,11 +174,16 @@ def has_sensorium(world: World, formation: str) -> bool:
 
 def spotter_for(world: World, formation: str, target: str) -> str:
     """The Lysander whose mark on this target the formation may use."""
-    for each in formations(world, side_of(world, formation)) if force_of(world, formation).legion else ():
-        mark = world.find(each, Marking) if having(world, each, "spotter") and each != formation else None
-        if mark and mark.target == target and mark.user in ("", whole(world, formation)):
+    for each, mark in _spotted(world, side_of(world, formation)) if force_of(world, formation).legion else ():
+        if each != formation and mark.target == target and mark.user in ("", whole(world, formation)):
             return each
     return ""
+
+
+@traced
+def _spotted(world: World, side: int) -> list[tuple[str, Marking]]:
+    marks = ((each, world.find(each, Marking)) for each in formations(world, side))
+    return [(each, mark) for each, mark in marks if mark and having(world, each, "spotter")]
 
 
 def _modifiers(world: World, formation: str, order: str, choice: Aim) -> tuple[tuple[Modifier, ...], str]:
@@ -290,7 +295,11 @@ def in_crossfire(world: World, formation: str, shooters: Sequence[str], target: 
     """A line of 45cm or less, from a shooter to a unit of another friendly formation, crosses the target."""
     shapes, units = bases(world, target), bodies(world, target)
     near = [unit for unit in dict.fromkeys(shooters) if nearest(base(world, unit), shapes) < CROSSFIRE_RANGE]
-    for other in on_ground(world, side_of(world, formation)) if near and not flies(world, formation) else ():
+    if not near or flies(world, formation):
+        return False
+    first = base(world, near[0])
+    spread = max(distance(first.at, shape.at) + shape.radius for shape in (base(world, unit) for unit in near))
+    for other in formations_near(world, side_of(world, formation), Shape(first.at, spread), CROSSFIRE_RANGE):
         if other == whole(world, formation) or morale_of(world, other).broken or has_marched(world, other):
             continue
         for friend in bodies(world, other):

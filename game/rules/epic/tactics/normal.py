@@ -1,10 +1,11 @@
 """The usual opponent: it weighs each order, place and target in army points, and plays for the goals."""
 
 from collections.abc import Generator
+from itertools import islice
 from random import Random
 from typing import Any
 
-from game.bots.search import first_legal, ranked
+from game.bots.search import CROWD, first_legal, ranked, shortlist
 from game.engine.answers import Answer, Pick, Picks, Route, Spot
 from game.engine.components import Clock, name_of, table_size
 from game.engine.decisions import Decision, Refusal
@@ -28,7 +29,9 @@ from game.rules.epic.tactics.positions import centre_after, errands, firepower, 
 from game.rules.epic.tactics.worth import fire_worth, mark_worth, salvo_worth, sizing
 from game.rules.epic.units import (
     apart,
+    bases,
     enemies,
+    enemies_near,
     enemy_units,
     formation_of,
     listing_of,
@@ -39,6 +42,8 @@ from game.rules.epic.units import (
 )
 
 _ROUTES_TRIED = 4
+_ROOM_ENOUGH = 45
+_TARGETS_IN_A_CROWD = 4
 _DISMOUNT_WITHIN = 45
 _WORTH_MARKING = 40
 
@@ -61,7 +66,10 @@ def normal(world: World, decision: Decision[Any], stream: Random) -> Thinking:
     elif isinstance(decision, Shoot):
         wishes = yield from _shoot(world, decision)
     elif isinstance(decision, Approach):
-        wishes = [*(yield from ranked(decision.ideas(), lambda spot: strike_worth(world, decision, spot)))]
+        runs = shortlist(
+            decision.ideas(), lambda spot: distance(decision.entry(spot), spot.at or (0, 0)), _TARGETS_IN_A_CROWD
+        )
+        wishes = [*(yield from ranked(runs, lambda spot: strike_worth(world, decision, spot)))]
         yield f"Fly {name_of(world, decision.subject)} in where the attack is worth most, allowing for flak"
     elif isinstance(decision, StayOut):
         best = yield from joining(world, decision.subject)
@@ -142,11 +150,15 @@ def _move(world: World, decision: Move) -> Wishes:
 
 
 def _withdraw(world: World, decision: Withdrawal) -> Wishes:
-    foes = enemy_units(world, decision.subject).values()
+    foes = [
+        shape
+        for foe in enemies_near(world, decision.subject, _ROOM_ENOUGH + 2 * decision.range({}))
+        for shape in bases(world, foe)
+    ]
 
     def room(at: Point) -> float:
         # Beyond 30cm it rallies more easily, and further still only takes it out of the battle.
-        return min([45, *(distance(at, foe.at) for foe in foes)]) - distance(at, decision.centre) / 10
+        return min([_ROOM_ENOUGH, *(distance(at, foe.at) for foe in foes)]) - distance(at, decision.centre) / 10
 
     def safety(route: Route) -> float:
         plan = decision.plan(route)
@@ -182,7 +194,11 @@ def _shoot(world: World, decision: Shoot) -> Wishes:
             world, decision.formation, volley.fire.target
         )
 
-    spots = (Spot(piece=idea.piece, settings=settings) for idea in decision.ideas() for settings in missiles or [{}])
+    ideas = decision.ideas()
+    if len(decision.foes) > CROWD:
+        open_to_fire = (idea for idea in decision.ideas_in_reach() if decision.refuse(idea) is None)
+        ideas = list(islice(open_to_fire, _TARGETS_IN_A_CROWD)) or ideas
+    spots = (Spot(piece=idea.piece, settings=settings) for idea in ideas for settings in missiles or [{}])
     best = (yield from ranked(spots, worth))[0]
     if worth(best) <= 0:
         yield reasons.NOTHING_TO_HIT

@@ -1,8 +1,13 @@
 """Which formation acts next, on what order, and whether retaining the initiative pays."""
 
+from functools import partial
+
+from game.bots.search import shortlist
 from game.engine.answers import Pick
+from game.engine.decisions import Option
 from game.engine.ruleset import Thinking
 from game.engine.world import World
+from game.geometry.plane import distance
 from game.rules.epic.activation import HAND_OVER, ChooseFormation, ChooseOrder, can_act
 from game.rules.epic.components import Declared
 from game.rules.epic.morale import breaking_point, shields_down
@@ -14,11 +19,13 @@ from game.rules.epic.tactics.worth import best_fire, fire_from_here, mark_worth,
 from game.rules.epic.units import (
     apart,
     carried_by,
+    centre_of,
     enemies,
     flies,
     has_used,
     is_limb,
     morale_of,
+    on_ground,
     order_of,
     parts_of,
     sections_of,
@@ -33,6 +40,7 @@ _SHIELD, _MARKER = 0.3, 0.35
 _FIRST_BLOW = 0.3  # the share of an attack's worth that comes of making it before the enemy replies
 _FAILURE = 25  # a blast marker and a worse action
 _OVERWATCH = 8
+_CANDIDATES = 6  # of a crowd, for acting next
 _AIR_STRIKE = 60
 _SORTIE = 65  # a Lysander's move and range
 _LAUNCH = 1000  # a Lysander goes first, so that its mark can be used
@@ -141,7 +149,14 @@ def urgency(world: World, formation: str) -> float:
 
 def choose_formation(world: World, decision: ChooseFormation) -> Thinking:
     worths = {}
-    for option in decision.options:
+    foes = [centre_of(world, foe) for foe in on_ground(world, 1 - decision.player)]
+
+    def from_the_front(option: Option) -> float:
+        if not standing(world, option.id):
+            return 0
+        return min(map(partial(distance, centre_of(world, option.id)), foes), default=0)
+
+    for option in shortlist(decision.options, from_the_front, _CANDIDATES):
         worth = urgency(world, option.id)
         if decision.retaining and not world.has(option.id, Declared):
             failure = 1 - pass_chance(world, option.id, "advance", retaining=True)

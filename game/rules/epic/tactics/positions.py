@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from game.engine.components import Clock, Objective, side_of, table_size
-from game.engine.world import World, derived
+from game.engine.components import Clock, Objective, round_of, side_of, table_size
+from game.engine.world import World, derived, traced
 from game.geometry.plane import TOLERANCE, Point, bearing, distance, middle, step
 from game.geometry.shapes import Shape
 from game.rules.epic.movement.moves import Plan
@@ -23,35 +23,46 @@ _DIRECTIONS = 10
 _FLANKING = 7  # how far beyond a target a crossfire is set up
 
 
-@derived(*STATE)
+@traced
 def is_artillery(world: World, formation: str) -> bool:
     guns = (weapon for part in parts_of(world, formation) for weapon, _, _ in battery(world, part))
     return any("indirect" in weapon.traits and weapon.range >= _ARTILLERY for weapon in guns)
 
 
-@derived(*STATE)
-def errands(world: World, side: int) -> dict[str, Objective]:
-    """An objective for each formation: the best pairings first, and the spare formations wherever is nearest."""
-    wanted = [
+@traced
+def _wanted(world: World, side: int) -> list[tuple[Objective, float]]:
+    return [
         (objective, weight if number else edge_weight)
         for half, edge_weight, weight in ((side, 0.55, 0.8), (1 - side, 0.8, 1.0))
         for number, objective in enumerate(objectives_in(world, half))
     ]
-    turns_left, pairs = max(1, FIRST_LAST + 1 - world.the(Clock).round), []
-    for formation in (each for each in on_ground(world, side) if not morale_of(world, each).broken):
-        own = sizing(world, formation)
-        pace = 1 if is_artillery(world, formation) else 2.5 * max(1, own.speed)
-        for number, (objective, weight) in enumerate(wanted):
-            turns = max(0, objective.area.distance_to(own.at)) / pace
-            in_time = turns <= turns_left - bool(order_of(world, formation))
-            pairs.append((weight / (2 + turns) * (1 if in_time else 0.2), formation, number))
+
+
+@traced
+def _bids(world: World, formation: str) -> list[tuple[float, str, int]]:
+    """How well it suits each of its side's objectives, by their numbers."""
+    if morale_of(world, formation).broken:
+        return []
+    own, turns_left, bids = sizing(world, formation), max(1, FIRST_LAST + 1 - round_of(world)), []
+    pace = 1 if is_artillery(world, formation) else 2.5 * max(1, own.speed)
+    for number, (objective, weight) in enumerate(_wanted(world, side_of(world, formation))):
+        turns = max(0, objective.area.distance_to(own.at)) / pace
+        in_time = turns <= turns_left - bool(order_of(world, formation))
+        bids.append((weight / (2 + turns) * (1 if in_time else 0.2), formation, number))
+    return bids
+
+
+@traced
+def errands(world: World, side: int) -> dict[str, Objective]:
+    """An objective for each formation: the best pairings first, and the spare formations wherever is nearest."""
+    pairs = [bid for formation in on_ground(world, side) for bid in _bids(world, formation)]
     pairs.sort(key=lambda pair: -pair[0])
     given: dict[str, int] = {}
     for shared in (False, True):
         for worth, formation, number in pairs:
             if formation not in given and (shared or (number not in given.values() and worth > 0.11)):
                 given[formation] = number
-    return {formation: wanted[number][0] for formation, number in given.items()}
+    return {formation: _wanted(world, side)[number][0] for formation, number in given.items()}
 
 
 def progress(world: World, own: Sizing, at: Point, turn: int) -> float:
@@ -77,7 +88,7 @@ def danger(world: World, own: Sizing, at: Point) -> float:
     return _CAUTION * min(risk, 2 * own.worth) - _COVER * own.worth * covered
 
 
-@derived(*STATE)
+@traced
 def _threat(world: World, foe: str, formation: str) -> tuple[tuple[float, float], ...]:
     """How far each part of an enemy shoots, and what it does from close by."""
     own = sizing(world, formation)

@@ -7,9 +7,10 @@ from functools import cache
 
 from msgspec import Struct
 
+from game.bots.search import shortlist
 from game.dice.expressions import parse
 from game.engine.components import Clock, Placement, Terrain, side_of
-from game.engine.world import World, derived
+from game.engine.world import World, derived, traced
 from game.geometry.plane import Point, bearing, distance, middle, within_arc
 from game.geometry.sight import first_blocker
 from game.rules.common.hitting import hit_chance, modified
@@ -38,6 +39,7 @@ from game.rules.epic.terrain import terrain_obstacles
 from game.rules.epic.units import (
     bases,
     body_of,
+    centre_of,
     codex,
     enemies,
     first_unit,
@@ -65,7 +67,7 @@ _BREAK = 0.3  # of its worth
 _MARK = 0.15  # of a Titan's fire
 _SPIRIT = 1.2  # the costliest formation is a goal too
 _UNDER_TEMPLATE = 3.5  # units of a close formation
-_RIVALS = 12
+_RIVALS = 6
 Battery = tuple[tuple[Weapon, Arc, float], ...]  # each kind of weapon, with its arc and number
 
 
@@ -115,7 +117,7 @@ def point_worth(world: World, formation: str) -> float:
     return listing_of(world, formation).points * (_SPIRIT if prized else 1) / capacity
 
 
-@derived(*STATE)
+@traced
 def sizing(world: World, formation: str) -> Sizing:
     shapes, units, parts = bases(world, formation), standing(world, formation), parts_of(world, formation)
     at = middle([shape.at for shape in shapes])
@@ -138,14 +140,11 @@ def sizing(world: World, formation: str) -> Sizing:
     )
 
 
-@derived(*STATE)
+@traced
 def rivals(world: World, formation: str) -> tuple[str, ...]:
     """The enemies that it takes into account: in a great battle, only the nearest."""
     foes = enemies(world, formation)
-    if len(foes) <= _RIVALS:
-        return foes
-    at = sizing(world, formation).at
-    return tuple(sorted(foes, key=lambda foe: distance(at, sizing(world, foe).at))[:_RIVALS])
+    return tuple(shortlist(foes, lambda foe: distance(centre_of(world, formation), centre_of(world, foe)), _RIVALS))
 
 
 def unsaved(target: Target, hit: Hit) -> float:
@@ -207,7 +206,7 @@ def fire_worth(world: World, fire: Fire, side: int) -> float:
     )
 
 
-@derived(*STATE)
+@traced
 def arsenal(world: World, formation: str) -> Battery:
     """Its ready weapons by kind."""
     stock = missiles_of(world, first_unit(world, formation))
@@ -217,7 +216,7 @@ def arsenal(world: World, formation: str) -> Battery:
     return tuple((weapon, arc, count) for (weapon, arc), count in counts.items())
 
 
-@derived(*STATE)
+@traced
 def battery(world: World, formation: str) -> Battery:
     """The share of its weapons that blast markers leave firing."""
     capacity = profile_of(world, living(world, formation)[0]).capacity
@@ -252,7 +251,7 @@ def bearing_on(
     )
 
 
-@derived(*STATE)
+@traced
 def mark_worth(world: World, formation: str, enemy: str) -> float:
     """What a Lysander's mark would add to the fire of the Titan that is best placed to use it."""
     if not having(world, formation, "spotter") or world.has(formation, Marking):
@@ -272,7 +271,7 @@ def in_sight(world: World, at: Point, height: float, there: Point, their_height:
     return first_blocker(terrain_obstacles(world), at, height, there, their_height) is None
 
 
-@derived(*STATE)
+@traced
 def _guns_worth(world: World, formation: str, guns: tuple[int, ...], enemy: str, bonus: int) -> float:
     chosen = [battery(world, formation)[index] for index in guns]
     return salvo_worth(world, [(weapon, count) for weapon, _, count in chosen], sizing(world, enemy), bonus)

@@ -32,7 +32,7 @@ class HandToHand(EachOnce):
     name = "hand-to-hand"
 
     def due(self, world: World) -> Iterable[str]:
-        groups = {group_of(world, piece) for piece in contacts(world)}
+        groups = {group for side in (0, 1) for group in on_table(world, side) if contacts(world, group)}
         return sorted(groups, key=lambda group: (side_of(world, group) != active_side(world), group))
 
     def run(self, world: World, entity: str) -> Procedure:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from msgspec import Struct
 
-from game.engine.components import Footprint, Placement, Terrain, base_of, name_of, side_of, solid_bases, table_size
+from game.engine.components import Footprint, Placement, Terrain, base_of, name_of, side_of, table_size
 from game.engine.decisions import Refusal
 from game.engine.overlays import Outline, Tag, Trail
 from game.engine.world import World
@@ -18,7 +18,7 @@ from game.rules.common.wording import counted, inches
 from game.rules.titans.components import Band, Motion, Titan, Trooper
 from game.rules.titans.contact import CONTACT, foes, pinners, titan_foes
 from game.rules.titans.impairments import slowest_effect, top_speed
-from game.rules.titans.models import extent, on_table, profile_of, standing
+from game.rules.titans.models import bases_near, profile_of
 from game.rules.titans.movement.speeds import (
     TURN,
     Gear,
@@ -32,7 +32,7 @@ from game.rules.titans.movement.speeds import (
     turns_used,
 )
 from game.rules.titans.profiles import VehicleProfile
-from game.rules.titans.room import in_the_way
+from game.rules.titans.room import in_the_way, solids_near
 from game.rules.titans.terrain import passage, terrain_for, why_closed
 
 FORWARD, CHARGE, REVERSE = "forward", "charge", "reverse"
@@ -68,10 +68,15 @@ class Helm:
         if mode == REVERSE:
             self.open = [gear for gear in self.open if gear.band <= Band.SLOW]
         self.pinned_by = pinners(world, piece)
+        # Twice its length allows for its own base at the end of the move, and for what that touches.
+        reach = max(gear.cap for gear in (*self.listed, *self.open)) + 2 * max(
+            self.footprint.width, self.footprint.length
+        )
+        self._solids = solids_near(world, self.start.at, reach)
         self.ground = Ground(table_size(world), self._barriers(), self.footprint.width / 2)
         self.slow_ground = terrain_for(world, piece, "slow")
         self.may_stop_short = False  # set when it is boxed in
-        self._underfoot = set(filter(self.gives_way, solid_bases(world)) if self.is_titan else ())
+        self._underfoot = set(filter(self.gives_way, self._solids) if self.is_titan else ())
 
     def gives_way(self, other: str) -> bool:
         """A Titan may stop on any infantry, and on any enemy that it could stomp: they are moved aside."""
@@ -84,7 +89,7 @@ class Helm:
         reach = self.listed[-1].cap + self.footprint.width
         strides_over = self.is_titan or (isinstance(profile, VehicleProfile) and profile.skimmer)
         barriers = list(terrain_for(world, piece, "impassable"))
-        for other, shape in solid_bases(world).items():
+        for other, shape in self._solids.items():
             makes_way = world.has(other, Trooper) and side_of(world, other) == side_of(world, piece)
             if other != piece and (world.has(other, Titan) or not (strides_over or makes_way)):
                 if self.is_titan and other in titan_foes(world, piece):
@@ -218,11 +223,7 @@ class Helm:
 
     def _enemies_within(self, reach: float, at: Point) -> dict[str, Shape]:
         """And perhaps some of their comrades."""
-        world, disc = self.world, Shape(at, reach)
-        near = (
-            group for group in on_table(world, 1 - side_of(world, self.piece)) if disc.touches(extent(world, group))
-        )
-        return {piece: base_of(world, piece) for group in near for piece in standing(world, group)}
+        return bases_near(self.world, 1 - side_of(self.world, self.piece), Shape(at, 0), reach)
 
     def _trodden(self, path: Walk) -> tuple[str, ...]:
         """Machines first, then in the order met."""

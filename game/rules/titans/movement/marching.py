@@ -18,7 +18,7 @@ from game.rules.common.components import Acted
 from game.rules.common.wording import inches
 from game.rules.titans.components import Held, Motion, Moved
 from game.rules.titans.contact import is_engaged
-from game.rules.titans.models import any_within, enemy_bases, nearest_enemy, standing
+from game.rules.titans.models import any_within, enemies_near, nearest_enemy, standing
 from game.rules.titans.movement.orders import (
     BREAK_OFF,
     OVERWATCH,
@@ -70,7 +70,7 @@ class March(Path):
         )
 
     def _cannot_run(self, group: str) -> Refusal | None:
-        enemies = list(enemy_bases(self.world, group).values())
+        enemies = list(enemies_near(self.world, group, NO_RUNNING_WITHIN).values())
         if self.infantry and any_within(self.world, list(self.bases), enemies, NO_RUNNING_WITHIN):
             return Refusal(
                 "titans.base.infantry-movement", f'Infantry cannot run with enemies within {NO_RUNNING_WITHIN}".'
@@ -148,7 +148,7 @@ class March(Path):
     def charges(self) -> list[Route]:
         """A charge at each enemy unit that may be within reach."""
         targets = {}
-        for enemy, base in enemy_bases(self.world, self.subject).items():
+        for enemy, base in enemies_near(self.world, self.subject, 2 * self.move).items():
             if any(ours.within(base, 2 * self.move) for ours in self.bases.values()):
                 targets[group_of(self.world, enemy)] = base.at
         return [Route((at,), settings={"mode": CHARGE}) for at in targets.values()]

@@ -4,7 +4,7 @@ from game.engine.components import group_of, name_of, side_of
 from game.engine.decisions import Refusal, Steps
 from game.engine.events import Note
 from game.engine.turns import Procedure
-from game.engine.world import World
+from game.engine.world import World, traced
 from game.rules.common.components import Acted
 from game.rules.titans.components import Morale, Moved, Overwatch
 from game.rules.titans.contact import foes, is_engaged
@@ -16,9 +16,14 @@ STAY, OVERWATCH, BREAK_OFF = "stay", "overwatch", "break-off"
 ORDINARY_MOVES = ("walk", "run")
 
 
+@traced
+def _has_made_ordinary_move(world: World, side: int) -> bool:
+    return any(how_moved(world, group) in ORDINARY_MOVES for group in on_table(world, side))
+
+
 def cannot_charge(world: World, group: str) -> Refusal | None:
     rule, morale = "titans.move.charge", world.find(group, Morale)
-    if any(how_moved(world, other) in ORDINARY_MOVES for other in on_table(world, side_of(world, group))):
+    if _has_made_ordinary_move(world, side_of(world, group)):
         return Refusal(rule, "Charges come first, and one of your units has already made an ordinary move.")
     if morale and morale.shaken:
         return Refusal("titans.base.morale", f"{name_of(world, group)} is shaken, and will not advance.")

@@ -10,7 +10,7 @@ from game.engine.components import active_side, groups_of, name_of
 from game.engine.decisions import Option, Refusal
 from game.engine.events import Note
 from game.engine.turns import EachOnce, Procedure
-from game.engine.world import World
+from game.engine.world import World, traced
 from game.geometry.plane import path_length
 from game.rules.common.activation import Activations
 from game.rules.common.components import Acted
@@ -126,6 +126,31 @@ def _halt(world: World, group: str) -> None:
         world.set(piece, replace(world.get(piece, Motion), band=Band.HALTED))
 
 
+def _cannot_act(world: World, group: str) -> Refusal | None:
+    name = name_of(world, group)
+    if world.has(group, Overwatch):
+        return Refusal("titans.base.overwatch", f"{name} is on overwatch.")
+    if is_broken(world, group):
+        return Refusal("titans.base.morale", f"{name} is broken, and takes no orders until it rallies.")
+    if world.has(group, Acted):
+        has_waist = world.has(group, Waist)
+        return cannot_twist(world, group) if has_waist else Refusal(Movement.rule, f"{name} has moved this turn.")
+    if world.has(group, Prone):
+        return Refusal("dreadnoughts.trip", f"{name} is on its back.")
+    if world.has(group, Held):
+        return Refusal("dreadnoughts.crush", f"{name} is held fast.")
+    return None
+
+
+@traced
+def _option(world: World, group: str) -> Option | None:
+    if (aboard := world.find(group, Aboard)) and not world.has(group, Acted):
+        return Option(group, f"Disembark {name_of(world, group)}", refusal=too_fast(world, aboard.transport))
+    if not standing(world, group):
+        return None
+    return unit_option(world, group, "may twist" if world.has(group, Acted) else "to move", _cannot_act(world, group))
+
+
 class Movement(Activations):
     name = activity = "movement"
     prompt = "choose a unit to move"
@@ -133,31 +158,9 @@ class Movement(Activations):
     hint = "Charges come before ordinary moves."
 
     def options(self, world: World) -> tuple[Sequence[Option], int]:
-        options = []
-        for group in groups_of(world, active_side(world)):
-            if (aboard := world.find(group, Aboard)) and not world.has(group, Acted):
-                label = f"Disembark {name_of(world, group)}"
-                options.append(Option(group, label, refusal=too_fast(world, aboard.transport)))
-            elif standing(world, group):
-                detail = "may twist" if world.has(group, Acted) else "to move"
-                options.append(unit_option(world, group, detail, self._cannot_act(world, group)))
+        options = [option for group in groups_of(world, active_side(world)) if (option := _option(world, group))]
         waiting = [option for option in options if option.refusal is None and option.detail == "to move"]
         return options, len(waiting)
-
-    def _cannot_act(self, world: World, group: str) -> Refusal | None:
-        name = name_of(world, group)
-        if world.has(group, Overwatch):
-            return Refusal("titans.base.overwatch", f"{name} is on overwatch.")
-        if is_broken(world, group):
-            return Refusal("titans.base.morale", f"{name} is broken, and takes no orders until it rallies.")
-        if world.has(group, Acted):
-            has_waist = world.has(group, Waist)
-            return cannot_twist(world, group) if has_waist else Refusal(self.rule, f"{name} has moved this turn.")
-        if world.has(group, Prone):
-            return Refusal("dreadnoughts.trip", f"{name} is on its back.")
-        if world.has(group, Held):
-            return Refusal("dreadnoughts.crush", f"{name} is held fast.")
-        return None
 
     def cannot_end(self, world: World) -> Refusal | None:
         for group in on_table(world, active_side(world)):

@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice, pairwise
 
-from game.engine.components import base_of
-from game.engine.world import World
+from game.engine.components import base_of, side_of
+from game.engine.world import World, traced
 from game.geometry.formations import Drag, Walk, affordable, eased_clear, find_way
 from game.geometry.plane import (
     TOLERANCE,
@@ -22,7 +22,7 @@ from game.geometry.plane import (
 from game.geometry.shapes import Shape
 from game.rules.titans.components import Band
 from game.rules.titans.contact import CONTACT
-from game.rules.titans.models import enemy_bases
+from game.rules.titans.models import bases, bases_near
 from game.rules.titans.movement.courses import Course, Helm
 from game.rules.titans.movement.speeds import TURN, Gear, turns_for
 from game.rules.titans.shooting.barrels import barrels
@@ -138,7 +138,7 @@ def contact_spots(target: Shape, radius: float, origin: Point) -> Iterator[Point
 
 
 def enemy_near(world: World, piece: str, point: Point) -> str | None:
-    enemies = enemy_bases(world, piece)
+    enemies = bases_near(world, 1 - side_of(world, piece), Shape(point, 0), 2)
     nearest = min(enemies, key=lambda enemy: enemies[enemy].distance_to(point), default=None)
     return nearest if nearest and enemies[nearest].distance_to(point) <= 2 else None
 
@@ -177,11 +177,20 @@ def _snapped(helm: Helm, path: Walk) -> Walk:
     return outside_range(helm.world, helm.piece, path)
 
 
+@traced
+def _ranges(world: World, side: int) -> list[tuple[Shape, float]]:
+    """The base of each armed model, with the range of its longest gun."""
+    return [
+        (base, reach)
+        for piece, base in bases(world, side).items()
+        if (reach := max((gun.zone.long for gun in barrels(world, piece)), default=0))
+    ]
+
+
 def outside_range(world: World, piece: str, path: Walk) -> Walk:
     end = Shape(path[-1], base_of(world, piece).radius)
-    for enemy, base in enemy_bases(world, piece).items():
-        reach = max((gun.zone.long for gun in barrels(world, enemy)), default=0)
-        if reach and 0 <= (inside := reach - base.gap(end)) < SNAP:
+    for base, reach in _ranges(world, 1 - side_of(world, piece)):
+        if 0 <= (inside := reach - base.gap(end)) < SNAP:
             back = shortened(path, path_length(path) - inside - CONTACT)
             if base.gap(Shape(back[-1], end.radius)) > reach + TOLERANCE:
                 return back

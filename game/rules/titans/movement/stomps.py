@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from game.dice.expressions import Expression
 from game.dice.rolls import Check, Modifier
-from game.engine.components import Terrain, base_of, group_of, name_of, side_of, solid_bases
+from game.engine.components import Terrain, base_of, group_of, name_of, side_of
 from game.engine.events import Cue, Note
 from game.engine.turns import Procedure
 from game.engine.world import World
@@ -25,7 +25,7 @@ from game.rules.titans.damage.sifting import sift
 from game.rules.titans.impairments import top_speed
 from game.rules.titans.models import profile_of
 from game.rules.titans.profiles import SquadProfile, VehicleProfile
-from game.rules.titans.room import KEEP_OFF, step_aside, too_near
+from game.rules.titans.room import KEEP_OFF, solids_near, step_aside, too_near
 from game.rules.titans.terrain import called, terrain_for
 
 _HEAVY_BELOW = 20  # a vehicle whose Fast speed is under this is heavy
@@ -74,7 +74,7 @@ def stomp(world: World, titan: str, path: Walk, victims: Sequence[str]) -> Proce
 def make_way(world: World, titan: str, charged: Sequence[str]) -> Procedure:
     """Whatever is left under the Titan's base is moved out, and so are enemies touching it, unless it charged."""
     base, side, cues = base_of(world, titan), side_of(world, titan), list[Cue]()
-    for piece, shape in solid_bases(world).items():
+    for piece, shape in solids_near(world, base.at, base.radius + 2 * KEEP_OFF).items():
         if world.has(piece, Titan):
             continue
         keeps_off = side_of(world, piece) != side and not charged

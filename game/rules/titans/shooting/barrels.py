@@ -6,10 +6,10 @@ from msgspec import Struct
 
 from game.engine.components import Footprint, Placement, group_of, name_of
 from game.engine.decisions import Refusal
-from game.engine.world import World, derived
+from game.engine.world import World, traced
 from game.geometry.arcs import FireZone
 from game.geometry.plane import offset
-from game.rules.titans.components import Armed, Arms, Damage, Held, Motion, Prone, SpentMounts, Trooper, Waist
+from game.rules.titans.components import Armed, Arms, Held, Motion, Prone, SpentMounts, Trooper
 from game.rules.titans.contact import pinners
 from game.rules.titans.impairments import damage_rule, effects_at, out_of_action
 from game.rules.titans.models import codex, how_moved, is_broken, squad_profile, standing, twist_of, words
@@ -53,7 +53,7 @@ def barrels_at(world: World, piece: str, placement: Placement, twist: float) -> 
     return tuple(found)
 
 
-@derived(Placement, Footprint, Waist, Arms, Damage)
+@traced
 def barrels(world: World, piece: str) -> tuple[Barrel, ...]:
     return barrels_at(world, piece, world.get(piece, Placement), twist_of(world, piece))
 
@@ -62,6 +62,7 @@ def group_barrels(world: World, group: str) -> list[Barrel]:
     return [barrel for piece in standing(world, group) for barrel in barrels(world, piece)]
 
 
+@traced
 def ready_barrels(world: World, group: str) -> list[Barrel]:
     return [barrel for barrel in group_barrels(world, group) if unready(world, barrel) is None]
 

@@ -11,7 +11,7 @@ from game.engine.events import Note
 from game.engine.overlays import Overlay
 from game.engine.turns import EachOnce, Procedure
 from game.engine.views import Preview
-from game.engine.world import World
+from game.engine.world import World, traced
 from game.geometry.plane import Point, distance
 from game.rules.common.activation import Activations
 from game.rules.common.components import Acted
@@ -107,7 +107,9 @@ class Shoot(Place):
         return Dial("weapon", "Weapon", (Option(ALL, "Everything", "All that bear on the target"), *options.values()))
 
     def _locations(self, group: str) -> Dial | None:
-        titans = [enemy for enemy in enemy_bases(self.world, group) if self.world.has(enemy, Titan)]
+        titans = [
+            enemy for enemy in on_table(self.world, 1 - side_of(self.world, group)) if self.world.has(enemy, Titan)
+        ]
         names = ["body", "legs", *(place.id for titan in titans for place in locations(self.world, titan))]
         options = [Option(name, words(name).capitalize()) for name in dict.fromkeys(names)]
         return Dial("aim", "Aim at a location (-1)", (Option(ANYWHERE, "Anywhere"), *options)) if titans else None
@@ -118,6 +120,7 @@ class Shoot(Place):
         return Dial("dice", "Sustained fire dice", tuple(options)) if most > 1 else None
 
 
+@traced
 def cannot_shoot(world: World, group: str) -> Refusal | None:
     """Why a unit on the table has no shot now."""
     if refusal := must_hold_fire(world, group):
@@ -126,7 +129,7 @@ def cannot_shoot(world: World, group: str) -> Refusal | None:
     if world.has(group, Acted):
         return Refusal(rule, f"{name} has held its fire.")
     if ready:
-        return no_target(world, group, ready)
+        return no_target(world, group)
     reasons = [why for gun in group_barrels(world, group) if (why := unready(world, gun))]
     if not reasons:
         return Refusal(rule, f"{name} has no gun.")
@@ -137,6 +140,7 @@ def can_shoot(world: World, group: str) -> bool:
     return bool(standing(world, group)) and cannot_shoot(world, group) is None
 
 
+@traced
 def weapons_to_fire(world: World, group: str) -> str:
     batteries = {(gun.armed.mount.id, gun.armed.weapons) for gun in ready_barrels(world, group)}
     return f"{counted(len(batteries), 'weapon')} to fire"
@@ -158,18 +162,20 @@ def shoot_with(world: World, group: str) -> Procedure:
         has_fired = True
 
 
+@traced
+def _option(world: World, group: str) -> Option:
+    refusal = cannot_shoot(world, group)
+    return unit_option(world, group, "" if refusal else weapons_to_fire(world, group), refusal)
+
+
 class Shooting(Activations):
     name = activity = "shooting"
     prompt = "choose a unit to shoot"
     rule = RULE
 
     def options(self, world: World) -> tuple[Sequence[Option], int]:
-        refusals = {group: cannot_shoot(world, group) for group in on_table(world, active_side(world))}
-        options = [
-            unit_option(world, group, "" if refusal else weapons_to_fire(world, group), refusal)
-            for group, refusal in refusals.items()
-        ]
-        waiting = sum(refusal is None for refusal in refusals.values())
+        options = [_option(world, group) for group in on_table(world, active_side(world))]
+        waiting = sum(option.refusal is None for option in options)
         return options if waiting else (), waiting
 
     def activate(self, world: World, group: str) -> Procedure:

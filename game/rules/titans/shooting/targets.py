@@ -5,14 +5,23 @@ from collections.abc import Sequence
 from game.engine.components import Footprint, base_of, group_of, name_of, side_of
 from game.engine.decisions import Refusal
 from game.engine.overlays import Outline, Overlay, Tag, Trail
-from game.engine.world import World
+from game.engine.world import World, traced
 from game.geometry.arcs import Verdict
 from game.geometry.plane import TOLERANCE, bearing, between, distance, step, turn
 from game.rules.common.wording import inches
 from game.rules.titans.components import Titan, Trooper
 from game.rules.titans.contact import groups_touching, is_engaged
-from game.rules.titans.models import bases, enemy_bases, extent, is_broken, on_table, profile_of, standing
-from game.rules.titans.shooting.barrels import Barrel
+from game.rules.titans.models import (
+    enemy_bases,
+    extent,
+    extents,
+    group_bases,
+    is_broken,
+    on_table,
+    profile_of,
+    standing,
+)
+from game.rules.titans.shooting.barrels import Barrel, ready_barrels
 from game.rules.titans.sight import cover_from, obstacles
 from game.rules.titans.switches import TITANS_NEAREST
 
@@ -21,13 +30,14 @@ _MUCH_THE_SAME = 1.0  # a unit must be this much nearer to claim a shot
 
 
 def judge(world: World, barrel: Barrel, target: str) -> Verdict:
-    base = bases(world, side_of(world, target))[target]
-    return barrel.zone.judge(base, world.get(target, Footprint).height, obstacles(world, barrel.piece))
+    return barrel.zone.judge(
+        base_of(world, target), world.get(target, Footprint).height, obstacles(world, barrel.piece)
+    )
 
 
 def sighting(world: World, barrel: Barrel, group: str, first: str = "") -> tuple[str, Verdict]:
     """A model of the group that the gun may shoot: `first` if possible, or else the nearest. Failing that, why not."""
-    shapes = bases(world, side_of(world, group))
+    shapes = group_bases(world, group)
     pieces = sorted(standing(world, group), key=lambda p: (p != first, distance(shapes[p].at, barrel.zone.pivot)))
     refused = None
     for piece in pieces:
@@ -46,33 +56,52 @@ def in_melee(world: World, target: str, firer: str) -> bool:
     return not world.has(target, Titan) and is_engaged(world, target) and groups_touching(world, target) != [firer]
 
 
-def has_target(world: World, group: str, guns: Sequence[Barrel]) -> bool:
-    return any(
+def in_reach(world: World, group: str, guns: Sequence[Barrel]) -> list[str]:
+    """The enemy groups that may be in range of some of these guns, nearest first."""
+    ours = extent(world, group)
+    reach = max((gun.zone.long for gun in guns), default=0) + ours.radius + 2 * TOLERANCE
+    gaps = [(distance(ours.at, at) - radius, enemy) for enemy, at, radius in extents(world, 1 - side_of(world, group))]
+    return [enemy for gap, enemy in sorted(gaps) if gap <= reach]
+
+
+def has_target(world: World, group: str) -> bool:
+    """For any of its ready guns."""
+    return any(_may_shoot(world, group, enemy) for enemy in in_reach(world, group, ready_barrels(world, group)))
+
+
+@traced
+def _may_shoot(world: World, group: str, enemy: str) -> bool:
+    return not in_melee(world, enemy, group) and any(
         sighting(world, gun, enemy)[1].fault is None
-        for enemy in on_table(world, 1 - side_of(world, group))
-        for gun in guns
-        if _least_range(world, gun, enemy) <= gun.zone.long + TOLERANCE and not in_melee(world, enemy, group)
+        for gun in ready_barrels(world, group)
+        if least_range(world, gun, enemy) <= gun.zone.long + TOLERANCE
     )
 
 
-def _least_range(world: World, gun: Barrel, group: str) -> float:
+def least_range(world: World, gun: Barrel, group: str) -> float:
     """No model of the group is nearer than this."""
     ours, theirs = gun.zone.base, extent(world, group)
     return distance(ours.at, theirs.at) - ours.radius - theirs.radius
 
 
-def no_target(world: World, group: str, guns: Sequence[Barrel]) -> Refusal | None:
+def no_target(world: World, group: str) -> Refusal | None:
     """If there is none, what stops the longest gun from shooting at the nearest enemy."""
-    if has_target(world, group, guns):
+    if has_target(world, group):
         return None
+    guns = ready_barrels(world, group)
     gun, text = max(guns, key=lambda gun: gun.zone.long), f"{name_of(world, group)} has no target."
-    enemies = [enemy for enemy in on_table(world, 1 - side_of(world, group)) if not in_melee(world, enemy, group)]
-    if not enemies:
+    ours, nearest = gun.zone.base, None
+    bounds = (
+        (distance(ours.at, at) - radius, enemy) for enemy, at, radius in extents(world, 1 - side_of(world, group))
+    )
+    for bound, enemy in sorted(bounds):
+        if nearest and bound - ours.radius > nearest[1].range:
+            break
+        if not in_melee(world, enemy, group):
+            seen = sighting(world, gun, enemy)
+            nearest = nearest if nearest and nearest[1].range <= seen[1].range else seen
+    if nearest is None:
         return Refusal(RULE, f"{text} Every enemy on the table is in close combat.")
-    bounds = {enemy: _least_range(world, gun, enemy) for enemy in enemies}
-    likeliest = sighting(world, gun, min(bounds, key=bounds.__getitem__))[1].range
-    rivals = (enemy for enemy in enemies if bounds[enemy] <= likeliest + TOLERANCE)
-    nearest = min((sighting(world, gun, enemy) for enemy in rivals), key=lambda seen: seen[1].range)
     why = explain(world, gun, *nearest)
     return Refusal(why.rule, f"{text} {why.text}", why.overlays)
 
@@ -94,6 +123,8 @@ def nearer_claim(world: World, guns: Sequence[Barrel], target: str) -> Refusal |
     cover = cover_from(world, target, first.zone.pivot, first.zone.height)
     limit = gap(group_of(world, target)) - _MUCH_THE_SAME
     for group in on_table(world, side_of(world, target)):
+        if all(least_range(world, gun, group) > limit + TOLERANCE for gun in guns):
+            continue
         if kind_of(world, standing(world, group)[0]) != kind or is_broken(world, group) or gap(group) >= limit:
             continue
         for gun in () if in_melee(world, group, firer) else guns:

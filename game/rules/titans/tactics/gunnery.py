@@ -1,28 +1,30 @@
 """What `normal` shoots at, with which gun first, and whether it aims."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, islice
 
 from msgspec import Struct
 
-from game.bots.search import ranked
+from game.bots.search import CROWD, ranked
 from game.engine.answers import Pick, Spot
 from game.engine.components import base_of, name_of, side_of
 from game.engine.ruleset import Thinking
 from game.engine.world import World
+from game.geometry.plane import distance
 from game.geometry.shapes import Shape
 from game.rules.titans.components import Titan
-from game.rules.titans.models import bases, on_table
+from game.rules.titans.models import bases_near, on_table
 from game.rules.titans.shooting.barrels import Barrel
 from game.rules.titans.shooting.modifiers import ballistic_skill, shot_modifiers
 from game.rules.titans.shooting.overwatch import FIRE, WAIT, OverwatchShot
 from game.rules.titans.shooting.phase import Shoot
-from game.rules.titans.shooting.targets import in_melee, sighting
+from game.rules.titans.shooting.targets import in_melee, in_reach, sighting
 from game.rules.titans.tactics.firepower import Battery, batteries, expected, shield_points, volley_worth, weak_spot
 from game.rules.titans.tactics.reasons import NO_SHOT, Idea, first_allowed, points
 from game.rules.titans.tactics.trials import Trial, trial
 
 _SAFE_GAP = 1.5  # between a marker and a friend
+_TARGETS_IN_A_CROWD = 4
 
 
 class Shot(Struct, frozen=True):
@@ -34,19 +36,29 @@ class Shot(Struct, frozen=True):
 
 
 def possible_shots(world: World, firer: str, ready: Sequence[Barrel]) -> Iterator[Shot]:
+    """Into a crowd, each battery's shots at the nearest few that it can harm."""
+    enemies = on_table(world, 1 - side_of(world, firer))
     for battery in batteries(world, ready):
         guns = [gun for gun in ready if gun.battery == battery.gun.battery]
-        for enemy in on_table(world, 1 - side_of(world, firer)):
-            if in_melee(world, enemy, firer):
-                continue
-            # The first and last of a squad stand for all of it.
-            for gun in {gun.piece: gun for gun in (guns[0], guns[-1])}.values():
-                piece, verdict = sighting(world, gun, enemy)
-                if verdict.fault is None:
-                    modifiers = shot_modifiers(world, gun, piece, verdict.range)
-                    need = 7 - ballistic_skill(world, gun) - sum(each.value for each in modifiers)
-                    yield Shot(battery, enemy, piece, need, expected(world, battery, piece, need))
-                    break
+        if len(enemies) <= CROWD:
+            yield from _shots_at(world, firer, battery, guns, enemies)
+        else:
+            shots = _shots_at(world, firer, battery, guns, in_reach(world, firer, guns))
+            yield from islice((shot for shot in shots if shot.result.harm or shot.result.strip), _TARGETS_IN_A_CROWD)
+
+
+def _shots_at(
+    world: World, firer: str, battery: Battery, guns: Sequence[Barrel], enemies: Sequence[str]
+) -> Iterator[Shot]:
+    for enemy in (enemy for enemy in enemies if not in_melee(world, enemy, firer)):
+        # The first and last of a squad stand for all of it.
+        for gun in {gun.piece: gun for gun in (guns[0], guns[-1])}.values():
+            piece, verdict = sighting(world, gun, enemy)
+            if verdict.fault is None:
+                modifiers = shot_modifiers(world, gun, piece, verdict.range)
+                need = 7 - ballistic_skill(world, gun) - sum(each.value for each in modifiers)
+                yield Shot(battery, enemy, piece, need, expected(world, battery, piece, need))
+                break
 
 
 def endangers_friends(world: World, shot: Shot) -> bool:
@@ -54,7 +66,9 @@ def endangers_friends(world: World, shot: Shot) -> bool:
     if template is None:
         return False
     aim = base_of(world, shot.piece).at
-    friends = (base for piece, base in bases(world, side_of(world, gun.piece)).items() if piece != gun.piece)
+    reach = template.radius + (distance(aim, gun.zone.pivot) if template.length else _SAFE_GAP)
+    near = bases_near(world, side_of(world, gun.piece), Shape(aim, 0), reach)
+    friends = (base for piece, base in near.items() if piece != gun.piece)
     if template.length:
         return any(friend.obstructs(gun.zone.pivot, aim, template.radius / 2) for friend in friends)
     return any(Shape(aim, template.radius).within(friend, _SAFE_GAP) for friend in friends)

@@ -13,7 +13,7 @@ from game.rules.common.activation import ChooseUnit
 from game.rules.common.components import Acted
 from game.rules.titans.combat.specials import ChooseAttack
 from game.rules.titans.components import Aboard, Titan, Worth
-from game.rules.titans.models import any_within, enemy_bases, standing
+from game.rules.titans.models import any_within, enemies_near, standing
 from game.rules.titans.movement.driving import Drive
 from game.rules.titans.movement.marching import March
 from game.rules.titans.movement.orders import cannot_charge
@@ -61,16 +61,19 @@ def next_to_move(world: World, decision: ChooseUnit) -> Sliced[Idea | None]:
     able = [option.id for option in decision.options if option.refusal is None]
     waiting = [group for group in able if standing(world, group) and not world.has(group, Acted)]
     for group in waiting:
-        enemies = list(enemy_bases(world, group).values())
-        in_reach = not cannot_charge(world, group) and any_within(
-            world, standing(world, group), enemies, reach_of(world, group)
-        )
-        if in_reach and tempting_charges((yield from surveyed(world, group))):
+        if _may_charge(world, group) and tempting_charges((yield from surveyed(world, group))):
             return Pick(group), f"{name_of(world, group)} is next: it may charge, and charges come before other moves"
         yield
     for group in (group for group in able if world.has(group, Aboard) and wants_out(world, group)):
         return Pick(group), f"{name_of(world, group)} is next: it must get out before its transport drives on"
     return next(((Pick(group), "") for group in sorted(waiting, key=lambda group: world.has(group, Titan))), None)
+
+
+def _may_charge(world: World, group: str) -> bool:
+    if cannot_charge(world, group):
+        return False
+    reach = reach_of(world, group)
+    return any_within(world, standing(world, group), list(enemies_near(world, group, reach).values()), reach)
 
 
 def may_twist(world: World, decision: ChooseUnit) -> list[str]:

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from itertools import islice
 
 from msgspec import Struct
 
+from game.bots.search import CROWD
 from game.engine.components import (
     Clock,
     Footprint,
-    Member,
     Objective,
     Placement,
     Terrain,
@@ -18,7 +19,7 @@ from game.engine.components import (
     table_size,
 )
 from game.engine.hooks.drafting import DOOR
-from game.engine.world import World, derived
+from game.engine.world import World, traced
 from game.geometry.formations import nearest_room
 from game.geometry.plane import Point, bearing, distance, path_length, shortened, turn
 from game.geometry.routes import Ground
@@ -26,7 +27,7 @@ from game.geometry.shapes import Shape
 from game.geometry.sight import first_blocker
 from game.rules.titans.army.entries import mission_of
 from game.rules.titans.combat.blows import blades
-from game.rules.titans.components import Arms, Damage, Fighter, Titan, Trooper, Waist, Worth
+from game.rules.titans.components import Fighter, Titan, Trooper, Worth
 from game.rules.titans.models import body_facing, centre_of, is_broken, on_table, profile_of, standing
 from game.rules.titans.shooting.barrels import broken_down, group_barrels
 from game.rules.titans.shooting.modifiers import target_modifiers
@@ -41,6 +42,7 @@ from game.slices import Sliced
 _CAUTION = 0.45  # how much of the enemy's reply counts against a place
 _CROWDING = 14  # inches added to an objective for each friend that is nearer to it
 _NEAREST_FOES = 6
+_FOES_IN_A_CROWD, _TITANS_IN_A_CROWD = 4, 2
 
 
 class Foe(Struct, frozen=True):
@@ -57,7 +59,7 @@ def lead_piece(world: World, group: str, towards: Point) -> str:
     return min(standing(world, group), key=lambda piece: distance(world.get(piece, Placement).at, towards))
 
 
-@derived(Placement, Waist, Arms, Damage, Member)
+@traced
 def working_batteries(world: World, group: str) -> list[Battery]:
     guns = [gun for gun in group_barrels(world, group) if broken_down(world, gun) is None]
     # Of a launcher's missiles, the strongest stands for all.
@@ -66,9 +68,13 @@ def working_batteries(world: World, group: str) -> list[Battery]:
 
 
 def foes_of(world: World, group: str) -> list[Foe]:
-    """Nearest first."""
-    here, found = centre_of(world, group), []
-    for enemy in on_table(world, 1 - side_of(world, group)):
+    """Those that it takes into account, nearest first. Of a crowd, they are the nearest few and the nearest Titans."""
+    here, found, enemies = centre_of(world, group), [], on_table(world, 1 - side_of(world, group))
+    if len(enemies) > CROWD:
+        by_range = sorted(enemies, key=lambda enemy: distance(centre_of(world, enemy), here))
+        titans = (enemy for enemy in by_range if world.has(enemy, Titan))
+        enemies = tuple(dict.fromkeys((*by_range[:_FOES_IN_A_CROWD], *islice(titans, _TITANS_IN_A_CROWD))))
+    for enemy in enemies:
         piece = lead_piece(world, enemy, here)
         base, height = base_of(world, piece), world.get(piece, Footprint).height
         easier = sum(each.value for each in target_modifiers(world, piece))
