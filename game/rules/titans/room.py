@@ -33,12 +33,15 @@ def _within(bases: Mapping[str, Shape], at: Point, reach: float) -> dict[str, Sh
     return {piece: base for piece, base in bases.items() if distance(base.at, at) <= reach + base.radius}
 
 
-def in_the_way(world: World, piece: str, base: Shape, ignoring: Collection[str] = ()) -> Barrier | None:
-    """What stops a piece from standing here, the table's edge aside."""
+def in_the_way(
+    world: World, piece: str, base: Shape, ignoring: Collection[str] = (), among: Mapping[str, Shape] | None = None
+) -> Barrier | None:
+    """What stops a piece from standing here, the table's edge aside. `among` are the bases nearby, if known."""
     for barrier in terrain_for(world, piece, "impassable", "overfly"):
         if base.overlaps(barrier.shape):
             return barrier
-    for other, shape in solids_near(world, base.at, base.radius).items():
+    near = solids_near(world, base.at, base.radius) if among is None else _within(among, base.at, base.radius)
+    for other, shape in near.items():
         if other != piece and other not in ignoring and base.overlaps(shape):
             return Barrier(other, name_of(world, other), shape)
     return None

@@ -225,12 +225,23 @@ def battery(world: World, formation: str) -> Battery:
     return tuple((weapon, arc, count * share) for weapon, arc, count in arsenal(world, formation))
 
 
+@traced
+def _longest_ranges(world: World, formation: str) -> tuple[float, float]:
+    """Of direct fire, and of indirect."""
+    weapons = [weapon for weapon, _, _ in arsenal(world, formation)]
+    lobbed = (2 * weapon.range for weapon in weapons if "indirect" in weapon.traits)
+    return max((weapon.range for weapon in weapons), default=0), max(lobbed, default=0)
+
+
 def fire_at(world: World, formation: str, at: Point, foe: Sizing, bonus: int, facing: float | None = None) -> float:
     """A quick estimate between the formations' middles. It turns to the foe unless given a `facing`."""
     own = sizing(world, formation)
     away = distance(at, foe.at) - own.radius - foe.radius
+    direct, indirect = _longest_ranges(world, formation)
+    if away > max(direct, indirect * (bonus > 0)):
+        return 0
     facing = bearing(at, foe.at) if facing is None else facing
-    seen = in_sight(world, at, own.height, foe.at, foe.height)
+    seen = away <= direct and in_sight(world, at, own.height, foe.at, foe.height)
     guns = bearing_on(battery(world, formation), at, facing, foe.at, away, seen, bonus > 0)
     return _guns_worth(world, formation, guns, foe.id, bonus) + mark_worth(world, formation, foe.id) if guns else 0
 

@@ -198,7 +198,7 @@ class Helm:
         world = self.world
         if not (base.inside(self.ground.size) and all(map(self.ground.on_table, path))):
             return Refusal(COLLIDE, f"{self.name} cannot leave the table.", (Outline("fault", base),))
-        barrier = self.ground.blocker(path) or in_the_way(world, self.piece, base, self._underfoot)
+        barrier = self.ground.blocker(path) or in_the_way(world, self.piece, base, self._underfoot, self._solids)
         if barrier is None:
             return None
         if terrain := world.find(barrier.id, Terrain):

@@ -101,13 +101,13 @@ def chosen_objective(world: World, group: str) -> Shape | None:
 class Survey:
     """The battle as one unit sees it when it is about to move."""
 
-    def __init__(self, world: World, group: str) -> None:
+    def __init__(self, world: World, group: str, foes: list[Foe] | None = None) -> None:
         self.world, self.group, self.here = world, group, centre_of(world, group)
         self.piece = lead_piece(world, group, self.here)
         self.footprint, self.infantry = world.get(self.piece, Footprint), world.has(self.piece, Trooper)
         self.points = world.get(group, Worth).points
         self.guns, self.body = working_batteries(world, group), body_facing(world, self.piece)
-        everyone = foes_of(world, group)
+        everyone = foes or foes_of(world, group)
         self.foes = everyone[:_NEAREST_FOES] + [foe for foe in everyone[_NEAREST_FOES:] if world.has(foe.piece, Titan)]
         self.objective = chosen_objective(world, group)
         self.quarry = max(self.foes, key=self._appeal, default=None)
@@ -227,11 +227,12 @@ def surveyed(world: World, group: str) -> Sliced[Survey]:
     """The first trial of a gun against a target takes milliseconds, so the slices are cut between them."""
     own = working_batteries(world, group)
     piece = standing(world, group)[0]
-    for foe in foes_of(world, group)[:_NEAREST_FOES]:
+    foes = foes_of(world, group)
+    for foe in foes[:_NEAREST_FOES]:
         for battery, target in (*((each, foe.piece) for each in own), *((each, piece) for each in foe.guns)):
             expected(world, battery, target, battery.long_need)
             yield
-    return Survey(world, group)
+    return Survey(world, group, foes)
 
 
 def objective_name(world: World, area: Shape) -> str:
