@@ -132,3 +132,8 @@ def test_other_processes_play_by_them(house, command):
     before = digests(1)
     house("mine", "fleet", "ships.lunar.hits = 1")
     assert digests(2) == digests(1) != before
+
+
+def test_a_titan_needs_a_weapon_skill(house):
+    house("mine", "titans", "titans.reaver.ws = 0")
+    assert "line 4, titans.reaver: a Titan can always kick" in str(catalog.house_rules(()).faults[0])

@@ -154,6 +154,11 @@ class TitanProfile(Profile, frozen=True, kw_only=True):
     waist: bool = True
     gargant: bool = False
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not self.ws:
+            raise ValueError("a Titan can always kick, so it needs a `ws` of 1 or more")
+
 
 class SquadProfile(Profile, frozen=True, kw_only=True):
     toughness: Stat

@@ -22,10 +22,13 @@ class Matchup(Struct, frozen=True):
     refusals: tuple[tuple[str, str], ...] = ()
     notes: tuple[str, ...] = ()
     negotiable: bool = False  # only limits that the players may agree stand in the way
+    lifted: bool = False
 
 
-def matched(ruleset: RuleSet, setup: Setup, armies: Mapping[int, ArmyList[Any]], lifted: bool) -> Sliced[Matchup]:
-    """With `lifted`, the scenario's points and other agreed limits give way to the armies."""
+def matched(
+    ruleset: RuleSet, setup: Setup, armies: Mapping[int, ArmyList[Any]], lifted: bool | None
+) -> Sliced[Matchup]:
+    """With `lifted`, the scenario's points and other agreed limits give way to the armies. None: if they must."""
     recruiting, bare = ruleset.recruiting, setup
     for side in armies:
         bare = with_units(bare, side, ())
@@ -42,6 +45,8 @@ def matched(ruleset: RuleSet, setup: Setup, armies: Mapping[int, ArmyList[Any]],
         it for side in SIDES for it in forces.broken_limits(ruleset, agreed, side, agreed.scenario.armies[side].units)
     ]:
         return Matchup(bare, _refusals(setup, broken))
+    if lifted is None:
+        lifted = _breaks_limits(ruleset, setup)
     setup, problems, notes = agreed if lifted else setup, list[Problem](), list[str]()
     for side in armies:
         setup = with_units(setup, side, ())
@@ -49,8 +54,12 @@ def matched(ruleset: RuleSet, setup: Setup, armies: Mapping[int, ArmyList[Any]],
         fielded = yield from forces.field(ruleset, setup, side, lists[side])
         setup, problems, notes = fielded.setup, [*problems, *fielded.problems], [*notes, *fielded.notes]
     yield
-    negotiable = any(forces.broken_limits(ruleset, setup, side, setup.scenario.armies[side].units) for side in SIDES)
-    return Matchup(setup, _refusals(setup, problems or problems_of(ruleset, setup)), tuple(notes), negotiable)
+    refusals = _refusals(setup, problems or problems_of(ruleset, setup))
+    return Matchup(setup, refusals, tuple(notes), _breaks_limits(ruleset, setup), lifted)
+
+
+def _breaks_limits(ruleset: RuleSet, setup: Setup) -> bool:
+    return any(forces.broken_limits(ruleset, setup, side, setup.scenario.armies[side].units) for side in SIDES)
 
 
 def _refusals(setup: Setup, problems: list[Problem]) -> tuple[tuple[str, str], ...]:

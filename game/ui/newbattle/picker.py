@@ -54,7 +54,7 @@ class Picker(Layer):
         self.setups += scenarios.good.values()
         self._own_armies, self._faults = armies.good, [*scenarios.faults, *armies.faults]
         self._brought: dict[tuple[str, int], Path] = {}  # by rule set and side
-        self._lifted = self._obliging = False
+        self._lifted: bool | None = False  # None until it is known whether they must be
         self._options_changed: set[int] = set()
         self._matchup: Matchup | None = None
         self._matching: Job[Matchup] | None = None
@@ -86,7 +86,7 @@ class Picker(Layer):
         return [index for index, setup in enumerate(self.setups) if setup.scenario.ruleset == ruleset]
 
     def pick(self, index: int) -> None:
-        self.index, self._matchup, self._lifted, self._obliging = index, None, False, False
+        self.index, self._matchup, self._lifted = index, None, False
         self._match()
         self.players = [seated(player, self.ruleset) for player in self.players]
         row = self.listed(self.ruleset.id).index(index)
@@ -107,7 +107,7 @@ class Picker(Layer):
             return setup.scenario != scenario, max(usual, points) / max(1, min(usual, points))
 
         self.pick(min(self.listed(army.ruleset), key=mismatch))
-        self._obliging = scenario is None
+        self._lift(None if scenario is None else False)
         self.players = [HUMAN if each == side else usual_bot(self.ruleset) for each in SIDES]
 
     def _take_army(self, side: int, path: Path | None) -> None:
@@ -116,7 +116,7 @@ class Picker(Layer):
             self._brought[self.ruleset.id, side] = path
         self._match()
 
-    def _lift(self, lifted: bool) -> None:
+    def _lift(self, lifted: bool | None) -> None:
         self._lifted = lifted
         self._match()
 
@@ -134,10 +134,8 @@ class Picker(Layer):
         if job:
             job.work(_SLICE)
             self._matchup, self._matching = (job.result, None) if job.done else (self._matchup, job)
-        if self._obliging and self._matchup:
-            self._obliging = False
-            if self._matchup.negotiable:
-                self._lift(True)
+        if self._lifted is None and self._matchup:
+            self._lifted = self._matchup.lifted
 
     def flip(self, switch: Switch) -> None:
         setup, change = self.setups[self.index], {switch.id: not switch.on(self.setup)}
@@ -271,7 +269,9 @@ class Picker(Layer):
             column.paragraph(f"And {len(matchup.refusals) - _MOST_REFUSALS} more.", SMALL)
         if matchup.negotiable or self._lifted:
             tip = "Raises the points and other agreed limits, and turns on any option that a unit needs"
-            check_box(ui, column.take(CONTROL), "Agree limits that suit these armies", self._lifted, self._lift, tip)
+            check_box(
+                ui, column.take(CONTROL), "Agree limits that suit these armies", bool(self._lifted), self._lift, tip
+            )
         for note in matchup.notes:
             column.paragraph(note, SMALL)
             column.gap(5)
