@@ -55,6 +55,9 @@ class Gestures(BoardGestures):
         pointer = self.pointer_at(app.pixel)
         self.over = pointer if self.on_board else None
         if press and not press.dragged and self.has_strayed(press, app.pixel):
+            if self.hand.draft.waiting and not self._drag:
+                self._moved = True  # the drag begins when the armies have deployed
+                return
             press.dragged = True
             self._drag = self._drag or (self._begin(press.pointer) if press.button == pygame.BUTTON_LEFT else None)
         if press and press.dragged and (self._drag is None or press.button != pygame.BUTTON_LEFT):
@@ -69,7 +72,6 @@ class Gestures(BoardGestures):
     def _begin(self, start: Pointer) -> Drag | None:
         """None pans the board."""
         hand = self.hand
-        hand.draft.settle()
         if hand.is_drawing:
             hand.corners.append(start.at)
             return lambda now: hand.corners.append(now.at)

@@ -121,6 +121,7 @@ class Editor(Layer):
         self._unkept: Layout | None = None
         self._warned: Layout | None = None
         self._deploying: tuple[Layout, Job[None]] | None = None
+        self._postponed: list[Action] = []  # until the armies have deployed
         self._panels = {name: Kept() for name in ("top", "pages", "inspector", "hints")}
 
     @property
@@ -140,13 +141,15 @@ class Editor(Layer):
 
     @property
     def busy(self) -> bool:
-        return self.viewer.busy or (bool(self.draft.waiting) and not self.draft.is_held)
+        return self.viewer.busy or (bool(self.draft.waiting or self._postponed) and not self.draft.is_held)
 
     def update(self, dt: float) -> None:
         self.viewer.update(dt)
         self.gestures.follow()
         if self.draft.waiting and not self.draft.is_held:
             self._deploy()
+        elif self._postponed and self.is_still:
+            self._postponed.pop(0)()
         if self.is_still and self._unkept is not self.draft.layout:
             try:
                 self.work.keep()
@@ -159,13 +162,19 @@ class Editor(Layer):
             self._deploying = self.draft.layout, Job(self.draft.settling())
         self._deploying[1].work(_SLICE)
 
-    def _rest(self) -> None:
+    def _once_deployed(self, action: Action) -> None:
+        """Finishing a large army's deployment within one frame would freeze the window."""
         self.gestures.cancel()
-        self.draft.settle()
+        if self.draft.waiting:
+            self._postponed.append(action)
+        else:
+            action()
 
     def leave(self) -> None:
         """If the draft cannot be kept, that is said once, and a second try leaves anyway."""
-        self._rest()
+        self.gestures.cancel()
+        self.draft.settle()
+        self._postponed.clear()
         if self._warned is not self.draft.layout:
             self._warned = self.draft.layout
             self.work.keep()
@@ -176,6 +185,7 @@ class Editor(Layer):
             self.app.toast(str(error))
             return True
         self.draft.waiting = frozenset()  # or a deployment that fails would fail at every frame
+        self._postponed.clear()
         self.hand.take(None)
         self.hand.select(None)
         return False
@@ -232,17 +242,24 @@ class Editor(Layer):
         (self.draft.redo if forward else self.draft.undo)()
 
     def choose(self) -> None:
+        self._once_deployed(self._choose)
+
+    def save(self, as_copy: bool = False) -> None:
+        self._once_deployed(partial(self._save, as_copy))
+
+    def play(self) -> None:
+        self._once_deployed(self._play)
+
+    def _choose(self) -> None:
         self.leave()
         self.app.open(OpenDraft(self.app, self.work, partial(edit, self.app)))
 
-    def save(self, as_copy: bool = False) -> None:
-        self._rest()
+    def _save(self, as_copy: bool) -> None:
         name = self.work.save(as_copy).name
         state = "has problems still" if self.faults else "is now under New battle"
         self.app.toast(f"Saved as {name}. It {state}. {self.work.notice}".strip())
 
-    def play(self) -> None:
-        self._rest()
+    def _play(self) -> None:
         if faults := self.faults:
             refuse_start(self.app, [fault.text for fault in faults])
             return
@@ -288,7 +305,7 @@ class Editor(Layer):
             ("Save a copy", with_keys("Shift+{save}"), partial(self.save, True) if work.file else None),
             ("Keys", key_of("keys"), lambda: app.open(KeyList(app))),
             ("Rulebook", key_of("rulebook"), lambda: app.open(Rulebook(app))),
-            ("Main menu", "This draft is kept", app.to_menu),
+            ("Main menu", "This draft is kept", partial(self._once_deployed, app.to_menu)),
         ]
         title = f"{draft.scenario.title} · {draft.ruleset.title}{' · unsaved' * work.is_changed}"
         top_bar(ui, box, title, links, "Scenario editor")

@@ -184,3 +184,15 @@ def test_a_typed_scenario_with_a_picture_loses_nothing_unannounced(home):
     clicks(player, "Save")
     assert player.sees("hall.toml.bak")
     assert path.with_suffix(".toml.bak").read_text() == typed
+
+
+def test_a_command_waits_for_a_deployment_and_does_not_hurry_it():
+    player = editing("A new scenario")
+    draft = player.app.screen.draft
+    draft.waiting = draft.loose
+    assert draft.waiting
+
+    player.click("Save", wait=False)
+    assert draft.waiting and not catalog.own_scenarios().good
+    player.wait()
+    assert not draft.waiting and len(catalog.own_scenarios().good) == 1
