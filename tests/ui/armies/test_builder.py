@@ -145,3 +145,10 @@ def test_an_army_that_is_taken_to_battle_finds_limits_that_suit_it(player):
     assert player.sees("Agree limits that suit these armies")
     player.click("Start battle", wait=False)
     assert player.battle.setup.scenario.rounds >= 6
+
+
+def test_a_unit_without_guns_is_pictured(player, monkeypatch):
+    monkeypatch.setattr("game.ui.armies.poses.Pose.guns", [])
+    clicks(player, "Armies", "New army", "Add Warlord")
+
+    assert player.sees("NO GUNS")
