@@ -1,10 +1,10 @@
 """The one error that bad input raises. Its text is written for the player."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from pathlib import Path
 
-from game.content.names import plain_lines, plain_text
+from game.content.names import likeness, plain_lines, plain_text
 
 KeyPath = tuple[str | int, ...]
 _FEW = 12
@@ -36,10 +36,19 @@ def unknown(kind: str, name: object, known: Iterable[object]) -> str:
     names = [str(each) for each in known]
     given, spellings = plain_text(str(name)[:_LONGEST_QUOTED]), {each.lower(): each for each in names}
     cause = f"unknown {kind} '{given}'"
-    meant = _MEANT.get(given.lower(), "")
+    meant = _id_of(given, known).lower() or _MEANT.get(given.lower(), "")
     if nearest := get_close_matches(meant if meant in spellings else given.lower(), spellings, n=1):
         return f"{cause}; did you mean '{spellings[nearest[0]]}'?"
     return f"{cause}; choose from {', '.join(names)}" if 0 < len(names) <= _FEW else cause
+
+
+def _id_of(shown: str, known: Iterable[object]) -> str:
+    """Players see an entry's name, which may be nothing like its id."""
+    for key, entry in known.items() if isinstance(known, Mapping) else ():
+        name = entry.get("name") if isinstance(entry, dict) else getattr(entry, "name", None)
+        if isinstance(name, str) and likeness(name) == likeness(shown):
+            return str(key)
+    return ""
 
 
 def disk_error(verb: str, path: Path, error: OSError) -> ContentError:

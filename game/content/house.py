@@ -147,7 +147,7 @@ def _starting_point(
             raise blame(place, f"{unknown('id', name, table)} (a new entry needs a `name`)")
         return table.get(name), changes
     if model != "nothing" and model not in table:
-        raise blame((*place, "like"), unknown("id", model, [*table, "nothing"]))
+        raise blame((*place, "like"), unknown("id", model, {**table, "nothing": None}))
     start = table.get(model)
     if isinstance(start, dict):
         start = {key: value for key, value in start.items() if key != "origin"}

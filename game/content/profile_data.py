@@ -25,7 +25,7 @@ def dangling(value: Any, schema: Any, book: Mapping[str, Any], place: KeyPath = 
     """Each id in the value that the profiles do not define."""
     for where, tables, name in references(value, type_of(schema), place):
         if not defining(book, tables, name):
-            known = [each for table in tables or book for each in _entries(book, table)]
+            known = {key: entry for table in tables or book for key, entry in _entries(book, table).items()}
             kind = tables[0].removesuffix("s") if len(tables) == 1 else "profile"
             yield Problem(where, unknown(kind, name, known))
 

@@ -137,3 +137,16 @@ def test_other_processes_play_by_them(house, command):
 def test_a_titan_needs_a_weapon_skill(house):
     house("mine", "titans", "titans.reaver.ws = 0")
     assert "line 4, titans.reaver: a Titan can always kick" in str(catalog.house_rules(()).faults[0])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "weapons.turbo-laser.strength = 12",
+        'weapons.mine = { like = "Turbo-laser", name = "Mine" }',
+        'titans.reaver.mounts.left-arm.weapon = "Turbo laser"',
+    ],
+)
+def test_the_name_on_a_card_leads_to_its_id(house, text):
+    house("mine", "titans", text)
+    assert "did you mean 'class-3-laser'?" in str(catalog.house_rules(()).faults[0])
