@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from game.debrief.retracing import checkpoints
 from game.engine.answers import Answer
@@ -11,7 +12,7 @@ from game.engine.components import Clock
 from game.engine.history import Answered
 from game.engine.world import World
 from game.geometry.plane import Point
-from game.practice.advice import Advice, advise, put_in_words, way_of
+from game.practice.advice import Advice, advise, difference, put_in_words, way_of
 from game.slices import Sliced
 
 MOST_MISTAKES = 3
@@ -59,6 +60,10 @@ class Critic:
             phase = position.ruleset.turns.phase(clock).title
             when = f"Turn {clock.round}, {phase.lower()}" if clock.round else phase
             played = put_in_words(position.world, decision, entry.answer)
+            if played == better.words and (
+                but := difference(entry.answer, better.answer, position.ruleset.length_unit)
+            ):
+                better = replace(better, words=f"{played}, but {but}")
             world = position.world
             ways = way_of(world, decision, entry.answer), way_of(world, decision, better.answer)
             found = [*self.mistakes, Mistake(moment, entry.player, when, played, better, cost, world, ways)]

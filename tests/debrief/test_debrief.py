@@ -84,3 +84,12 @@ def test_every_rule_set_finds_fault_with_random_play_and_the_battle_is_unchanged
     assert mistakes_of(battle)
     luck_of(battle)
     assert (battle.digest(), battle.history) == before
+
+
+def test_the_better_play_never_reads_the_same_as_what_was_played():
+    battle = catalog.open_battle("fleet-patrol", 1).battle
+    for _ in range(12):
+        battle.answer(decide(battle, "easy"))
+    mistakes = mistakes_of(battle, (0, 1))
+    assert any(", but " in it.better.words for it in mistakes)
+    assert all(it.played != it.better.words for it in mistakes)
