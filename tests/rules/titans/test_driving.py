@@ -475,3 +475,10 @@ class TestDragging:
         table.terrain("rubble", (26, 32.5), size=(1, 1))
         table.charge(hound, foe)
         assert foes(table.world, hound) == (foe,)
+
+
+@pytest.mark.parametrize(("length", "shown"), [(9.8, []), (10, ["-1"])])
+def test_the_ghost_says_when_its_speed_would_make_it_harder_to_hit(table, length, shown):
+    reaver = table.blue("reaver", HOME, speed="combat")
+    lines = table.select(reaver).preview(Route((ahead(length),))).lines
+    assert [line.value for line in lines if line.label == "Shots at it"] == shown

@@ -42,6 +42,7 @@ from game.rules.titans.movement.plotting import (
 from game.rules.titans.movement.speeds import UNLIMITED, Gear, gear_for, is_locked, speed_rule
 from game.rules.titans.movement.stomps import buildings_in, escape_roll, flatten, make_way, stomp
 from game.rules.titans.movement.waist import cannot_twist
+from game.rules.titans.shooting.modifiers import target_modifiers
 from game.rules.titans.shooting.overwatch import offer_overwatch
 from game.rules.titans.terrain import passage
 
@@ -153,6 +154,8 @@ class Drive(Path):
             Line("Turns of 45°", f"{course.turns} used, {turns}", "titans.move.turns"),
             *[Line("Its shots this turn", "-1", "titans.hit.fast")] * (gear.band == Band.FAST),
         ]
+        if hard_to_hit := [it for it in target_modifiers(world, piece, course.length) if it.value < 0]:
+            lines.append(Line("Shots at it", str(sum(it.value for it in hard_to_hit)), hard_to_hit[0].rule))
         for victim in course.trodden[:stomps]:
             marks.append(Outline("hit", base_of(world, victim)))
         for name, need in dict.fromkeys((name_of(world, v), escape_roll(world, v)[0]) for v in course.trodden[:stomps]):
