@@ -1,6 +1,7 @@
 import pytest
 
 from game import catalog
+from game.engine.answers import Route
 from game.practice.puzzles import SOLVER, Attempt, solves
 
 PUZZLES = [
@@ -29,3 +30,11 @@ def test_hard_solves_it_however_the_dice_fall(ruleset, puzzle):
 @pytest.mark.parametrize(("ruleset", "puzzle"), PUZZLES)
 def test_it_can_be_missed(ruleset, puzzle):
     assert not all(solves(ruleset, puzzle, "random", seed) for seed in range(8))
+
+
+@pytest.mark.parametrize(("facing", "solved"), [(180, True), (0, False)])
+def test_a_crossfire_counts_only_with_the_target_in_the_arcs(facing, solved):
+    epic = catalog.rulesets()["epic"]
+    attempt = Attempt(epic, next(it for it in epic.puzzles if it.id == "epic-crossfire"))
+    attempt.answer(Route(((90, 41),), facing))
+    assert attempt.solved is solved

@@ -88,6 +88,7 @@ class PuzzleGuide(Guide):
             words = "There was a better play. The dice make no difference to that: only your choices are judged."
             app.open(Message(app, "Not the best play", words, (again, solution, *others)))
             return
+        app.speaker.play("victory")
         if not hinted:
             complete(app, puzzle.id)
         puzzles = list(self.battle.ruleset.puzzles)

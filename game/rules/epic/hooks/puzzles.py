@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from game.engine.answers import Pick, Spot
-from game.engine.components import Clock, name_of
+from game.engine.components import Clock, base_of, name_of
 from game.engine.hooks.puzzles import Puzzle, Step, Verdict
 from game.engine.turns import Handled
 from game.engine.world import BATTLE, Component, World
@@ -11,8 +11,8 @@ from game.rules.epic.components import Action, Declared, Formation, Health, Maga
 from game.rules.epic.movement.moves import Move
 from game.rules.epic.orders import ORDERS, steps_of
 from game.rules.epic.shooting.targeting import BONUS, FIRST, NONE, SAME, SECOND
-from game.rules.epic.shooting.volleys import in_crossfire
-from game.rules.epic.units import bodies, first_unit, formation_of, sections_of, title
+from game.rules.epic.shooting.volleys import Aim, Volley, plan_volley
+from game.rules.epic.units import first_unit, formation_of, sections_of, title
 from game.rules.epic.victory import FIRST_DECISIVE, goals
 
 _BLUE, _ORANGE = 0, 1
@@ -92,8 +92,11 @@ def _wins(world: World, side: int) -> bool:
 
 
 def _has_crossfire(world: World) -> bool:
-    hound = _named(world, "Hound of Ash")
-    return in_crossfire(world, hound, bodies(world, hound), _named(world, "Red Dragoons"))
+    """With the tanks in its arcs."""
+    tanks = _named(world, "Red Dragoons")
+    aim = Aim(tanks, base_of(world, first_unit(world, tanks)).at)
+    volley = plan_volley(world, [_named(world, "Hound of Ash")], "advance", aim)
+    return isinstance(volley, Volley) and volley.fire.crossfire
 
 
 def _both_warp(settings: Mapping[str, str]) -> bool:

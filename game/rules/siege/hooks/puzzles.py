@@ -161,7 +161,7 @@ PUZZLES = (
         id="siege-contest",
         solution='Go flat out, and stop within 3" of the relay. Only Troops can hold it, but any unit contests it. '
         "The extra 6\" costs a storm bolter's fire, and denies the Guard 6 points.",
-        arrange=_position(LAST_TURN, "movement", {"Rhino": (34, 33.5)}, (6, 4), breach="South Wall"),
+        arrange=_position(LAST_TURN, "movement", {"Rhino": (34, 2.5)}, (6, 4), breach="North Wall"),
         verdict=_move_so_that(lambda world: _at_relay(world, "Rhino")),
     ),
     Puzzle(

@@ -58,8 +58,9 @@ def order_for(world: World, group: str) -> March | Drive | SetDown:
     dials = []
     if body.kind == "infantry" and not is_fearless(world, body):
         exits.append(Option(DIG_IN, "Take cover", "Stand, and go to ground if shot at"))
-        nerve = [Option("stand", "Stand"), Option("dive", "Go to ground", "If that improves its save")]
-        dials.append(Dial("nerve", "Under fire", tuple(nerve[:: -1 if world.has(group, Wary) else 1])))
+        nerve = [Option("stand", "Stay up"), Option("dive", "Go to ground", "If shot at, for a better save")]
+        # An exit takes no settings, so the label must not seem to cover standing still.
+        dials.append(Dial("nerve", "Once moved", tuple(nerve[:: -1 if world.has(group, Wary) else 1])))
     if world.has(group, Post):
         return descending(world, group, exits, *run_dials(world, group), *dials)
     return March(world, group, [*exits, *boarding_options(world, body), *_generator_options(world, body)], *dials)

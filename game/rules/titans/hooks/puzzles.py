@@ -144,14 +144,15 @@ PUZZLES = (
         id="titans-order",
         solution="Fire the mega-bolter first. It wounds the Toughness 10 field on 4+, but the Toughness 12 Gargant "
         "only on a 6, so the field is its proper work. If it brings the field down, the laser needs one roll to wound "
-        "and not two, and all its damage goes home.",
+        "and not two, and all its damage goes home. Everything fires them in that order too.",
         arrange=_order,
         verdict=_first_shot(lambda shot: shot.settings.get("weapon", ALL) in (ALL, "right-carapace")),
     ),
     Puzzle(
         id="titans-stride",
         solution='Move exactly 10", and keep Red Tithe in your arcs. A target that has moved 10" is -1 to hit, and 10" '
-        "is the top of a Reaver's Combat speed. Any farther is Fast, which is -1 to your own shots and no safer.",
+        "is the top of a Reaver's Combat speed. Any farther is Fast, which is -1 to your own shots and no safer. "
+        "A click just beyond the line snaps back to it.",
         arrange=_stride,
         verdict=_after_moving(
             lambda world: (
