@@ -31,6 +31,7 @@ from game.rules.titans.profiles import Effect, Weapon
 from game.rules.titans.shooting.salvos import SUSTAINED_DIE
 from game.rules.titans.tactics.firepower import per_shot, shield_points, volley_worth
 from game.rules.titans.tactics.trials import Trial, from_the_front, outcomes, remembered, shield_damage, stand_ins
+from game.slices import Sliced
 
 Table = NDArray[np.float64]
 VITALS = LEGS, BODY
@@ -183,13 +184,16 @@ def _on_target(world: World, quarry: Quarry, weapon_id: str, aim: str, table: Ta
 def _one_hit(world: World, quarry: Quarry, weapon_id: str, aim: str) -> tuple[Table, Table, Table, Table, float]:
     """Where the shields go if they hold, how much spills if not, what that does, a bare hit, and the flicker."""
     weapon, (titan, place) = codex(world).weapons[weapon_id], quarry
-    hit = replace(from_the_front(hit_by(weapon, (0, 0))), location=aim, low=aim == LEGS)
-    bare = remembered(
-        world, titan, ("wear", hit, weapon.template, place), lambda: _wear(world, quarry, hit, weapon.template)
-    )
+    hit = _aimed(weapon, aim)
+    bare = _wear(world, quarry, hit, weapon.template)
     rows = math.ceil(shield_points(world, titan) / _STEP) + 1
     held, spilt = remembered(world, titan, ("shields", weapon_id, rows), lambda: _drain(world, titan, hit, rows))
-    overflow = remembered(world, titan, ("overflow", aim, place), lambda: _overflows(world, quarry, aim))
+    overflow = remembered(
+        world,
+        titan,
+        ("overflow", aim, place),
+        lambda: np.array([_wear(world, quarry, it, None) for it in _spills(aim)]),
+    )
     flickers_on = codex(world).fields[world.get(titan, Shields).kind].flicker
     return held, spilt, overflow, bare.T, max(0, 7 - flickers_on) / 6 * world.has(titan, HasFired)
 
@@ -206,12 +210,35 @@ def _drain(world: World, titan: str, hit: Hit, rows: int) -> tuple[Table, Table]
     return held, np.einsum("sd,sde->se", through, _between(spill[..., None], len(_OVERFLOWS)))
 
 
-def _overflows(world: World, quarry: Quarry, aim: str) -> Table:
-    hits = (Hit(strength=1, damage=Expression(n), save=0, source=(0, 0), location=aim, sure=True) for n in _OVERFLOWS)
-    return np.array([_wear(world, quarry, hit, None) for hit in hits])
+def _aimed(weapon: Weapon, aim: str) -> Hit:
+    return replace(from_the_front(hit_by(weapon, (0, 0))), location=aim, low=aim == LEGS)
+
+
+def _spills(aim: str) -> list[Hit]:
+    return [Hit(strength=1, damage=Expression(n), save=0, source=(0, 0), location=aim, sure=True) for n in _OVERFLOWS]
+
+
+def rehearsed(world: World, target: str, fire: Fire) -> Sliced[None]:
+    """Run, a slice each, the trials that `harm` would run all at once when this gun first meets this make of Titan."""
+    weapon = codex(world).weapons[fire.weapon_id]
+    if not (world.has(target, Titan) and _can_hurt(world, target, weapon)):
+        return
+    done: set[str] = remembered(world, target, ("rehearsed", fire.weapon_id), set)
+    for place in VITALS:
+        for aim in dict.fromkeys(("", fire.aim if fire.aim != BEST_AIM else place * fire.from_titan)):
+            if (step := f"{place} {aim}") not in done:
+                for hit, template in ((_aimed(weapon, aim), weapon.template), *((it, None) for it in _spills(aim))):
+                    _wear(world, Quarry(target, place), hit, template)
+                    yield
+                done.add(step)
 
 
 def _wear(world: World, quarry: Quarry, hit: Hit, template: Template | None) -> Table:
+    question = "wear", hit, template, quarry.place
+    return remembered(world, quarry.titan, question, lambda: _tried_wear(world, quarry, hit, template))
+
+
+def _tried_wear(world: World, quarry: Quarry, hit: Hit, template: Template | None) -> Table:
     """From each degree of wear to each other. What a row lacks of 1 is the worth lost to death and lasting faults."""
     titan, place = quarry
     points, book = location_points(world, titan), codex(world)

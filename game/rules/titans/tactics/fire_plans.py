@@ -17,7 +17,7 @@ from game.rules.titans.models import codex, on_table, standing, words
 from game.rules.titans.shooting.barrels import Barrel, ready_barrels
 from game.rules.titans.shooting.phase import LATER, Shoot, can_shoot
 from game.rules.titans.shooting.targets import nearer_claim
-from game.rules.titans.tactics.attrition import VITALS, Fire, Fires, harm, in_order
+from game.rules.titans.tactics.attrition import VITALS, Fire, Fires, harm, in_order, rehearsed
 from game.rules.titans.tactics.firepower import shield_points
 from game.rules.titans.tactics.gunnery import endangers_friends, possible_shots
 from game.rules.titans.tactics.reasons import ALL_FIRED, NO_SHOT, Idea, first_allowed, points
@@ -59,6 +59,7 @@ class FirePlan:
                 barrel = shot.battery.gun
                 guns = [gun for gun in ready if gun.battery == barrel.battery]
                 fire = fire_of(shot.battery, world.has(group, Titan), shot.need)
+                yield from rehearsed(world, shot.piece, fire)
                 useful = (shot.need < IMPOSSIBLE or barrel.weapon.flame) and self._harm(shot.enemy, [fire]) > 0
                 if useful and not endangers_friends(world, shot) and not nearer_claim(world, guns, shot.piece):
                     self.fires.setdefault((group, barrel.battery), {})[shot.enemy] = fire
@@ -108,6 +109,7 @@ class FirePlan:
                 fire, rest = self.fires[gun][enemy], self._volley({g: e for g, e in plan.items() if g != gun}, enemy)
                 aims = self.world.has(enemy, Titan) and not codex(self.world).weapons[fire.weapon_id].flame
                 for aim in ("", *VITALS) if aims else ("",):
+                    yield from rehearsed(self.world, standing(self.world, enemy)[0], replace(fire, aim=aim))
                     tried[gun, aim] = self._harm(enemy, (replace(fire, aim=aim), *rest))
                     yield
             most = max(tried.values())

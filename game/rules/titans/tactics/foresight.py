@@ -18,7 +18,7 @@ from game.rules.titans.contact import pinners
 from game.rules.titans.models import any_within, is_broken, on_table, rank_of, standing
 from game.rules.titans.shooting.barrels import must_hold_fire
 from game.rules.titans.shooting.modifiers import target_modifiers
-from game.rules.titans.tactics.attrition import Fires, harm, in_order
+from game.rules.titans.tactics.attrition import Fires, harm, in_order, rehearsed
 from game.rules.titans.tactics.brawls import round_worth
 from game.rules.titans.tactics.positions import Foe, Survey, reach_of, surveyed, working_batteries
 from game.rules.titans.tactics.stances import (
@@ -66,6 +66,16 @@ def concentrated(world: World, shooters: Sequence[Choices]) -> float:
     return max(map(total, plans))
 
 
+def _tried_out(world: World, gunner: Gunner, target: str) -> Sliced[None]:
+    """A gun's first use against a make of target is slow, so it is got over with in slices."""
+    for battery in gunner.guns:
+        fire = fire_of(battery, world.has(gunner.piece, Titan), battery.long_need)
+        yield from rehearsed(world, target, fire)
+        if not world.has(target, Titan):
+            harm(world, target, (fire,))
+        yield
+
+
 class Foresight:
     """Made by `foreseen`."""
 
@@ -87,13 +97,12 @@ class Foresight:
         """Work out what does not depend on the move: its fellow Titans' fire, and the enemy's at them."""
         world, comrades = self.world, self._comrades()
         for mark in self.marks:
-            for battery in self.survey.guns:
-                harm(world, mark.piece, (fire_of(battery, self.is_titan, battery.long_need),))
-                yield
+            yield from _tried_out(world, self.gunner, mark.piece)
         for titan in (titan for titan in comrades if not must_hold_fire(world, titan)):
             gunner, choices = Gunner(world, titan, working_batteries(world, titan), self.piece), {}
             ends = [] if world.has(titan, Acted) else berths(world, titan, self.survey.goal())
             for mark in (mark for mark in self.marks if world.has(mark.piece, Titan)):
+                yield from _tried_out(world, gunner, mark.piece)
                 choices[mark.piece] = (
                     self._volleys(gunner, ends, mark)[0] if ends else gunner.fire(as_it_stands(world, titan), mark)
                 )
@@ -106,11 +115,10 @@ class Foresight:
             for titan in comrades if foe.guns and world.has(foe.piece, Titan) else ():
                 # One that has yet to move is taken to move fast enough to be harder to hit.
                 mark = self._mark(titan, base_of(world, titan), None if world.has(titan, Acted) else SPEED_STEP)
+                yield from _tried_out(world, gunner, titan)
                 others[titan] = self._volleys(gunner, ends, mark)[0]
                 yield
-            for battery in foe.guns:
-                harm(world, self.piece, (fire_of(battery, world.has(foe.piece, Titan), battery.long_need),))
-                yield
+            yield from _tried_out(world, gunner, self.piece)
             if not pinners(world, foe.piece):
                 self._replies.append((foe, gunner, ends, {titan: fires for titan, fires in others.items() if fires}))
 
