@@ -20,7 +20,7 @@ from game.ui.input.focus import Focus
 from game.ui.input.key_pointer import KeyPointer
 from game.ui.input.router import Router
 from game.ui.kit.dialogs import Choice, Message
-from game.ui.kit.painter import Painter
+from game.ui.kit.painter import Painter, roomy
 from game.ui.kit.widgets import toast, tooltip
 from game.ui.layer import Layer
 from game.ui.menus.menu import Menu
@@ -227,7 +227,7 @@ class App:
 
     def _draw(self) -> None:
         ui = self.ui
-        ui.begin(display())
+        ui.begin(roomy(window := display()))
         pointer = ring.box.center if (ring := self.focus.mark) else ui.units(self.pixel)
         for layer in (self.screen, *self.dialogs):
             ui.new_layer()
@@ -252,6 +252,8 @@ class App:
             tooltip(ui, tip)
         if not (self.dialogs or self._toast or tip or ui.overdrawn):
             ui.uncovered = ui.surface
+        if ui.surface is not window:
+            window.blit(ui.surface)
         self._dirty = ui.unsettled
 
     @contextmanager

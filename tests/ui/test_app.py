@@ -38,3 +38,12 @@ def test_no_text_overlaps_or_leaves_the_window(with_toy, size):
         player.press(key, mod)
         look()
         player.press(pygame.K_ESCAPE)
+
+
+@pytest.mark.parametrize("size", [(1, 1), (40, 30), (1280, 20), (20, 720)])
+def test_a_window_too_small_for_the_layout_survives(moving, size):
+    for each in (size, (1280, 720)):
+        pygame.display.set_mode(each)
+        moving.send(pygame.WINDOWSIZECHANGED, x=each[0], y=each[1])
+        moving.wait()
+        assert not moving.app.dialogs and moving.spots("Menu")

@@ -20,6 +20,7 @@ SMALLEST = (1280, 720)
 _OVERSAMPLE = 4
 _LEGIBLE = 0.75
 _DESIGN = (1600, 900)
+_LEAST_SCALE, _LEAST_PIXELS = 0.3, (427, 240)  # at that scale, the tightest layout needs this much
 
 
 def scale_for(size: tuple[int, int], percent: int = 100) -> float:
@@ -28,8 +29,14 @@ def scale_for(size: tuple[int, int], percent: int = 100) -> float:
     The player's `percent` stops where the layout has no more room to give, and where text could not be read.
     """
     natural = min(size[0] / _DESIGN[0], size[1] / _DESIGN[1])
-    tightest = max(0.9 * min(size[0] / SMALLEST[0], size[1] / SMALLEST[1]), 0.3)
+    tightest = max(0.9 * min(size[0] / SMALLEST[0], size[1] / SMALLEST[1]), _LEAST_SCALE)
     return min(max(max(natural, 0.9) * percent / 100, _LEGIBLE), tightest)
+
+
+def roomy(window: Surface) -> Surface:
+    """The window's surface, or a larger one if no layout would fit it."""
+    size = max(window.width, _LEAST_PIXELS[0]), max(window.height, _LEAST_PIXELS[1])
+    return window if size == window.size else Surface(size, 0, window)
 
 
 def mix(base: Colour, tint: Colour, share: float) -> Colour:
@@ -145,6 +152,8 @@ class Painter:
         if not self.shows(box):
             return
         rect, surface = self.pixels(box), self.surface
+        if rect.width <= 0 or rect.height <= 0:
+            return
         bend, rim = min(round(radius * self.scale), rect.width // 2, rect.height // 2), self.px(1) if edge else 0
         for paint, inset in ((edge, 0), (colour, rim)):
             if paint:
