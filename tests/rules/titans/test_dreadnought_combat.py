@@ -82,7 +82,7 @@ def test_with_no_points_left_it_is_destroyed_and_rolls_nothing_more(table, point
 @rule("dreadnoughts.criticals")
 @pytest.mark.parametrize("kind", ["powerfield", "force-field"])
 def test_damage_to_a_field_brings_no_critical(table, kind):
-    table.define(kind, points=6, flicker=6)
+    table.define(kind, damage=6, flicker=6)
     firer, target = gunner(table, damage="10"), table.orange(CARD, (30, 24), field_kind=kind)
     table.set(target, HasFired())
     table.dice(hit=3, flicker=5, wound=2)
