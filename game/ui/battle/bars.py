@@ -8,22 +8,21 @@ from pygame import FRect
 from game.engine.components import Clock, Score
 from game.engine.setup import SIDE_NAMES
 from game.ui.battle.control import Control
+from game.ui.kit.desk import panel
 from game.ui.kit.painter import Action, Painter
 from game.ui.kit.type import HEADING, QUIET, STRONG, Style
 from game.ui.kit.widgets import Kind, button, button_width
-from game.ui.theme import BACKDROP, DANGER, EDGE, MUTED, PANEL, SIDE_TEXT, SIDES, TEXT
+from game.ui.theme import BACKDROP, DANGER, MUTED, SIDE_TEXT, SIDES, TEXT
 
 _PROMPT, _HINT = Style(16.5, bold=True), Style(13, MUTED)
 _LONG_PROMPT = Style(14, bold=True)
 _REFUSAL = Style(13.5, (255, 150, 140))
 
 
-def top_bar(ui: Painter, box: FRect, control: Control, links: Sequence[tuple[str, str, Action | None]]) -> None:
+def clock_bar(ui: Painter, box: FRect, control: Control, links: Sequence[tuple[str, str, Action | None]]) -> None:
     world, battle = control.playback.world, control.battle
     clock, turns, scenario = world.the(Clock), battle.ruleset.turns, battle.setup.scenario
-    ui.fill(box, PANEL)
-    ui.rule(box.left, box.bottom - 1, box.width, 0, EDGE)
-    ui.hot(box, "top bar")
+    panel(ui, box, "top bar", "bottom")
     right = box.right - 8
     for label, key, action in reversed(links):
         width = button_width(ui, label, key) - 12
@@ -56,9 +55,7 @@ def top_bar(ui: Painter, box: FRect, control: Control, links: Sequence[tuple[str
 
 
 def prompt_bar(ui: Painter, box: FRect, control: Control, tool_hint: str, show_result: Action) -> None:
-    ui.fill(box, PANEL)
-    ui.rule(box.left, box.top, box.width, 0, EDGE)
-    ui.hot(box, "prompt bar")
+    panel(ui, box, "prompt bar", "top")
     right = _buttons(ui, box, control, show_result)
     side, prompt, hint = _words(control)
     hint = tool_hint or hint

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from pygame import FRect
 
 from game.engine.battle import Battle
-from game.ui.battle.bars import prompt_bar, top_bar
+from game.ui.battle.bars import clock_bar, prompt_bar
 from game.ui.battle.board_marks import draw_banner, draw_handle, draw_message
 from game.ui.battle.board_tools import GhostTool
 from game.ui.battle.control import Control
@@ -24,6 +24,7 @@ from game.ui.battle.studies import Studies
 from game.ui.battle.tray import Tray
 from game.ui.board.renderer import Scene, terrain_at
 from game.ui.input.bindings import Scope, action_of, key_of, shifted
+from game.ui.kit.desk import Desk
 from game.ui.kit.painter import Action, Painter
 from game.ui.kit.panels import Kept
 from game.ui.layer import Layer
@@ -38,7 +39,7 @@ from game.ui.viewing.viewer import Viewer
 if TYPE_CHECKING:
     from game.ui.app import App
 
-_TOP, _LEFT, _RIGHT, _PROMPT = 50, 244, 350, 84
+_LEFT, _RIGHT, _PROMPT = 244, 350, 84
 
 
 class BattleScreen(Layer):
@@ -198,16 +199,14 @@ class BattleScreen(Layer):
         self.app.change_settings(speed=names[(names.index(self.app.settings.speed) + 1) % len(names)])
 
     def draw(self, ui: Painter) -> None:
-        app, control, area = self.app, self.control, ui.area
+        app, control = self.app, self.control
         if app.top is not self:
             self.viewer.held.clear()  # the dialog will get the key's release
             self.pilot.held.ways.clear()
         elif control.tool:
             control.tool.refresh()
-        left = FRect(0, _TOP, _LEFT, area.height - _TOP)
-        right = FRect(area.right - _RIGHT, _TOP, _RIGHT, left.height)
-        prompt = FRect(left.right, area.bottom - _PROMPT, right.left - left.right, _PROMPT)
-        board = FRect(left.right, _TOP, prompt.width, prompt.top - _TOP)
+        desk = Desk(ui.area, _LEFT, _RIGHT, _PROMPT)
+        top, left, right, prompt, board = desk.top, desk.left, desk.right, desk.hints, desk.board
         self.studies.follow()
         self.pilot.follow_tool()
         playback, tool, panels = control.playback, control.tool, self._panels
@@ -229,8 +228,7 @@ class BattleScreen(Layer):
             ("Rules", key_of("rulebook"), lambda: app.open(Rulebook(app))),
             ("Menu", "", self.pause),
         )
-        top = FRect(0, 0, area.width, _TOP)
-        panels["top"].draw(ui, top, shown, partial(top_bar, ui, top, control, links))
+        panels["top"].draw(ui, top, shown, partial(clock_bar, ui, top, control, links))
         self.pilot.draw_lit(ui)
 
     def draw_prompt(self, ui: Painter, prompt: FRect, shown: object) -> None:

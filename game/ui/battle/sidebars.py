@@ -15,6 +15,7 @@ from game.ui.battle.log import Log
 from game.ui.battle.option_tools import ChooseTool, option_at
 from game.ui.battle.studies import Studies, Toggles
 from game.ui.input.bindings import key_of, with_keys
+from game.ui.kit.desk import panel
 from game.ui.kit.painter import Painter, mix
 from game.ui.kit.panels import Kept
 from game.ui.kit.type import CAPTION, QUIET, STRONG, Style
@@ -41,9 +42,7 @@ class Forces:
 
     def draw(self, ui: Painter, box: FRect) -> None:
         control = self.control
-        ui.fill(box, PANEL)
-        ui.rule(box.right - 1, box.top, 0, box.height, EDGE)
-        ui.hot(box, "forces")
+        panel(ui, box, "forces", "right")
         world = control.playback.world
         if self._rosters[0] != (world, world.version):
             self._rosters = (
@@ -146,9 +145,7 @@ class Forces:
 
 
 def _ground(ui: Painter, box: FRect) -> None:
-    ui.fill(box, PANEL)
-    ui.rule(box.left, box.top, 0, box.height, EDGE)
-    ui.hot(box, "inspector")
+    panel(ui, box, "inspector", "left")
 
 
 class Inspector:

@@ -25,10 +25,11 @@ from game.ui.coverage.maps import Army, HeatLens, Threat
 from game.ui.coverage.measures import Protractor, Ruler
 from game.ui.coverage.odds import Odds
 from game.ui.input.bindings import PICKS, action_of, key_of, shifted
+from game.ui.kit.desk import panel
 from game.ui.kit.painter import Painter
 from game.ui.kit.type import HEADING, QUIET, SMALL, Style
 from game.ui.kit.widgets import Column, Scroll, plate, toggle
-from game.ui.theme import EDGE, GOLD, MUTED, PANEL, TEXT
+from game.ui.theme import EDGE, GOLD, MUTED, TEXT
 from game.ui.viewing.pointing import Pointer
 
 if TYPE_CHECKING:
@@ -168,9 +169,7 @@ class Toolbox:
 
     def draw_panel(self, app: "App", box: FRect) -> None:
         ui = app.ui
-        ui.fill(box, PANEL)
-        ui.rule(box.left, box.top, 0, box.height, EDGE)
-        ui.hot(box, "tools")
+        panel(ui, box, "tools", "left")
         head = Column(ui, FRect(box.left + 16, box.top + 12, box.width - 32, 0))
         self._tiles(ui, head)
         pins = FRect(box.left, 0, box.width, 38 + _PIN_ROW * min(len(self.pins), _MOST_PIN_ROWS) if self.pins else 0)

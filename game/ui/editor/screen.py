@@ -22,7 +22,7 @@ from game.ui.editor.hand import Hand
 from game.ui.editor.inspector import Inspector
 from game.ui.editor.pages import Pages
 from game.ui.input.bindings import action_of, key_of, shifted, with_keys
-from game.ui.kit.desk import Desk, hint_bar, side_panel, top_bar
+from game.ui.kit.desk import Desk, hint_bar, panel, top_bar
 from game.ui.kit.painter import Action, Painter
 from game.ui.kit.panels import Kept
 from game.ui.kit.widgets import Link
@@ -291,9 +291,9 @@ class Editor(Layer):
             )
         return _HINTS_BY_KIND[self.hand.kind], ""
 
-    def _draw_side(self, ui: Painter, box: FRect, panel: Pages | Inspector) -> None:
-        side_panel(ui, box)
-        panel.draw(ui, box)
+    def _draw_side(self, ui: Painter, box: FRect, contents: Pages | Inspector) -> None:
+        panel(ui, box, "panel", "right" if contents is self.pages else "left")
+        contents.draw(ui, box)
 
     def _draw_top(self, ui: Painter, box: FRect) -> None:
         app, draft, work = self.app, self.draft, self.work

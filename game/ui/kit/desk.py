@@ -1,6 +1,7 @@
-"""The frame round a board that is being arranged: links above, a panel at each side, and hints below."""
+"""The frame round a board: a bar above, a panel at each side, and a bar of hints below."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from pygame import FRect
 
@@ -23,17 +24,18 @@ class Desk:
         self.board = FRect(left, _TOP, self.hints.width, self.hints.top - _TOP)
 
 
-def side_panel(ui: Painter, box: FRect, name: str = "panel") -> None:
-    """Its ground, with a rule on the board's side."""
+def panel(ui: Painter, box: FRect, name: str, ruled: Literal["left", "right", "top", "bottom"]) -> None:
+    """The ground of a panel or a bar, which keeps the pointer from the board. It is `ruled` on the board's side."""
     ui.fill(box, PANEL)
-    ui.rule(box.left or box.right - 1, box.top, 0, box.height, EDGE)
+    if ruled in ("left", "right"):
+        ui.rule(box.left if ruled == "left" else box.right - 1, box.top, 0, box.height, EDGE)
+    else:
+        ui.rule(box.left, box.top if ruled == "top" else box.bottom - 1, box.width, 0, EDGE)
     ui.hot(box, name)
 
 
 def top_bar(ui: Painter, box: FRect, title: str, links: Sequence[Link], heading: str) -> None:
-    ui.fill(box, PANEL)
-    ui.rule(box.left, box.bottom - 1, box.width, 0, EDGE)
-    ui.hot(box, "top bar")
+    panel(ui, box, "top bar", "bottom")
     right = box.right - 8
     for label, tip, action in reversed(links):
         width = button_width(ui, label) - 6
@@ -45,9 +47,7 @@ def top_bar(ui: Painter, box: FRect, title: str, links: Sequence[Link], heading:
 
 def hint_bar(ui: Painter, box: FRect, hints: tuple[str, str], buttons: Sequence[Link]) -> None:
     """The first button is the gold one."""
-    ui.fill(box, PANEL)
-    ui.rule(box.left, box.top, box.width, 0, EDGE)
-    ui.hot(box, "hint bar")
+    panel(ui, box, "hint bar", "top")
     right = box.right - 4
     for index, (label, tip, action) in enumerate(buttons):
         width = button_width(ui, label)

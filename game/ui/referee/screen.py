@@ -14,7 +14,7 @@ from game.engine.hooks.refereeing import Setting
 from game.engine.world import BATTLE
 from game.ui.battle.session import Session
 from game.ui.input.bindings import action_of, key_of, keys_of
-from game.ui.kit.desk import Desk, hint_bar, side_panel, top_bar
+from game.ui.kit.desk import Desk, hint_bar, panel, top_bar
 from game.ui.kit.forms import Form
 from game.ui.kit.painter import Painter
 from game.ui.kit.type import HEADING, QUIET
@@ -160,14 +160,14 @@ class RefereeScreen(TableScreen):
         return f"{words}.", f"{alone}{key_of('remove')} destroys it."
 
     def _draw_forces(self, ui: Painter, box: FRect) -> None:
-        side_panel(ui, box)
+        panel(ui, box, "panel", "right")
         draw_forces(ui, box, self._scrolls, self.ruling, self.subject, self._pick)
 
     def _draw_settings(self, ui: Painter, box: FRect) -> None:
         ruling, subject = self.ruling, self.subject
         if subject != self._scrolled:
             self._scrolled, self._scroll.offset = subject, 0
-        side_panel(ui, box)
+        panel(ui, box, "panel", "left")
         title = BATTLE_TITLE if subject == BATTLE else ruling.referee.name(subject)
         ui.text(title, FRect(box.left + 18, box.top + 8, box.width - 36, 34), HEADING)
         with self._scroll.pane(ui, FRect(box.left, box.top + 46, box.width, box.height - 48), 18) as column:

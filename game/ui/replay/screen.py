@@ -17,6 +17,7 @@ from game.ui.battle.guide import Guide
 from game.ui.battle.screen import BattleScreen
 from game.ui.coach.debrief import Debrief
 from game.ui.input.bindings import action_of, with_keys
+from game.ui.kit.desk import panel
 from game.ui.kit.dialogs import Choice, ListMenu, Message
 from game.ui.kit.forms import slider
 from game.ui.kit.painter import Action, Painter
@@ -99,9 +100,7 @@ class ReplayScreen(BattleScreen):
 
     def draw_prompt(self, ui: Painter, box: FRect, shown: object) -> None:
         reel, outcome = self.reel, self.control.battle.outcome
-        ui.fill(box, theme.PANEL)
-        ui.rule(box.left, box.top, box.width, 0, theme.EDGE)
-        ui.hot(box, "replay bar")
+        panel(ui, box, "replay bar", "top")
         self._timeline(ui, FRect(box.left + 12, box.top + 2, box.width - 24, 36))
         row = FRect(box.left + 20, box.top + 42, 42, 34)
         for name, strokes, action in (

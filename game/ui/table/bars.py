@@ -12,11 +12,12 @@ from game.geometry.plane import Point, bearing, step
 from game.ui.board.camera import Camera
 from game.ui.coverage.controls import chooser
 from game.ui.coverage.icons import icon
+from game.ui.kit.desk import panel
 from game.ui.kit.painter import Painter
 from game.ui.kit.widgets import button
 from game.ui.table.hand import Grip
 from game.ui.table.moments import Moments
-from game.ui.theme import BACKDROP, EDGE, GOLD, PANEL, SHIELD, TEXT, Colour
+from game.ui.theme import BACKDROP, GOLD, SHIELD, TEXT, Colour
 
 if TYPE_CHECKING:
     from game.ui.app import App
@@ -26,9 +27,7 @@ _GRIPS: dict[Grip, Colour] = {"turn": GOLD, "twist": SHIELD, "size": TEXT}
 
 def moment_bar(app: "App", box: FRect, moments: Moments, go: Callable[[int], None]) -> None:
     ui, index = app.ui, moments.index
-    ui.fill(box, PANEL)
-    ui.rule(box.left, box.bottom - 1, box.width, 0, EDGE)
-    ui.hot(box, "moment bar")
+    panel(ui, box, "moment bar", "bottom")
     row = box.inflate(-24, -14)
     button(
         ui, FRect(row.topleft, (78, row.height)), "Earlier", (lambda: go(index - 1)) if index else None, tip="Page Up"

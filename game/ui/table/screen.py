@@ -19,7 +19,7 @@ from game.ui.coverage.maps import Army, Threat
 from game.ui.coverage.measures import Ruler
 from game.ui.coverage.toolbox import Toolbox, turn_of
 from game.ui.input.bindings import action_of, key_of, shifted, with_keys
-from game.ui.kit.desk import Desk, hint_bar, side_panel, top_bar
+from game.ui.kit.desk import Desk, hint_bar, panel, top_bar
 from game.ui.kit.painter import Action, Painter
 from game.ui.kit.panels import Kept
 from game.ui.kit.widgets import Link, Scroll
@@ -260,11 +260,11 @@ class TableScreen(Layer):
         top_bar(ui, box, f"{table.setup.scenario.title} · {table.ruleset.title}", links, "Coverage table")
 
     def _draw_palette(self, ui: Painter, box: FRect) -> None:
-        side_panel(ui, box, "palette")
+        panel(ui, box, "palette", "right")
         self.palette.draw(self.app, box.inflate(0, -1), self.hand)
 
     def _draw_selection(self, ui: Painter, box: FRect) -> None:
-        side_panel(ui, box, "selection")
+        panel(ui, box, "selection", "right")
         ui.rule(box.left, box.top, box.width, 0, EDGE)
         draw_selection(self.app, box, self._scroll, self.hand, self.toolbox.study, self.view_of(self.hand.selected))
 
