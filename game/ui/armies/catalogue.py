@@ -12,7 +12,7 @@ from game.ui.armies.poses import Poses
 from game.ui.kit.forms import CONTROL, Item, segments
 from game.ui.kit.painter import Painter
 from game.ui.kit.type import Style
-from game.ui.kit.widgets import Scroll, plate
+from game.ui.kit.widgets import Scroll, plate, two_lines
 from game.ui.theme import GOLD
 
 _NARROWEST, _TILE, _PICTURE, _GAP = 118, 132, 72, 8
@@ -58,10 +58,9 @@ class Catalogue:
         self.pointed = offer if over else self.pointed
         plate(ui, tile, False, over)
         self._poses.picture(ui, FRect(tile.left, tile.top + 6, tile.width, _PICTURE), offer.unit)
-        first, *rest = ui.wrap(offer.unit.name, _NAME, tile.width - 8)
-        top = tile.top + _PICTURE + (7 if rest else 14)
-        for number, line in enumerate((first, " ".join(rest))):
-            ui.text(line, FRect(tile.left + 3, top + 15 * number, tile.width - 6, 15), _NAME, "centre")
+        two_lines(
+            ui, offer.unit.name, FRect(tile.left + 3, tile.top + _PICTURE + 7, tile.width - 6, 30), _NAME, "centre"
+        )
         ui.text(
             f"{self._bench.cost(offer.unit):,}", FRect(tile.left, tile.bottom - 22, tile.width, 16), _PRICE, "centre"
         )

@@ -19,7 +19,8 @@ from game.ui.battle.tools import Tool
 from game.ui.battle.tray import shelves
 from game.ui.input.bindings import PICKS, WAYS, key_of, keys_of, shifted
 from game.ui.input.focus import draw_ring
-from game.ui.input.key_pointer import Held, draw_cross
+from game.ui.input.held import Held
+from game.ui.input.key_pointer import draw_cross
 from game.ui.kit.painter import Painter
 from game.ui.viewing.pointing import Pointer
 from game.ui.viewing.viewer import Viewer

@@ -49,11 +49,9 @@ class Result(Dialog):
         column.paragraph(verdict(outcome.winner), Style(34, colour, bold=True), align="centre")
         column.paragraph(outcome.reason, BODY.tinted(theme.MUTED), align="centre")
         column.divider(14)
-        half = (column.width - 40) / 2
-        halves = [Column(ui, FRect(column.x + side * (half + 40), column.y, half, 0)) for side in SIDES]
-        for side, part in enumerate(halves):
-            self._side(ui, part, side)
-        column.y = max(part.y for part in halves)
+        with column.halves(40) as halves:
+            for side, part in enumerate(halves):
+                self._side(ui, part, side)
 
     def _side(self, ui: Painter, column: Column, side: int) -> None:
         roster, heading = self.rosters[side], HEADING.tinted(theme.SIDE_TEXT[side])

@@ -201,7 +201,7 @@ class BattleScreen(Layer):
     def draw(self, ui: Painter) -> None:
         app, control = self.app, self.control
         if app.top is not self:
-            self.viewer.held.clear()  # the dialog will get the key's release
+            self.viewer.held.ways.clear()  # the dialog will get the key's release
             self.pilot.held.ways.clear()
         elif control.tool:
             control.tool.refresh()

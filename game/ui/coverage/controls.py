@@ -11,7 +11,7 @@ from game.ui.coverage.icons import icon
 from game.ui.kit.painter import Action, Painter
 from game.ui.kit.popups import Line, OpenList
 from game.ui.kit.type import SMALL, Style
-from game.ui.kit.widgets import Column, plate
+from game.ui.kit.widgets import Column, plate, two_lines
 from game.ui.theme import GOLD, MUTED, RAISED, TEXT, Colour
 
 if TYPE_CHECKING:
@@ -37,9 +37,7 @@ def named_row(column: Column, name: str) -> FRect:
     if ui.measure(name, SMALL) <= room + 1:
         ui.text(name, FRect(row.topleft, (room, row.height)), SMALL)
     else:
-        first, *rest = ui.wrap(name, _LONG_NAME, room)
-        for place, line in enumerate((first, " ".join(rest))):
-            ui.text(line, FRect(row.left, row.top + (place if rest else 0.5) * _ROW / 2, room, _ROW / 2), _LONG_NAME)
+        two_lines(ui, name, FRect(row.topleft, (room, row.height)), _LONG_NAME)
     return FRect(row.left + indent, row.top, row.width - indent, row.height)
 
 

@@ -1,7 +1,6 @@
 """The dialog that writes a picture of the board, or templates and arcs to print."""
 
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,6 +8,7 @@ from typing import TYPE_CHECKING
 from game import coverage
 from game.content.formats.text import write_atomically
 from game.content.paths import user_dir
+from game.slices import Job, Sliced
 from game.ui.board.export import writing_png
 from game.ui.board.scene import scene_of
 from game.ui.coverage.blasts import Templates
@@ -30,7 +30,7 @@ class _Drawing(Message):
 
     def __init__(self, app: "App", toolbox: Toolbox, path: Path) -> None:
         super().__init__(app, "Drawing the picture…", str(path), (Choice("Cancel"),))
-        self._steps = self._drawn(toolbox, path)
+        self._job = Job(self._drawn(toolbox, path))
 
     @property
     def busy(self) -> bool:
@@ -38,19 +38,16 @@ class _Drawing(Message):
 
     def update(self, dt: float) -> None:
         self.app.toast("")
-        deadline = time.perf_counter() + _SLICE
         try:
-            while time.perf_counter() < deadline:
-                next(self._steps)
-        except StopIteration:
-            self.app.close(self)
+            self._job.work(_SLICE)
+        finally:
+            if self._job.done:
+                self.app.close(self)
+        if self._job.done:
             self.app.toast(f"Saved as {self.words}")
-        except Exception:
-            self.app.close(self)
-            raise
 
     @staticmethod
-    def _drawn(toolbox: Toolbox, path: Path) -> Iterator[None]:
+    def _drawn(toolbox: Toolbox, path: Path) -> Sliced[None]:
         while toolbox.busy:
             toolbox.work(_SLICE)
             toolbox.refresh()

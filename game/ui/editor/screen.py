@@ -270,7 +270,7 @@ class Editor(Layer):
     def draw(self, ui: Painter) -> None:
         hand, panels, draft = self.hand, self._panels, self.draft
         if self.app.top is not self:
-            self.viewer.held.clear()  # the dialog will get the key's release
+            self.viewer.held.ways.clear()  # the dialog will get the key's release
         desk = Desk(ui.area, _LEFT, _RIGHT, _HINTS)
         top, left, right, hints, board = desk.top, desk.left, desk.right, desk.hints, desk.board
         self.board.draw(ui, board, self.gestures.over, self.gestures.slack, self.faults if self.is_still else ())

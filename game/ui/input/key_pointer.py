@@ -6,6 +6,7 @@ import pygame
 from pygame import FRect, Vector2
 
 from game.ui.input.bindings import chord_of, shifted
+from game.ui.input.held import Held
 from game.ui.kit.painter import Painter
 from game.ui.kit.widgets import toast
 from game.ui.layer import ARROWS, ENTER
@@ -14,7 +15,7 @@ from game.ui.theme import BACKDROP, GOLD, TEXT
 if TYPE_CHECKING:
     from game.ui.app import App
 
-_STEP, _FINE_STEP, _STEPS_A_SECOND, _DELAY = 16, 2, 30, 0.25
+_STEP, _FINE_STEP, _STEPS_A_SECOND = 16, 2, 30
 _HELP = "Arrows move the pointer (Shift: finely). Enter clicks; Space picks up and drops. Esc ends."
 
 
@@ -23,29 +24,6 @@ def draw_cross(ui: Painter, pixel: Vector2, held: bool = False) -> None:
     for colour, width in ((BACKDROP, 5), (GOLD if held else TEXT, 2)):
         for way in map(Vector2, ARROWS.values()):
             pygame.draw.line(ui.surface, colour, pixel + way * ui.px(4), pixel + way * ui.px(13), ui.px(width))
-
-
-class Held:
-    """Direction keys that repeat while they are down, which the window's keys otherwise do not."""
-
-    def __init__(self) -> None:
-        self.ways: dict[int, tuple[int, int]] = {}
-        self._wait = 0.0
-
-    def press(self, key: int, way: tuple[int, int]) -> None:
-        self._wait = self._wait if self.ways else _DELAY
-        self.ways[key] = way
-
-    def notice(self, event: pygame.Event) -> None:
-        if event.type == pygame.KEYUP:
-            self.ways.pop(event.key, None)
-        elif event.type == pygame.WINDOWFOCUSLOST:
-            self.ways.clear()
-
-    def travel(self, dt: float) -> Vector2:
-        """The way that they point, times the seconds for which they have repeated."""
-        self._wait -= dt
-        return sum(map(Vector2, self.ways.values()), Vector2()) * (dt if self._wait < 0 else 0)
 
 
 class KeyPointer:

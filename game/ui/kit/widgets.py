@@ -89,6 +89,14 @@ def titled_panel(ui: Painter, box: FRect, title: str, note: str = "", ink: Colou
     return FRect(head.left, box.top + PANEL_HEAD, box.width - 2 * PANEL_PAD, box.height - PANEL_HEAD - 10)
 
 
+def two_lines(ui: Painter, words: str, box: FRect, style: Style, align: Align = "left") -> None:
+    """A name in a box that has room for two lines. If one is enough, it stands in the middle."""
+    first, *rest = ui.wrap(words, style, box.width)
+    upper = FRect(box.topleft, (box.width, box.height / 2))
+    ui.text(first, upper if rest else box, style, align)
+    ui.text(" ".join(rest), upper.move(0, upper.height), style, align)
+
+
 def toast(ui: Painter, words: str) -> None:
     lines = ui.wrap(words, STRONG, ui.area.width * 0.6)
     box = FRect(0, 0, max(ui.measure(line, STRONG) for line in lines) + 40, len(lines) * STRONG.line + 20)
@@ -124,6 +132,14 @@ class Column:
 
     def gap(self, height: float) -> None:
         self.y += height
+
+    @contextmanager
+    def halves(self, gap: float) -> Iterator[list["Column"]]:
+        """Two columns side by side. This one then goes on below the longer."""
+        width = (self.width - gap) / 2
+        halves = [Column(self.ui, FRect(left, self.y, width, 0)) for left in (self.x, self.x + width + gap)]
+        yield halves
+        self.y = max(half.y for half in halves)
 
     def divider(self, margin: float = 10) -> None:
         self.ui.rule(self.x, self.take(2 * margin).centery, self.width, 0, EDGE)

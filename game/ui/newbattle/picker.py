@@ -222,13 +222,11 @@ class Picker(Layer):
         column.pair(scenario.title, facts, TITLE, QUIET)
         column.paragraph(" ".join(scenario.blurb.split()), BODY.tinted(mix(theme.MUTED, theme.TEXT, 0.5)))
         column.gap(12)
-        half = (column.width - 24) / 2
-        halves = [Column(ui, FRect(column.x + side * (half + 24), column.y, half, 0)) for side in SIDES]
-        for side, part in enumerate(halves):
-            part.paragraph(scenario.armies[side].name, STRONG.tinted(theme.SIDE_TEXT[side]))
-            for force in self._armies()[side][1]:
-                part.paragraph(force, Style(13.5, theme.MUTED))
-        column.y = max(part.y for part in halves)
+        with column.halves(24) as halves:
+            for side, part in enumerate(halves):
+                part.paragraph(scenario.armies[side].name, STRONG.tinted(theme.SIDE_TEXT[side]))
+                for force in self._armies()[side][1]:
+                    part.paragraph(force, Style(13.5, theme.MUTED))
 
     def _armies(self) -> list[tuple[int, list[str]]]:
         """Each side's points, and a line for each unit."""

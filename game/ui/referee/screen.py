@@ -128,7 +128,7 @@ class RefereeScreen(TableScreen):
     def draw(self, ui: Painter) -> None:
         ruling, panels = self.ruling, self._panels
         if self.app.top is not self:
-            self.viewer.held.clear()  # the dialog will get the key's release
+            self.viewer.held.ways.clear()  # the dialog will get the key's release
         desk = Desk(ui.area, _LEFT, _RIGHT, _HINTS)
         top, left, right, hints, board = desk.top, desk.left, desk.right, desk.hints, desk.board
         self._draw_board(ui, board)

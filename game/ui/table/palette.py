@@ -16,7 +16,7 @@ from game.ui.board.terrain import sketch_of
 from game.ui.coverage.controls import chips, chooser, named_row
 from game.ui.kit.painter import Action, Hotspot, Painter
 from game.ui.kit.type import Style
-from game.ui.kit.widgets import Column, Scroll, plate
+from game.ui.kit.widgets import Column, Scroll, plate, two_lines
 from game.ui.table.hand import Hand, Item
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 TERRAIN = "Terrain and walls"
 ACROSS, TILE, PICTURE = 3, 92, 56
-_NAME, _NAME_LINE = Style(11), 13
+_NAME = Style(11)
 
 
 class Palette:
@@ -97,10 +97,7 @@ def draw_tile(ui: Painter, tile: FRect, label: str, picture: Surface | None, on:
         ui.image(picture, FRect(tile.left, tile.top + 4, tile.width, PICTURE))
     else:
         ui.unsettled = True
-    first, *rest = ui.wrap(label, _NAME, tile.width - 6)
-    top = tile.bottom - 4 - _NAME_LINE * (2 if rest else 1.5)
-    for number, line in enumerate((first, " ".join(rest))):
-        ui.text(line, FRect(tile.left + 2, top + number * _NAME_LINE, tile.width - 4, _NAME_LINE), _NAME, "centre")
+    two_lines(ui, label, FRect(tile.left + 2, tile.bottom - 30, tile.width - 4, 26), _NAME, "centre")
 
 
 def terrain_picture(terrain: Terrain, table: Table, pixels: int) -> Surface:

@@ -195,7 +195,7 @@ class TableScreen(Layer):
     def draw(self, ui: Painter) -> None:
         app, hand, table, panels = self.app, self.hand, self.table, self._panels
         if app.top is not self:
-            self.viewer.held.clear()  # the dialog will get the key's release
+            self.viewer.held.ways.clear()  # the dialog will get the key's release
         desk = Desk(ui.area, _LEFT, _RIGHT, _HINTS)
         top, left, right, hints, board = desk.top, desk.left, desk.right, desk.hints, desk.board
         moments = FRect(board.topleft, (board.width, _MOMENTS if self.moments else 0))

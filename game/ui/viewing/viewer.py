@@ -15,6 +15,7 @@ from game.ui.board.camera import Camera
 from game.ui.board.fields import Battery, Fields
 from game.ui.board.renderer import BoardRenderer, Scene
 from game.ui.input.bindings import WAYS
+from game.ui.input.held import Held
 from game.ui.kit.painter import Painter
 
 TOGGLES = {"arcs": "Arc and sight", "scatter": "Scatter"}
@@ -42,12 +43,12 @@ class Viewer:
         self.camera = _RoomyCamera(setup.scenario.table.size, pygame.Rect(0, 0, 800, 600))
         self.renderer = BoardRenderer(setup, ruleset.length_unit)
         self.on = set(TOGGLES)
-        self.held: dict[int, tuple[int, int]] = {}  # keys that pan, and which way
+        self.held = Held()  # the keys that pan
         self._arcs: tuple[Hashable, tuple[Fields, ...]] = None, ()
 
     @property
     def busy(self) -> bool:
-        return bool(self.held) or self.renderer.refining
+        return bool(self.held.ways) or self.renderer.refining
 
     def length(self, value: float) -> str:
         unit = self.ruleset.length_unit
@@ -57,10 +58,7 @@ class Viewer:
         self.on ^= {toggle}
 
     def notice(self, event: pygame.Event) -> None:
-        if event.type == pygame.KEYUP:
-            self.held.pop(event.key, None)
-        elif event.type == pygame.WINDOWFOCUSLOST:
-            self.held.clear()
+        self.held.notice(event)
 
     def fit(self) -> None:
         """The table sits high in its viewport, which leaves the spare room to the choices that appear below it."""
@@ -83,7 +81,7 @@ class Viewer:
         if action in TOGGLES:
             self.flip(action)
         elif way := WAYS.get(action.removeprefix("pan-")):
-            self.held[event.key] = way
+            self.held.press(event.key, way)
         elif action in ("zoom-in", "zoom-out"):
             self.zoom(self.camera.viewport.center, 1 if action == "zoom-in" else -1)
         elif action == "fit":
@@ -94,7 +92,7 @@ class Viewer:
 
     def update(self, dt: float) -> None:
         reach = _PAN_SPEED * dt * self.camera.viewport.height
-        for across, down in self.held.values():
+        for across, down in self.held.ways.values():
             self.camera.pan(-across * reach, -down * reach)
 
     def arcs(self, world: World, piece: str) -> tuple[Fields, ...]:
