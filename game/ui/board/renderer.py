@@ -16,6 +16,7 @@ from game.engine.setup import Setup
 from game.engine.views import PieceView
 from game.engine.world import World
 from game.geometry.plane import Point
+from game.geometry.shapes import Shape
 from game.ui import lengths, theme
 from game.ui.board import labels, tokens
 from game.ui.board.camera import Camera
@@ -99,6 +100,8 @@ class BoardRenderer:
         view = camera.state, ui_scale, self._rough_frames
         yield (view, scene.terrain), partial(self._table.draw, surface, camera, scene.terrain)
         yield scene.objectives, partial(self._draw_objectives, surface, camera, scene.objectives, ui_scale)
+        for zone in scene.zones:
+            yield zone, partial(_draw_zone, surface, camera, *zone, ui_scale)
         if scene.lifted:
             yield scene.lifted, partial(self._table.draw_lifted, surface, camera, scene.lifted)
         for place, heat in enumerate(scene.heats):
@@ -198,6 +201,13 @@ def _in_view(camera: Camera, pieces: Iterable[PieceView]) -> Iterator[PieceView]
 def _centred(camera: Camera, picture: Surface, at: Point) -> tuple[Surface, Point]:
     x, y = camera.to_screen(at)
     return picture, (round(x - picture.width / 2), round(y - picture.height / 2))
+
+
+def _draw_zone(surface: Surface, camera: Camera, zone: Shape, side: int, lit: bool, ui_scale: float) -> None:
+    inset = 2 * ui_scale * np.array([(1, 1), (-1, 1), (-1, -1), (1, -1), (1, 1)])
+    ring = camera.all_to_screen([*zone.corners, zone.corners[0]]) + inset
+    dash = None if lit else (10 * ui_scale, 6 * ui_scale)
+    stroke(surface, [ring], theme.SIDE_TEXT[side], (2.6 if lit else 1.8) * ui_scale, dash)
 
 
 def _halos(camera: Camera, pieces: Sequence[PieceView], ids: frozenset[str], kind: Highlight) -> Blits:

@@ -10,6 +10,7 @@ from game.engine.ruleset import RuleSet
 from game.engine.views import PieceView
 from game.engine.world import World
 from game.geometry.plane import Point, distance
+from game.geometry.shapes import Shape
 from game.ui.board.animation import Moment
 from game.ui.board.camera import Camera
 from game.ui.board.fields import Fields
@@ -31,6 +32,7 @@ class Scene(Struct, frozen=True, kw_only=True):
     hovered: frozenset[str] = frozenset()
     ready: frozenset[str] = frozenset()  # the pieces that can be clicked now
     animation: Moment | None = None
+    zones: tuple[tuple[Shape, int, bool], ...] = ()  # each with its side, and whether it is lit
     heats: tuple[Heat, ...] = ()
     fields: tuple[Fields, ...] = ()
     held: frozenset[str] = frozenset()  # the pieces in the player's hand, which change with every frame

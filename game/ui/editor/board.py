@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 from msgspec.structs import replace
 from pygame import FRect
 
@@ -13,7 +12,6 @@ from game.engine.setup import SIDE_NAMES, SIDES
 from game.geometry.shapes import Shape
 from game.ui.board.camera import Camera
 from game.ui.board.renderer import Scene, scene_of, terrain_at
-from game.ui.board.strokes import stroke
 from game.ui.editor.hand import Hand
 from game.ui.kit.painter import Painter
 from game.ui.kit.type import Style
@@ -51,6 +49,12 @@ class Board:
             lifted = scene.terrain[int(hand.selected[1])]
         elif over and (ghost := hand.ghost(over.at)):
             lifted = Terrain(ghost.kind, ghost.kind, ghost.shape(), draft.ruleset.terrain_heights[ghost.kind])
+        zones = tuple(
+            (layout.shapes[zone_thing(side)][0], side, lit)
+            for side in SIDES
+            # Walls show their zone well enough.
+            if (lit := zone_thing(side) in (hand.selected, hovered)) or not (walls and walls.side == side)
+        )
         scene = replace(
             scene,
             overlays=self._marks(over, faults),
@@ -60,13 +64,12 @@ class Board:
             held=pieces if draft.is_held else frozenset(),
             terrain=tuple(each for each in scene.terrain if each is not lifted),
             lifted=lifted,
+            zones=zones,
         )
         self.viewer.draw(ui, box, scene)
         with ui.clipped(box):
-            for side in SIDES:
-                lit = zone_thing(side) in (hand.selected, hovered)
-                if lit or not (walls and walls.side == side):  # walls show their zone well enough
-                    draw_zone(ui, camera, layout.shapes[zone_thing(side)][0], side, lit)
+            for zone, side, _ in zones:
+                _name_zone(ui, camera, zone, side)
             self._draw_grips(ui, slack)
             under = terrain_at(scene, camera, camera.to_screen(over.at)) if over and hovered else None
             if under and hovered and kind_of(hovered) == "terrain":
@@ -97,12 +100,8 @@ class Board:
             )
 
 
-def draw_zone(ui: Painter, camera: Camera, zone: Shape, side: int, lit: bool = False) -> None:
+def _name_zone(ui: Painter, camera: Camera, zone: Shape, side: int) -> None:
     left, top, right, bottom = zone.bounds()
-    inset = 2 * ui.scale * np.array([(1, 1), (-1, 1), (-1, -1), (1, -1), (1, 1)])
-    ring = camera.all_to_screen([*zone.corners, zone.corners[0]]) + inset
-    dash = None if lit else (10 * ui.scale, 6 * ui.scale)
-    stroke(ui.surface, [ring], SIDE_TEXT[side], (2.6 if lit else 1.8) * ui.scale, dash)
     words, (x, y) = f"{SIDE_NAMES[side]} zone", ui.units(camera.to_screen((left, top)))
     tab = FRect(x + 8, y + 8, ui.measure(words, _ZONE_NAME) + 14, 20)
     if min((right - left) * camera.scale / ui.scale - tab.width, (bottom - top) * camera.scale / ui.scale - 20) > 16:
