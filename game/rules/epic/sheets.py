@@ -176,6 +176,9 @@ def _notes(world: World, formation: str, profiles: list[Profile]) -> Iterator[Li
         for rider in riders(world, section):
             held = f"{name_of(world, rider)}, {counted(len(living(world, rider)), 'unit')}"
             yield Line(f"In the {section_name(world, section)}", held, "epic.passengers.fire")
+    unrolled = (profile_of(world, unit) for unit in living(world, formation) if not world.has(unit, PowerFields))
+    for dice in dict.fromkeys(profile.power_fields for profile in unrolled if profile.power_fields):
+        yield Line("Power fields", f"{dice}, rolled before the battle", "epic.base.war-engines")
     for profile in profiles:
         words = [_ABILITY_NAMES.get(each, each).replace("-", " ") for each in profile.abilities]
         if profile is not profiles[0]:

@@ -152,3 +152,9 @@ def test_a_unit_without_guns_is_pictured(player, monkeypatch):
     clicks(player, "Armies", "New army", "Add Warlord")
 
     assert player.sees("NO GUNS")
+
+
+def test_a_gargants_card_has_the_fields_that_it_has_yet_to_roll(player):
+    store("epic", "Mob", "great-gargant")
+    clicks(player, "Armies", "Mob")
+    assert player.sees("D6+6")
