@@ -14,3 +14,8 @@ REASON: Colour = (184, 170, 240)
 DANGER: Colour = (240, 72, 86)
 SIDES: tuple[Colour, Colour] = ((74, 144, 226), (236, 122, 44))
 SIDE_TEXT: tuple[Colour, Colour] = ((160, 200, 250), (255, 176, 116))
+
+
+def mix(base: Colour, tint: Colour, share: float) -> Colour:
+    red, green, blue = (round(a + (b - a) * share) for a, b in zip(base, tint, strict=True))
+    return red, green, blue

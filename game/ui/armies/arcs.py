@@ -12,10 +12,10 @@ from game.geometry.plane import Point
 from game.ui.armies.poses import Pose
 from game.ui.board.renderer import portrait
 from game.ui.board.tokens import Look
-from game.ui.kit.painter import Painter, mix
+from game.ui.kit.painter import Painter
 from game.ui.kit.type import CAPTION, SMALL, Style
 from game.ui.kit.widgets import FADED, Column
-from game.ui.theme import BACKDROP, EDGE, GOLD, PANEL, SHIELD, TEXT, Colour
+from game.ui.theme import BACKDROP, EDGE, GOLD, PANEL, SHIELD, TEXT, Colour, mix
 
 _INKS: tuple[Colour, ...] = (GOLD, SHIELD, (150, 214, 130), (232, 130, 170), (178, 156, 246), (240, 140, 90), TEXT)
 _GROUND = mix(BACKDROP, PANEL, 0.5)

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from pygame import FRect
 
-from game.ui.kit.painter import Action, Painter, mix
+from game.ui.kit.painter import Action, Painter
 from game.ui.kit.type import CAPTION, Style
 from game.ui.kit.widgets import Column, button, button_width
-from game.ui.theme import PANEL, Colour
+from game.ui.theme import PANEL, Colour, mix
 
 Button = tuple[str, str, Action | None]  # its label, its key and what it does
 _PAD, _BUTTON, _GAP = 18, 32, 6

@@ -9,10 +9,10 @@ from pygame import FRect
 from game.engine.events import Die, Event, Tone
 from game.ui import lengths
 from game.ui.kit.dice import die_width, draw_die
-from game.ui.kit.painter import Painter, mix
+from game.ui.kit.painter import Painter
 from game.ui.kit.type import SMALL, Style
 from game.ui.kit.widgets import FADED, scroll_bar
-from game.ui.theme import DANGER, EDGE, GOLD, MUTED, RAISED, REASON, SHIELD, SIDE_TEXT, SIDES, TEXT
+from game.ui.theme import DANGER, EDGE, GOLD, MUTED, RAISED, REASON, SHIELD, SIDE_TEXT, SIDES, TEXT, mix
 
 _STYLES: dict[Tone, Style] = {
     "phase": Style(12, bold=True),

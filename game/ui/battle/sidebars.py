@@ -16,11 +16,11 @@ from game.ui.battle.option_tools import ChooseTool, option_at
 from game.ui.battle.studies import Studies, Toggles
 from game.ui.input.bindings import key_of, with_keys
 from game.ui.kit.desk import panel
-from game.ui.kit.painter import Painter, mix
+from game.ui.kit.painter import Painter
 from game.ui.kit.panels import Kept
 from game.ui.kit.type import CAPTION, QUIET, STRONG, Style
 from game.ui.kit.widgets import FADED, Column, Scroll, button, meter, toggle
-from game.ui.theme import EDGE, GOLD, MUTED, PANEL, RAISED, SIDE_TEXT, SIDES, TEXT
+from game.ui.theme import EDGE, GOLD, MUTED, PANEL, RAISED, SIDE_TEXT, SIDES, TEXT, mix
 from game.ui.viewing.pointing import Pointer
 from game.ui.viewing.sheets import draw_card, draw_chart, draw_preview
 from game.ui.viewing.viewer import TOGGLES, Viewer

@@ -1,17 +1,9 @@
 """Mixing colours."""
 
-from game.ui.theme import Colour
+from game.ui.theme import Colour, mix
 
 WHITE: Colour = (255, 255, 255)
 BLACK: Colour = (0, 0, 0)
-
-
-def mix(start: Colour, end: Colour, share: float) -> Colour:
-    return (
-        round(start[0] + (end[0] - start[0]) * share),
-        round(start[1] + (end[1] - start[1]) * share),
-        round(start[2] + (end[2] - start[2]) * share),
-    )
 
 
 def shade(colour: Colour, amount: float) -> Colour:

@@ -14,11 +14,11 @@ from game.geometry.plane import Point
 from game.geometry.shapes import Shape
 from game.ui import theme
 from game.ui.board.camera import Camera, Pixels
-from game.ui.board.colours import WHITE, mix
+from game.ui.board.colours import WHITE
 from game.ui.board.sketch import polygons_of
 from game.ui.board.strokes import circle, stroke
 from game.ui.board.wash import Coat, Rings, wash
-from game.ui.theme import Colour
+from game.ui.theme import Colour, mix
 
 Mark = Area | Outline | Trail
 

@@ -12,10 +12,11 @@ from game.engine.overlays import Tag
 from game.engine.setup import SIDE_NAMES
 from game.engine.views import PieceView
 from game.geometry.plane import Point, bearing, step
-from game.ui import fonts, lengths, theme
+from game.ui import lengths, theme
 from game.ui.board.camera import Camera
 from game.ui.board.inks import STYLES
 from game.ui.board.tokens import shown_radius
+from game.ui.kit import fonts
 from game.ui.theme import Colour
 
 Placed = list[tuple[Surface, Rect]]

@@ -5,11 +5,11 @@ from random import Random
 import shapely
 
 from game.geometry.plane import Point, offset, step
-from game.ui.board.colours import BLACK, WHITE, mix, shade
+from game.ui.board.colours import BLACK, WHITE, shade
 from game.ui.board.ground import tuft
 from game.ui.board.site import Site
 from game.ui.board.sketch import Sketch, polygons_of, shadow_length, shadowward, shifted
-from game.ui.theme import Colour
+from game.ui.theme import Colour, mix
 
 _SUNLIGHT = (255, 240, 200)
 _EARTH = (104, 84, 66)

@@ -4,10 +4,10 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from game.geometry.plane import Point, offset, step
-from game.ui.board.colours import BLACK, WHITE, mix, shade
+from game.ui.board.colours import BLACK, WHITE, shade
 from game.ui.board.site import Site
 from game.ui.board.sketch import Sketch, box, polygons_of, shadowward
-from game.ui.theme import Colour
+from game.ui.theme import Colour, mix
 
 _ROOFS: tuple[Colour, ...] = ((84, 94, 106), (112, 86, 74), (82, 102, 98), (98, 96, 96))
 _RUST: Colour = (124, 76, 50)

@@ -22,9 +22,10 @@ from game.geometry.shapes import rectangle
 from game.geometry.templates import Template
 from game.ui import theme
 from game.ui.board.cache import Pictures
-from game.ui.board.colours import BLACK, WHITE, mix, shade
+from game.ui.board.colours import BLACK, WHITE, shade
 from game.ui.board.sketch import Sketch, paint, shadow_length, shadowward
 from game.ui.board.sprites import art
+from game.ui.theme import mix
 
 Highlight = Literal["ready", "hovered", "selected"]
 

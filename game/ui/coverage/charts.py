@@ -9,10 +9,10 @@ from game.coverage import Stage, VolleyOdds
 from game.engine.decisions import Refusal
 from game.engine.views import Bar, Line, Mood
 from game.ui.coverage.controls import FIGURE, LABEL, icon_button
-from game.ui.kit.painter import Painter, mix
+from game.ui.kit.painter import Painter
 from game.ui.kit.type import CAPTION, SMALL
 from game.ui.kit.widgets import FADED, Column, meter
-from game.ui.theme import BACKDROP, DANGER, GOLD, RAISED, SHIELD, TEXT, Colour
+from game.ui.theme import BACKDROP, DANGER, GOLD, RAISED, SHIELD, TEXT, Colour, mix
 from game.ui.viewing.sheets import percent
 
 _MOODS: dict[Mood, tuple[Colour, Colour]] = {

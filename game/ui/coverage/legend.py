@@ -7,9 +7,9 @@ from pygame import FRect
 
 from game.engine.overlays import Ink
 from game.ui.board.inks import STYLES
-from game.ui.kit.painter import Painter, mix
+from game.ui.kit.painter import Painter
 from game.ui.kit.type import Style
-from game.ui.theme import EDGE, GOLD, MUTED, PANEL, TEXT, Colour
+from game.ui.theme import EDGE, GOLD, MUTED, PANEL, TEXT, Colour, mix
 
 Inks = tuple[tuple[Ink, str], ...]
 

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 import pygame
 from pygame import FRect
 
-from game.ui.fonts import font_path
-from game.ui.kit.painter import Painter, mix
+from game.ui.kit.fonts import font_path
+from game.ui.kit.painter import Painter
 from game.ui.kit.type import BODY
 from game.ui.kit.widgets import FADED
-from game.ui.theme import BACKDROP, GOLD, TEXT, Colour
+from game.ui.theme import BACKDROP, GOLD, TEXT, Colour, mix
 
 if TYPE_CHECKING:
     from pygame_gui import UIManager

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 from pygame import FRect
 
 from game.ui import lengths
-from game.ui.kit.painter import Action, Painter, mix
+from game.ui.kit.painter import Action, Painter
 from game.ui.kit.popups import Field, Line, OpenList
 from game.ui.kit.signs import sign, tick
 from game.ui.kit.type import BODY, QUIET, SMALL, STRONG, Style
 from game.ui.kit.widgets import FADED, Column, Link, button, plate, slider_switch
-from game.ui.theme import BACKDROP, EDGE, GOLD, MUTED, PANEL, RAISED, TEXT
+from game.ui.theme import BACKDROP, EDGE, GOLD, MUTED, PANEL, RAISED, TEXT, mix
 
 if TYPE_CHECKING:
     from game.ui.app import App

@@ -10,7 +10,8 @@ import pygame
 from pygame import FRect, Rect, Surface
 
 from game.geometry.plane import Point
-from game.ui import fonts, lengths
+from game.ui import lengths
+from game.ui.kit import fonts
 from game.ui.kit.type import Style, ellipsised, width_of, wrapped
 from game.ui.theme import Colour
 
@@ -37,11 +38,6 @@ def roomy(window: Surface) -> Surface:
     """The window's surface, or a larger one if no layout would fit it."""
     size = max(window.width, _LEAST_PIXELS[0]), max(window.height, _LEAST_PIXELS[1])
     return window if size == window.size else Surface(size, 0, window)
-
-
-def mix(base: Colour, tint: Colour, share: float) -> Colour:
-    red, green, blue = (round(a + (b - a) * share) for a, b in zip(base, tint, strict=True))
-    return red, green, blue
 
 
 @dataclass(frozen=True, slots=True)

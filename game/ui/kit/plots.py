@@ -10,9 +10,9 @@ import pygame
 from pygame import FRect, Surface, Vector2
 
 from game.geometry.plane import Point
-from game.ui.kit.painter import Painter, mix
+from game.ui.kit.painter import Painter
 from game.ui.kit.type import SMALL, Style
-from game.ui.theme import EDGE, GOLD, MUTED, PANEL, SIDES, TEXT, Colour
+from game.ui.theme import EDGE, GOLD, MUTED, PANEL, SIDES, TEXT, Colour, mix
 
 _TICK = Style(12, MUTED)
 _GRID = mix(PANEL, EDGE, 0.55)

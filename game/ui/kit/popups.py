@@ -10,11 +10,11 @@ from pygame import FRect
 
 from game.ui import lengths
 from game.ui.kit.entry import Entry
-from game.ui.kit.painter import Action, Painter, mix
+from game.ui.kit.painter import Action, Painter
 from game.ui.kit.type import BODY, CAPTION, SMALL
 from game.ui.kit.widgets import FADED, Scroll
 from game.ui.layer import ENTER, Layer
-from game.ui.theme import BACKDROP, EDGE, GOLD, RAISED, TEXT
+from game.ui.theme import BACKDROP, EDGE, GOLD, RAISED, TEXT, mix
 
 if TYPE_CHECKING:
     from game.ui.app import App

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from game.content.names import plain_text
-from game.ui import fonts
+from game.ui.kit import fonts
 from game.ui.theme import MUTED, TEXT, Colour
 
 ELLIPSIS = "…"

@@ -6,9 +6,9 @@ from typing import Literal
 
 from pygame import FRect
 
-from game.ui.kit.painter import Action, Align, Hotspot, Painter, mix
+from game.ui.kit.painter import Action, Align, Hotspot, Painter
 from game.ui.kit.type import BODY, CAPTION, QUIET, SMALL, STRONG, Style
-from game.ui.theme import BACKDROP, EDGE, GOLD, MUTED, PANEL, RAISED, TEXT, Colour
+from game.ui.theme import BACKDROP, EDGE, GOLD, MUTED, PANEL, RAISED, TEXT, Colour, mix
 
 Kind = Literal["plain", "primary", "quiet", "greyed"]
 Link = tuple[str, str, Action | None]  # label, tip, action

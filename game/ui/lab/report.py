@@ -13,10 +13,11 @@ from game.lab.findings.trends import Sample, Trend, amount, trend_of
 from game.lab.simulation import Result
 from game.lab.sweeps import spelled
 from game.ui import theme
-from game.ui.kit.painter import Painter, mix
+from game.ui.kit.painter import Painter
 from game.ui.kit.plots import SHARES, Axis, Dot, Guide, Series, column_chart, interval_bar, line_chart
 from game.ui.kit.type import CAPTION, QUIET, SMALL, STRONG, Style
 from game.ui.kit.widgets import PANEL_HEAD, Column, meter, titled_panel
+from game.ui.theme import mix
 
 TALLEST_CHART = 520
 _GAP, _ROW = 14, 28

@@ -11,7 +11,7 @@ from game import catalog
 from game.saves import latest_autosave
 from game.ui.board.renderer import art
 from game.ui.input.bindings import key_of
-from game.ui.kit.painter import Action, Painter, mix
+from game.ui.kit.painter import Action, Painter
 from game.ui.kit.type import CAPTION, SMALL, Style
 from game.ui.kit.widgets import FADED, Column
 from game.ui.layer import ENTER, Layer, neighbour
@@ -19,7 +19,7 @@ from game.ui.menus.backdrop import backdrop
 from game.ui.menus.house_rules import HouseRulesDialog, fault_note
 from game.ui.menus.rulebook import Rulebook
 from game.ui.menus.saves import LoadDialog, progress
-from game.ui.theme import BACKDROP, DANGER, EDGE, GOLD, MUTED, PANEL, RAISED, TEXT
+from game.ui.theme import BACKDROP, DANGER, EDGE, GOLD, MUTED, PANEL, RAISED, TEXT, mix
 
 if TYPE_CHECKING:
     from game.ui.app import App

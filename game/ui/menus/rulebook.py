@@ -17,11 +17,11 @@ from game.ui.kit.dialogs import DIALOG_TITLE, MARGIN, Choice, Dialog
 from game.ui.kit.entry import Entry
 from game.ui.kit.forms import Item
 from game.ui.kit.page import tabs
-from game.ui.kit.painter import Painter, mix
+from game.ui.kit.painter import Painter
 from game.ui.kit.type import BODY, CAPTION, QUIET, SMALL, STRONG, Style
 from game.ui.kit.widgets import FADED, Column, Scroll, button
 from game.ui.layer import neighbour
-from game.ui.theme import DANGER, EDGE, GOLD, MUTED, PANEL, RAISED, REASON, SHIELD, TEXT, Colour
+from game.ui.theme import DANGER, EDGE, GOLD, MUTED, PANEL, RAISED, REASON, SHIELD, TEXT, Colour, mix
 
 if TYPE_CHECKING:
     from game.ui.app import App

@@ -22,13 +22,14 @@ from game.ui import lengths, theme
 from game.ui.kit.dialogs import Message
 from game.ui.kit.forms import CONTROL, Form, Item, check_box
 from game.ui.kit.page import Page
-from game.ui.kit.painter import Painter, mix
+from game.ui.kit.painter import Painter
 from game.ui.kit.type import BODY, HEADING, QUIET, SMALL, STRONG, TITLE, Style
 from game.ui.kit.widgets import Column, Scroll, plate, toggle
 from game.ui.layer import ENTER, Layer, neighbour
 from game.ui.menus.house_rules import HouseRulesDialog, house_note
 from game.ui.newbattle.choices import seated, table_size, unit_count
 from game.ui.newbattle.matchup import Matchup, matched
+from game.ui.theme import mix
 from game.ui.viewing.thumbnail import Thumbnail
 
 if TYPE_CHECKING:

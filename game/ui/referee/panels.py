@@ -12,9 +12,10 @@ from game.engine.setup import SIDE_NAMES, SIDES
 from game.engine.world import BATTLE
 from game.ui import theme
 from game.ui.kit.forms import CONTROL, Form, Item, check_box
-from game.ui.kit.painter import Action, Painter, mix
+from game.ui.kit.painter import Action, Painter
 from game.ui.kit.type import BODY, CAPTION, QUIET, SMALL, STRONG
 from game.ui.kit.widgets import FADED, Column, Scroll, meter
+from game.ui.theme import mix
 
 _ROW, _NUMBER, _CHOICE, _TICK = 28, 108, 190, 28
 _FORCES_SHARE = 0.64

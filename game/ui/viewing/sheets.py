@@ -8,10 +8,10 @@ from pygame import FRect, Surface
 
 from game.engine.views import Card, Chart, Gauge, Line, Mood, PieceView, Preview
 from game.ui.board.renderer import portrait
-from game.ui.kit.painter import Action, mix
+from game.ui.kit.painter import Action
 from game.ui.kit.type import BODY, HEADING, QUIET, SMALL, STRONG, Style
 from game.ui.kit.widgets import FADED, Column, meter
-from game.ui.theme import BACKDROP, DANGER, GOLD, MUTED, PANEL, RAISED, SHIELD, SIDE_TEXT, SIDES, TEXT, Colour
+from game.ui.theme import BACKDROP, DANGER, GOLD, MUTED, PANEL, RAISED, SHIELD, SIDE_TEXT, SIDES, TEXT, Colour, mix
 
 ShowRule = Callable[[str], None]
 _MOODS: dict[Mood, Colour] = {"plain": FADED, "shield": SHIELD, "damage": GOLD, "kill": DANGER}

@@ -85,3 +85,13 @@ def test_typing_that_comes_in_the_same_frame_as_the_click_is_kept_with_its_accen
     player.type("Élan ß")
     player.press(pygame.K_RETURN)
     assert player.app.screen.values["Name"] == "Élan ß"
+
+
+def test_a_coverage_tool_drops_down_the_same_list_as_a_form():
+    player = Player()
+    player.click("Coverage table")
+    player.click("As tall as")
+    player.press(pygame.K_UP)
+    player.press(pygame.K_RETURN)
+
+    assert not player.app.dialogs and '0"' in player.words() and not player.sees("A man")

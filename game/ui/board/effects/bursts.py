@@ -5,9 +5,10 @@ import pygame
 
 from game.geometry.plane import bearing, between, distance, step
 from game.ui import theme
-from game.ui.board.colours import WHITE, mix
+from game.ui.board.colours import WHITE
 from game.ui.board.effects.stage import DUST, FIRE, HOT, SMOKE, Stage, during, out, pulse
 from game.ui.board.strokes import circle, stroke
+from game.ui.theme import mix
 
 
 def scatter(stage: Stage, progress: float) -> None:

@@ -10,11 +10,11 @@ from pygame import Surface
 from game.engine.views import PieceView, Sprite
 from game.geometry.plane import Point, between, distance, offset, step
 from game.ui.board.animation import TURNING_POINTS
-from game.ui.board.colours import WHITE, mix
+from game.ui.board.colours import WHITE
 from game.ui.board.effects.bursts import explode
 from game.ui.board.effects.stage import DUST, FIRE, HOT, SMOKE, Stage, during, out, pulse
 from game.ui.board.tokens import token
-from game.ui.theme import Colour
+from game.ui.theme import Colour, mix
 
 _METAL: Colour = (110, 112, 120)
 _STONE: Colour = (160, 156, 146)

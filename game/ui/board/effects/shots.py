@@ -7,10 +7,10 @@ import numpy as np
 
 from game.geometry.plane import Point, bearing, between, distance, step
 from game.ui.board.animation import eased
-from game.ui.board.colours import WHITE, mix
+from game.ui.board.colours import WHITE
 from game.ui.board.effects.stage import FIRE, HOT, Stage, burning, during, out, pulse
 from game.ui.board.strokes import stroke
-from game.ui.theme import Colour
+from game.ui.theme import Colour, mix
 
 _BEAMS: tuple[Colour, Colour] = ((80, 160, 255), (255, 110, 40))
 _PLASMA: Colour = (110, 220, 255)

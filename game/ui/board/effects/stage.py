@@ -12,9 +12,9 @@ from game.engine.events import Cue
 from game.engine.views import PieceView
 from game.geometry.plane import Point, between, distance, step
 from game.ui.board.camera import Camera
-from game.ui.board.colours import BLACK, WHITE, mix
+from game.ui.board.colours import BLACK, WHITE
 from game.ui.board.strokes import circle, stroke
-from game.ui.theme import Colour
+from game.ui.theme import Colour, mix
 
 HOT: Colour = (255, 238, 180)
 FIRE: Colour = (255, 140, 40)
