@@ -13,7 +13,7 @@ from game.rules.common.activation import END, ChooseUnit
 from game.rules.titans.components import Waist
 from game.rules.titans.hooks.puzzles import PUZZLES
 from game.rules.titans.tactics import trials
-from game.rules.titans.tactics.attrition import Fire, harm
+from game.rules.titans.tactics.foresight.attrition import Fire, harm
 from game.slices import finished
 from tests.rules.titans.test_bots import play_phase
 

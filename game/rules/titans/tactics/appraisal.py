@@ -18,13 +18,20 @@ from game.rules.titans.movement.waist import Twist
 from game.rules.titans.shooting.phase import HOLD, Shoot
 from game.rules.titans.shooting.salvos import Salvo
 from game.rules.titans.shooting.volleys import Volley
-from game.rules.titans.tactics.attrition import Fire
 from game.rules.titans.tactics.brawls import attack_worth
-from game.rules.titans.tactics.fire_plans import FirePlan, planned
 from game.rules.titans.tactics.footwork import is_stuck
-from game.rules.titans.tactics.foresight import foreseen
-from game.rules.titans.tactics.moves import weighed
-from game.rules.titans.tactics.prospects import after_moving, move_of, offence, twist_prospects, with_reply, with_twist
+from game.rules.titans.tactics.foresight.attrition import Fire
+from game.rules.titans.tactics.foresight.fire_plans import FirePlan, planned
+from game.rules.titans.tactics.foresight.moves import weighed
+from game.rules.titans.tactics.foresight.prospects import (
+    after_moving,
+    move_of,
+    offence,
+    twist_prospects,
+    with_reply,
+    with_twist,
+)
+from game.rules.titans.tactics.foresight.replies import foreseen
 from game.slices import Sliced
 
 

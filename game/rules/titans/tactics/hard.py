@@ -15,10 +15,10 @@ from game.rules.titans.movement.marching import March
 from game.rules.titans.movement.waist import Twist
 from game.rules.titans.shooting.phase import Shoot
 from game.rules.titans.tactics.brawls import ATTACKS, attack_worth
-from game.rules.titans.tactics.fire_plans import fire_by_plan, next_to_fire
-from game.rules.titans.tactics.moves import best_move, best_twist
+from game.rules.titans.tactics.foresight.fire_plans import fire_by_plan, next_to_fire
+from game.rules.titans.tactics.foresight.moves import best_move, best_twist
+from game.rules.titans.tactics.foresight.prospects import twist_prospects
 from game.rules.titans.tactics.normal import may_twist, next_to_move, normal
-from game.rules.titans.tactics.prospects import twist_prospects
 from game.rules.titans.tactics.reasons import ALL_MOVED, first_allowed, points
 
 

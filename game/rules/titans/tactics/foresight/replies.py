@@ -18,10 +18,9 @@ from game.rules.titans.contact import pinners
 from game.rules.titans.models import any_within, is_broken, on_table, rank_of, standing
 from game.rules.titans.shooting.barrels import must_hold_fire
 from game.rules.titans.shooting.modifiers import target_modifiers
-from game.rules.titans.tactics.attrition import Fires, harm, in_order, rehearsed
 from game.rules.titans.tactics.brawls import round_worth
-from game.rules.titans.tactics.positions import Foe, Survey, reach_of, surveyed, working_batteries
-from game.rules.titans.tactics.stances import (
+from game.rules.titans.tactics.foresight.attrition import Fires, harm, in_order, rehearsed
+from game.rules.titans.tactics.foresight.stances import (
     SPEED_STEP,
     Berth,
     Gunner,
@@ -32,6 +31,7 @@ from game.rules.titans.tactics.stances import (
     fire_of,
     hemmed_in,
 )
+from game.rules.titans.tactics.positions import Foe, Survey, reach_of, surveyed, working_batteries
 from game.rules.titans.victory import FIRST_SCORING_TURN, POINTS_PER_VP
 from game.slices import Sliced
 

@@ -17,9 +17,9 @@ from game.rules.titans.movement.orders import OVERWATCH, STAY
 from game.rules.titans.movement.speeds import LEG_ARC, beyond_legs
 from game.rules.titans.movement.waist import MOST_TWIST, cannot_twist
 from game.rules.titans.tactics.brawls import round_worth, stomps_worth
-from game.rules.titans.tactics.foresight import Foresight, foreseen
+from game.rules.titans.tactics.foresight.replies import Foresight, foreseen
+from game.rules.titans.tactics.foresight.stances import Stance
 from game.rules.titans.tactics.manoeuvres import SCATTERING
-from game.rules.titans.tactics.stances import Stance
 from game.slices import Sliced
 
 _AIM_OFF = 30

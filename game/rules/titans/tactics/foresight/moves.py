@@ -19,12 +19,20 @@ from game.rules.titans.movement.plotting import nearest_course
 from game.rules.titans.movement.speeds import TURN
 from game.rules.titans.movement.waist import KEEP, Twist
 from game.rules.titans.tactics.footwork import is_stuck, marches, rides, when_stuck
-from game.rules.titans.tactics.foresight import Foresight, foreseen
+from game.rules.titans.tactics.foresight.prospects import (
+    Move,
+    Prospect,
+    along,
+    move_of,
+    offence,
+    twist_prospects,
+    with_reply,
+)
+from game.rules.titans.tactics.foresight.replies import Foresight, foreseen
+from game.rules.titans.tactics.foresight.stances import SPEED_STEP
 from game.rules.titans.tactics.manoeuvres import backwards, courses
 from game.rules.titans.tactics.positions import objective_name
-from game.rules.titans.tactics.prospects import Move, Prospect, along, move_of, offence, twist_prospects, with_reply
 from game.rules.titans.tactics.reasons import NO_WAY, first_allowed, going, points
-from game.rules.titans.tactics.stances import SPEED_STEP
 from game.slices import Sliced
 
 _ANGLES = (0, 20, -20, 45, -45, 68, -68, 90, -90)

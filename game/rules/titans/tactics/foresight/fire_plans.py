@@ -17,11 +17,11 @@ from game.rules.titans.models import codex, on_table, standing, words
 from game.rules.titans.shooting.barrels import Barrel, ready_barrels
 from game.rules.titans.shooting.phase import LATER, Shoot, can_shoot
 from game.rules.titans.shooting.targets import nearer_claim
-from game.rules.titans.tactics.attrition import VITALS, Fire, Fires, harm, in_order, rehearsed
 from game.rules.titans.tactics.firepower import shield_points
+from game.rules.titans.tactics.foresight.attrition import VITALS, Fire, Fires, harm, in_order, rehearsed
+from game.rules.titans.tactics.foresight.stances import fire_of
 from game.rules.titans.tactics.gunnery import endangers_friends, possible_shots
 from game.rules.titans.tactics.reasons import ALL_FIRED, NO_SHOT, Idea, first_allowed, points
-from game.rules.titans.tactics.stances import fire_of
 from game.slices import Sliced
 
 Gun = tuple[str, str]  # a unit and one of its batteries

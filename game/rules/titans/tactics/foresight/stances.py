@@ -18,8 +18,8 @@ from game.rules.titans.movement.paces import stride
 from game.rules.titans.movement.speeds import LEG_ARC, TURN, is_locked, open_gears, turns_for
 from game.rules.titans.movement.waist import MOST_TWIST, cannot_twist
 from game.rules.titans.sight import cover_there, obstacles
-from game.rules.titans.tactics.attrition import Fire, Fires, in_order
 from game.rules.titans.tactics.firepower import Battery
+from game.rules.titans.tactics.foresight.attrition import Fire, Fires, in_order
 from game.rules.titans.terrain import terrain_for
 
 SPEED_STEP = 10  # a target is harder to hit for each so many inches that it has moved
