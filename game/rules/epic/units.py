@@ -97,6 +97,13 @@ def _extents(world: World, side: int) -> list[tuple[str, Point, float]]:
     return [(each, disc.at, disc.radius) for each in on_ground(world, side) for disc in [extent(world, each)]]
 
 
+def nearest_first(world: World, side: int, point: Point) -> list[str]:
+    """A side's formations on the ground, by the distance to their middles."""
+    return [
+        formation for _, formation in sorted([(distance(at, point), each) for each, at, _ in _extents(world, side)])
+    ]
+
+
 def formations_near(world: World, side: int, shape: Shape, reach: float) -> list[str]:
     """Those on the ground that may have a base within reach of a shape."""
     here, reach = shape.at, reach + shape.radius + 2 * TOLERANCE

@@ -42,7 +42,6 @@ from game.rules.epic.units import (
     formations,
     formations_near,
     gap,
-    ground_units,
     having,
     morale_of,
     nearest,
@@ -50,6 +49,7 @@ from game.rules.epic.units import (
     sections_of,
     standing,
     title,
+    units_near,
     use,
     whole,
 )
@@ -274,13 +274,15 @@ def _barrage(
     )
     seen = list(dict.fromkeys(each.base for _, found in firing for each in found))
     side, source = side_of(world, firing[0][0].unit), [base(world, firing[0][0].body)]
-    friends = [at for at in ground_units(world, side).values() if nearest(at, seen) < 25]
+    around = Shape(seen[0].at, max(distance(seen[0].at, shape.at) + shape.radius for shape in seen))
+    friends = [at for at in units_near(world, side, around, 25).values() if nearest(at, seen) < 25]
     extras = barrages.row_for(codex(world), points.highest).templates
     centres = barrages.lay({each.base: each.capacity for each in targets}, seen, friends, choice.at, extras)
+    spread = max(distance(centres[0], centre) for centre in centres) + barrages.TEMPLATE.radius
     under = [
         unit
         for each in (0, 1)
-        for unit, at in ground_units(world, each).items()
+        for unit, at in units_near(world, each, Shape(centres[0], spread), 0).items()
         if any(barrages.is_under(centre, at) for centre in centres)
     ]
     nearby = tuple(

@@ -43,7 +43,7 @@ from game.rules.epic.units import (
 
 _ROUTES_TRIED = 4
 _ROOM_ENOUGH = 45
-_TARGETS_IN_A_CROWD = 4
+_TARGETS_IN_A_CROWD = 3
 _DISMOUNT_WITHIN = 45
 _WORTH_MARKING = 40
 

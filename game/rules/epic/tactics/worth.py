@@ -7,7 +7,7 @@ from functools import cache
 
 from msgspec import Struct
 
-from game.bots.search import shortlist
+from game.bots.search import CROWD
 from game.dice.expressions import parse
 from game.engine.components import Clock, Placement, Terrain, side_of
 from game.engine.world import World, derived, traced
@@ -48,6 +48,7 @@ from game.rules.epic.units import (
     listing_of,
     living,
     morale_of,
+    nearest_first,
     on_ground,
     order_of,
     parts_of,
@@ -67,7 +68,7 @@ _BREAK = 0.3  # of its worth
 _MARK = 0.15  # of a Titan's fire
 _SPIRIT = 1.2  # the costliest formation is a goal too
 _UNDER_TEMPLATE = 3.5  # units of a close formation
-_RIVALS = 6
+_RIVALS = 4  # of a crowd
 Battery = tuple[tuple[Weapon, Arc, float], ...]  # each kind of weapon, with its arc and number
 
 
@@ -144,7 +145,9 @@ def sizing(world: World, formation: str) -> Sizing:
 def rivals(world: World, formation: str) -> tuple[str, ...]:
     """The enemies that it takes into account: in a great battle, only the nearest."""
     foes = enemies(world, formation)
-    return tuple(shortlist(foes, lambda foe: distance(centre_of(world, formation), centre_of(world, foe)), _RIVALS))
+    if len(foes) <= CROWD:
+        return foes
+    return tuple(nearest_first(world, 1 - side_of(world, formation), centre_of(world, formation))[:_RIVALS])
 
 
 def unsaved(target: Target, hit: Hit) -> float:

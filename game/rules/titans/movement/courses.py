@@ -9,7 +9,7 @@ from msgspec import Struct
 from game.engine.components import Footprint, Placement, Terrain, base_of, name_of, side_of, table_size
 from game.engine.decisions import Refusal
 from game.engine.overlays import Outline, Tag, Trail
-from game.engine.world import World
+from game.engine.world import World, traced
 from game.geometry.formations import Walk
 from game.geometry.plane import TOLERANCE, Point, distance, path_length, shortened, turn
 from game.geometry.routes import Barrier, Ground
@@ -54,6 +54,11 @@ class Course(Struct, frozen=True):
     charged: tuple[str, ...]
 
 
+@traced
+def _troopers(world: World) -> frozenset[str]:
+    return frozenset(world.having(Trooper))
+
+
 class Helm:
     """One piece's limits for this move, in one mode, and the ground that it finds."""
 
@@ -72,6 +77,7 @@ class Helm:
         reach = max(gear.cap for gear in (*self.listed, *self.open)) + 2 * max(
             self.footprint.width, self.footprint.length
         )
+        self._troopers = _troopers(world)
         self._solids = solids_near(world, self.start.at, reach)
         self.ground = Ground(table_size(world), self._barriers(), self.footprint.width / 2)
         self.slow_ground = terrain_for(world, piece, "slow")
@@ -81,17 +87,22 @@ class Helm:
     def gives_way(self, other: str) -> bool:
         """A Titan may stop on any infantry, and on any enemy that it could stomp: they are moved aside."""
         world = self.world
-        is_enemy = side_of(world, other) != side_of(world, self.piece)
-        return world.has(other, Trooper) or (is_enemy and self.mode == FORWARD and not world.has(other, Titan))
+        if other in self._troopers:
+            return True
+        return (
+            side_of(world, other) != side_of(world, self.piece) and self.mode == FORWARD and not world.has(other, Titan)
+        )
 
     def _barriers(self) -> list[Barrier]:
         world, piece, profile = self.world, self.piece, profile_of(self.world, self.piece)
         reach = self.listed[-1].cap + self.footprint.width
         strides_over = self.is_titan or (isinstance(profile, VehicleProfile) and profile.skimmer)
         barriers = list(terrain_for(world, piece, "impassable"))
+        side = side_of(world, piece)
         for other, shape in self._solids.items():
-            makes_way = world.has(other, Trooper) and side_of(world, other) == side_of(world, piece)
-            if other != piece and (world.has(other, Titan) or not (strides_over or makes_way)):
+            if other in self._troopers and (strides_over or side_of(world, other) == side):
+                continue
+            if other != piece and (not strides_over or world.has(other, Titan)):
                 if self.is_titan and other in titan_foes(world, piece):
                     # Bases that touch can only part at 90 degrees; the rule lets the larger Titan brush past at 45.
                     gap = math.sin(math.radians(TURN - 1)) * distance(shape.at, self.start.at)

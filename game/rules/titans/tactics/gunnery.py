@@ -24,7 +24,7 @@ from game.rules.titans.tactics.reasons import NO_SHOT, Idea, first_allowed, poin
 from game.rules.titans.tactics.trials import Trial, trial
 
 _SAFE_GAP = 1.5  # between a marker and a friend
-_TARGETS_IN_A_CROWD = 4
+_TARGETS_IN_A_CROWD = 3
 
 
 class Shot(Struct, frozen=True):

@@ -7,7 +7,7 @@ from game.bots.search import ranked
 from game.engine.answers import Pick, Route
 from game.engine.components import Placement, name_of
 from game.engine.ruleset import Thinking
-from game.engine.world import World
+from game.engine.world import World, traced
 from game.geometry.formations import Walk
 from game.geometry.plane import Point, bearing, distance, step, turn
 from game.rules.titans.components import Band, Motion, Titan
@@ -51,6 +51,7 @@ def best_twist(survey: Survey, at: Point, legs: float, band: Band) -> tuple[floa
     return best
 
 
+@traced
 def wanted_twist(world: World, titan: str) -> float | None:
     """The body's new facing, if it should twist now."""
     place = world.get(titan, Placement)
