@@ -168,6 +168,7 @@ class Battle:
     def __init__(self, game: catalog.Game) -> None:
         self._battle = game.battle
         self._players = game.players
+        self.ruleset: str = game.battle.ruleset.id
         self.table: Point = game.battle.setup.scenario.table.size
 
     @property

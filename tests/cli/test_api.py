@@ -18,10 +18,17 @@ def test_the_manuals_example_runs(pytestconfig, tmp_path, monkeypatch):
     assert [name for name in api.__all__ if f"`{name}" not in manual] == []
 
 
+def test_the_manual_lists_all_that_a_battle_and_a_decision_offer(pytestconfig):
+    manual = (pytestconfig.rootpath / "docs" / "api.md").read_text(encoding="utf-8")
+    battle = api.load("toy-scrap")
+    public = [name for thing in (battle, battle.decision) for name in dir(thing) if not name.startswith("_")]
+    assert [name for name in public if not re.search(rf"`{name}[`(]", manual)] == []
+
+
 def test_a_script_meets_all_five_kinds_of_decision():
     assert "toy-scrap" in api.scenarios()
     battle, kinds = api.load("toy-scrap", seed=1), set()
-    assert (battle.round, battle.winner) == (0, None)
+    assert (battle.ruleset, battle.round, battle.winner) == ("toy", 0, None)
     while decision := battle.decision:
         kinds.add(decision.kind)
         assert decision.check(decision.candidates()[0]) is None
