@@ -1,6 +1,7 @@
 """Games on a Dask cluster. Its scheduler needs only Dask, and its workers only this package besides."""
 
 import pickle
+import re
 import threading
 import time
 from collections.abc import Callable, Iterable
@@ -20,6 +21,7 @@ CONNECT_SECONDS = 10
 FIRST_WORKER_SECONDS = 20
 NEXT_WORKER_SECONDS = 60  # once the last has gone: another may be starting
 
+_ADDRESS = re.compile(r"(\w+://)?[^\s/]+:\d{1,5}/?")  # Dask would guess at a missing host or port
 _GAMES_A_THREAD = 3  # in hand, so that no worker waits on the network
 _LOOK_SECONDS, _POLL_SECONDS = 1, 0.01
 _ONE_GAME = threading.Lock()  # worlds share esper's globals, and a Dask worker has threads
@@ -33,6 +35,8 @@ class Cluster(Crew):
             import distributed
         except ImportError:
             raise CrewError("this needs the `cluster` extra: pip install 'titanfield[cluster]'") from None
+        if not _ADDRESS.fullmatch(address):
+            raise CrewError(f"expected a host and a port, such as tcp://127.0.0.1:8786, but got '{address}'")
         self._dask: Any = distributed
         self._jobs, self._address, self._ruleset = iter(jobs), address, ruleset
         self._playing: dict[Any, Job] = {}  # by future

@@ -108,6 +108,13 @@ def test_an_unreachable_scheduler_is_bad_input(monkeypatch, capsys):
     assert "--scheduler: no Dask scheduler answers at 'tcp://127.0.0.1:" in capsys.readouterr().err
 
 
+@pytest.mark.parametrize("address", ["://", "tcp://", "tcp://:8786", ":8786", "tcp://127.0.0.1", "8786"])
+def test_half_an_address_is_refused_before_any_connection(monkeypatch, address):
+    monkeypatch.setattr(distributed, "Client", lambda *_, **__: pytest.fail("it tried to connect"))
+    with pytest.raises(CrewError, match="expected a host and a port"):
+        Cluster((), address, "fleet")
+
+
 def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(CrewError, match=r"pip install 'titanfield\[cluster\]'"):
