@@ -24,7 +24,6 @@ from game.ui.kit.painter import Painter, roomy
 from game.ui.kit.widgets import toast, tooltip
 from game.ui.layer import Layer
 from game.ui.menus.menu import Menu
-from game.ui.menus.rulebook import RuleCard
 from game.ui.settings import SPEEDS, Preferences, Settings
 from game.ui.sound.speaker import Speaker
 from game.ui.theme import BACKDROP
@@ -182,6 +181,8 @@ class App:
         self._screen_broken &= bool(self.dialogs)
 
     def show_rule(self, rule: str) -> None:
+        from game.ui.menus.rulebook import RuleCard
+
         self.open(RuleCard(self, rule))
 
     def toast(self, words: str) -> None:

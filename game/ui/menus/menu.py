@@ -17,7 +17,6 @@ from game.ui.kit.widgets import FADED, Column
 from game.ui.layer import ENTER, Layer, neighbour
 from game.ui.menus.backdrop import backdrop
 from game.ui.menus.house_rules import HouseRulesDialog, fault_note
-from game.ui.menus.rulebook import Rulebook
 from game.ui.menus.saves import LoadDialog, progress
 from game.ui.theme import BACKDROP, DANGER, EDGE, GOLD, MUTED, PANEL, RAISED, TEXT, mix
 
@@ -51,7 +50,7 @@ class Menu(Layer):
                 Door("Puzzles", self._puzzles, "Set positions with one best play"),
                 Door("Coverage table", app.open_table, "Arcs, threats and odds"),
                 Door("Balance lab", self._lab, "Bots play many games, to see what is fair"),
-                Door("Rulebook", lambda: app.open(Rulebook(app)), "Every rule, and where it comes from"),
+                Door("Rulebook", self._rulebook, "Every rule, and where it comes from"),
             ],
             "Make your own": [
                 Door("Armies", self._armies, "Build an army, or design a Titan"),
@@ -107,6 +106,11 @@ class Menu(Layer):
         from game.ui.coach.puzzles import open_puzzles
 
         open_puzzles(self.app)
+
+    def _rulebook(self) -> None:
+        from game.ui.menus.rulebook import Rulebook
+
+        self.app.open(Rulebook(self.app))
 
     def _house_rules(self) -> None:
         self.app.open(HouseRulesDialog(self.app, self._count_faults))
