@@ -1,13 +1,15 @@
 """Who may sit at the table, and how a bot is asked for its answer."""
 
+from itertools import takewhile
 from random import Random
 from typing import Any
 
 from msgspec import Struct
 
 from game.dice.streams import side_stream
-from game.engine.answers import Answer
+from game.engine.answers import Answer, Pick
 from game.engine.battle import Battle
+from game.engine.components import Name
 from game.engine.decisions import Decision
 from game.engine.ruleset import RuleSet, Thinking
 from game.engine.world import World
@@ -43,6 +45,22 @@ def think(battle: Battle, level: str) -> Sliced[Thought]:
         except StopIteration as done:
             return Thought(done.value, reason)
         yield
+
+
+def for_the_log(battle: Battle, thought: Thought) -> str:
+    """Ask before it is played. A rule for who goes next is given once a phase, and a choice says whose it is."""
+    decision, answer, reason = battle.decision, thought.answer, thought.reason
+    if decision is None or not reason or not isinstance(answer, Pick):
+        return reason
+    if subject := battle.world.find(decision.subject, Name):
+        return reason if subject.text in reason else f"{reason} ({subject.text})"
+    unit = next((it.label for it in getattr(decision, "options", ()) if it.id == answer.option and it.pieces), "")
+    if not unit or unit not in reason:
+        return reason
+    opening, _, ending = reason.partition(unit)
+    this_phase = takewhile(lambda event: event.tone != "phase", reversed(battle.history.events))
+    given = (event.text for event in this_phase if event.tone == "reason")
+    return "" if any(text.startswith(opening) and text.endswith(ending) for text in given) else reason
 
 
 def decide(battle: Battle, level: str) -> Answer:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from game import catalog
-from game.bots.players import think
+from game.bots.players import for_the_log, think
 from game.engine.battle import Battle
 from game.engine.components import Clock
 from game.engine.setup import Setup
@@ -78,7 +78,7 @@ def play(battle: Battle, players: Players, stop_after: int | None = None, with_u
             thought = finished(think(battle, players[side]))
             thinking[side].append(time.process_time() - cpu_asked)
             slowest = max(slowest, time.perf_counter() - asked)
-            battle.answer(thought.answer, thought.reason)
+            battle.answer(thought.answer, for_the_log(battle, thought))
         units = services(battle) if with_units else ()
     except Exception as fault:
         error, trace = _described(fault), traceback.format_exc()

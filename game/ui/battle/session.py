@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 
-from game.bots.players import HUMAN, RANDOM, Thought, think
+from game.bots.players import HUMAN, RANDOM, Thought, for_the_log, think
 from game.content.errors import ContentError
 from game.coverage.ruling import Ruling
 from game.dice.rolls import Faces
@@ -81,7 +81,7 @@ class Session:
             if answer := self._standing_answer():
                 self.answer(answer)
             elif thought := self._think():
-                self.answer(thought.answer, thought.reason)
+                self.answer(thought.answer, for_the_log(self.battle, thought))
             if time.perf_counter() >= deadline:
                 return
 
