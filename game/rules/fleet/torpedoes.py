@@ -12,7 +12,7 @@ from game.engine.components import Footprint, Name, Placement, Side, active_side
 from game.engine.events import Cue, Note
 from game.engine.turns import EachOnce, Procedure
 from game.engine.world import World
-from game.geometry.plane import TOLERANCE, Point, offset, step
+from game.geometry.plane import TOLERANCE, Point, distance, offset, step
 from game.geometry.shapes import Shape, rectangle
 from game.rules.common.wording import counted
 from game.rules.fleet import markers
@@ -73,7 +73,9 @@ def meetings(world: World, place: Placement, salvo: Torpedoes, own: str = "", fl
     things += [("field", host, field) for host, field in projected(world, "blind-field").items()]
     things += [("markers", "", Shape(at, markers.RADIUS)) for at in markers.markers(world)]
     things += [("salvo", other, disc_of(world, other)) for other in salvoes(world) if other != own]
-    spans = ((overlap(place, disc), kind, piece) for kind, piece, disc in things)
+    reach = flights * salvo.speed + WIDTH
+    near = (thing for thing in things if distance(place.at, thing[2].at) <= reach + thing[2].radius)
+    spans = ((overlap(place, disc), kind, piece) for kind, piece, disc in near)
     found = [
         Meeting(max(0.0, span[0]), span[1], kind, piece)
         for span, kind, piece in spans

@@ -12,7 +12,7 @@ from game.engine.events import Note
 from game.engine.overlays import Area, Outline, Overlay, Trail
 from game.engine.turns import Procedure
 from game.engine.views import Preview
-from game.engine.world import BATTLE, World
+from game.engine.world import BATTLE, World, traced
 from game.geometry.plane import TOLERANCE, Point, bearing, distance, step, turn
 from game.rules.common.activation import Activations
 from game.rules.common.components import Acted
@@ -23,13 +23,14 @@ from game.rules.fleet.ships import TWO_D6, afloat, at_of, disc_of, enemies_of, i
 from game.rules.fleet.shooting.guns import Gun, guns_of, reach_words, silenced, unready
 from game.rules.fleet.shooting.launches import preview_launch
 from game.rules.fleet.shooting.previews import arc_marks, preview_volley
-from game.rules.fleet.shooting.sightings import TARGET_RULE, nearer_enemy, not_a_target, salvoes_for, targets_of
+from game.rules.fleet.shooting.sightings import TARGET_RULE, bears, nearer_enemy, not_a_target, salvoes_for, targets_of
 from game.rules.fleet.shooting.volleys import Volley, fire_all, plan_volley
 from game.rules.fleet.torpedoes import launch
 
 ALL, DONE, LATER = "all", "done", "later"
 
 
+@traced
 def usable_guns(world: World, ship: str) -> list[Gun]:
     """Those that are ready, and have something to fire at. Torpedoes need no target."""
     if not is_afloat(world, ship) or world.has(ship, Acted) or silenced(world, ship):
@@ -38,7 +39,9 @@ def usable_guns(world: World, ship: str) -> list[Gun]:
 
 
 def _has_use(world: World, gun: Gun) -> bool:
-    return gun.weapon.kind == "torpedoes" or bool(targets_of(world, gun) or salvoes_for(world, gun))
+    if gun.weapon.kind == "torpedoes":
+        return True
+    return any(bears(world, gun, enemy) for enemy in enemies_of(world, gun.ship)) or bool(salvoes_for(world, gun))
 
 
 def target_test(world: World, ship: str) -> Against:

@@ -5,7 +5,7 @@ import math
 from msgspec import Struct
 
 from game.engine.components import Placement
-from game.engine.world import World
+from game.engine.world import World, traced
 from game.geometry.plane import Point, step
 from game.rules.common.scatter import ARTILLERY_DIE, MISFIRE, SCATTER_DIE
 from game.rules.fleet import markers
@@ -75,6 +75,11 @@ def hit_worth(profile: ShipProfile, convoy_points: int = 0) -> float:
 
 def sketch(world: World, ship: str, order: Order | None = None, convoy_points: int = 0) -> Sketch:
     """With `order`, as it would be under it."""
+    return _sketch(world, ship, order, convoy_points)
+
+
+@traced
+def _sketch(world: World, ship: str, order: Order | None, convoy_points: int) -> Sketch:
     profile, hull, place = profile_of(world, ship), world.get(ship, Hull), world.get(ship, Placement)
     order = order_of(world, ship) if order is None else order
     wait = turns_to_wait(world, ship)

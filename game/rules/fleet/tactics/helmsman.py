@@ -2,6 +2,7 @@
 
 import math
 
+from game.bots.search import shortlist
 from game.engine.answers import Pick
 from game.engine.components import Placement, name_of, side_of
 from game.engine.ruleset import Thinking
@@ -45,6 +46,7 @@ _SHELTER = 0.12
 _ON_AN_ENEMY, _ON_A_FRIEND = 0.03, 0.2
 _BERTH = 2.2  # inches from a bubble's middle
 _PACE = 0.003  # for each inch that an Eldar ship moves, and each column that its holofield shifts
+_ENEMIES_IN_A_CROWD = 8
 MEAN_BOOST = INCHES_A_PIP * FOUR_D6.mean
 _ORDERS: tuple[Order, ...] = ("lock-on", "all-ahead-full", "new-heading", "burn-retros")
 _CONTACT_GEAR = ("power-bite", "shock-ram", "boneram")
@@ -75,7 +77,11 @@ class Chart:
     def __init__(self, world: World, ship: str) -> None:
         self.world, self.ship, self.tables = world, ship, register(world)
         self.convoy_points = mission_of(world).convoy_points
-        self.enemies = [sketch(world, enemy, None, self.convoy_points) for enemy in enemies_of(world, ship)]
+        here = at_of(world, ship)
+        near = shortlist(
+            enemies_of(world, ship), lambda enemy: distance(here, at_of(world, enemy)), _ENEMIES_IN_A_CROWD
+        )
+        self.enemies = [sketch(world, enemy, None, self.convoy_points) for enemy in near]
         self.poses = [Placement(enemy.at, enemy.facing) for enemy in self.enemies]
         self.friends = [friend for friend in afloat(world, side_of(world, ship)) if friend != ship]
         self.bubbles = [
@@ -129,8 +135,11 @@ class Chart:
     def offence(self, own: Sketch, end: Placement) -> tuple[float, str]:
         """What its guns could do from there, and the enemy that the best of them would fire at."""
         best = [(0.0, "")] * len(own.batteries)
+        longest = max((battery.range for battery in own.batteries), default=0)
         for enemy, pose in zip(self.enemies, self.poses, strict=True):
-            length, off = distance(end.at, enemy.at), bearing(end.at, enemy.at) - end.facing
+            if (length := distance(end.at, enemy.at)) > longest:
+                continue
+            off = bearing(end.at, enemy.at) - end.facing
             for index, battery in enumerate(own.batteries):
                 if length <= battery.range and abs(turn(battery.middle, off)) <= battery.half_width:
                     worth = fire_worth(self.tables, battery, end.at, length, enemy, pose, enemy.adrift)
