@@ -273,14 +273,11 @@ class Lens:
             like |= {0.0: "The ground", coverage.man_height: "A man"}
             return [Option(repr(height), like[height], study.length(height)) for height in sorted(like)]
 
-        row = named_row(column, "Target height")
-        left, right = row.copy(), row.copy()
-        left.width = 116
-        right.width, right.left = row.width - 121, left.right + 5
-        stepper(app.ui, left, "Target height", study.length(self.height), change)
+        stepper(app.ui, named_row(column, "Target height"), "Target height", study.length(self.height), change)
         like = self.remembered("like", self.height, lambda: [it for it in heights() if float(it.id) == self.height])
-        shown = like[0].label if like else "As tall as…"
-        chooser(app, right, "As tall as", heights, shown, lambda height: study.look(height=float(height)))
+        shown = like[0].label if like else "Choose…"
+        box = named_row(column, "As tall as")
+        chooser(app, box, "As tall as", heights, shown, lambda height: study.look(height=float(height)))
 
     def _likeliest_piece(self) -> str:
         return self.study.largest(self.focus.side) or self.study.largest(1 - self.focus.side)
