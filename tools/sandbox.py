@@ -95,6 +95,7 @@ def sandbox(seed: int | str) -> Iterator[Sandbox]:
         for change in (
             patch.dict(os.environ, folders | sdl),
             patch("game.catalog.randbelow", Random(seed).randrange),
+            patch("platform.platform", lambda: sys.platform),  # a fault's report asks, and the real one runs `uname`
             patch("time.perf_counter", box.clock),
             patch("game.ui.lab.trial.Processes", _TinyCrew),
             patch.object(Browser, "_last", downloads),

@@ -26,6 +26,7 @@ from game.engine.decisions import Place
 from game.engine.views import Forecast
 from game.ui.battle.screen import BattleScreen
 from game.ui.kit.painter import Align, Painter
+from game.ui.kit.popups import Field
 from game.ui.kit.type import ELLIPSIS, Style
 from tests.ui.player import Player
 
@@ -39,7 +40,7 @@ _ROUNDING = 1.5  # layout units
 
 
 def text_faults(player: Player) -> Iterator[str]:
-    """Of the topmost layer. Text may pass the top or the bottom of a pane that scrolls."""
+    """Of the topmost layer. Text may pass the top or the bottom of a pane that scrolls, and the end of a field."""
     ui, write, drawn = player.app.ui, Painter.text, []
 
     def watched(ui: Painter, words: str, box: FRect, style: Style, align: Align = "left") -> float:
@@ -51,9 +52,10 @@ def text_faults(player: Player) -> Iterator[str]:
     with patch.object(Painter, "text", watched):
         player.app.redraw()
     yield from (f"overlaps, or leaves the window: {fault}" for fault in player.layout_faults())
+    fields = [spot.box for spot in ui.hotspots if isinstance(spot.action, Field)]
     for (shown, ink), words, width, height in drawn:
         scrolls = any(pane.inflate(2, 2).contains(ink) for pane, _ in ui.wheels)
-        if (shown, ink) not in ui.written:
+        if (shown, ink) not in ui.written or any(field.contains(ink) for field in fields):
             continue
         if shown.endswith(ELLIPSIS) and not words.endswith(ELLIPSIS):
             yield f"cut short: '{words}' to '{shown}'"
