@@ -17,6 +17,7 @@ from game.geometry.grids import Floats
 from game.geometry.plane import TOLERANCE, Point, distance, step
 from game.geometry.routes import Ground
 from game.geometry.shapes import Shape
+from game.slices import finished
 
 _RAY_GAP = 3  # degrees between the legs of a fan
 _BENDS = 8  # places to bend along the longest leg
@@ -149,13 +150,7 @@ def reachable(mover: Mover, gait: Gait, passing: bool = False) -> Generator[None
 
 def reachable_now(mover: Mover, gait: Gait) -> BaseGeometry:
     """`reachable` in one go."""
-    slices = reachable(mover, gait)
-    try:
-        while True:
-            next(slices)
-    except StopIteration as done:
-        area: BaseGeometry = done.value
-        return area
+    return finished(reachable(mover, gait))
 
 
 def beyond(area: BaseGeometry, nearer: Sequence[BaseGeometry]) -> BaseGeometry:
