@@ -29,6 +29,7 @@ _METRIC_BAR_LENGTHS = (1, 2, 5, 10, 20, 50, 100)
 _DETOURS = sorted(((x, y) for x in range(-4, 5) for y in range(-7, 8)), key=lambda to: (2 * to[0]) ** 2 + to[1] ** 2)
 _ABOUT = ((0, 1), (0, -1), (1, 0), (-1, 0), *((x * far, y) for far in (0.45, 0.9) for y in (1, -1) for x in (1, -1)))
 _RINGS = 5
+_SLENDER = 2.5  # length to width: more than any hull's
 _HIDING = 12  # how many of its heights a pill moves to uncover a square of that side
 
 
@@ -95,7 +96,7 @@ def place_names(
     badged: dict[tuple[str, str], Rect] = {}
     for piece in named:
         if camera.viewport.collidepoint(camera.to_screen(piece.at)):
-            around = _square(camera.to_screen(piece.at), shown_radius(piece, camera.scale) + 3)
+            around = _square(camera.to_screen(piece.at), _margin(piece, camera.scale) + 3)
             if piece.label:
                 put(piece.label, 12, theme.MUTED if piece.wreck else theme.SIDE_TEXT[piece.side], around)
             for badge in piece.badges:
@@ -142,6 +143,12 @@ def place_tags(
 def marker_radius(scale: float) -> int:
     """Of an objective's marker, in pixels."""
     return max(round(1.3 * scale), 5)
+
+
+def _margin(piece: PieceView, scale: float) -> float:
+    """How far from its centre a piece's pills begin. Half the length of a wall would leave them far from it."""
+    short, long = sorted((piece.footprint.width, piece.footprint.length))
+    return short / 2 * scale if short and long > _SLENDER * short else shown_radius(piece, scale)
 
 
 def _square(centre: Point, half: float) -> Rect:

@@ -8,7 +8,7 @@ import pytest
 import shapely
 from msgspec.structs import replace
 
-from game.engine.components import Objective
+from game.engine.components import Footprint, Objective
 from game.engine.overlays import Area, Ink, Outline, Tag, Trail
 from game.geometry.shapes import Shape
 from game.ui.board import labels
@@ -151,6 +151,13 @@ def test_a_tag_keeps_off_a_ghost(board):
 def test_a_squad_shows_its_badge_once(board):
     squad = showcase.squad("First", 0, (20, 15), "marine", badges=("Broken",))
     assert len(labels.place_names(board.camera, squad, (), 1, [])) == 1
+
+
+@pytest.mark.parametrize("facing", [0, 90])
+def test_a_walls_badge_stays_beside_it(board, facing):
+    wall = replace(showcase.titan("", 1, (20, 15)), footprint=Footprint(14, 4, 2), facing=facing, badges=("1 of 4",))
+    ((_, rect),) = labels.place_names(board.camera, [wall], (), 1, [])
+    assert board.camera.to_table(rect.midbottom) == pytest.approx((20, 15), abs=1.5)
 
 
 def test_an_objective_takes_its_holders_colour(board):
