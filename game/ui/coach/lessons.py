@@ -79,6 +79,7 @@ class LessonScreen(BattleScreen):
     def show_result(self) -> None:
         app, lesson, battle = self.app, self.tutor.walk.lesson, self.control.battle
         self._ended = True
+        self.soundtrack.finish(self.control.session.humans)
         complete(app, lesson.id)
         setup = catalog.load_setup(lesson.sequel)
         level = _FIRST_OPPONENT if _FIRST_OPPONENT in levels(battle.ruleset) else USUAL_BOT

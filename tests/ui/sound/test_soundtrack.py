@@ -9,6 +9,7 @@ from game.ui.sound.recipes import RECIPES
 from game.ui.sound.soundtrack import gait_of
 from game.ui.sound.speaker import Speaker
 from tests.ui.board.showcase import model, titan
+from tests.ui.coach.test_lessons import Pupil
 from tests.ui.player import Player
 
 
@@ -67,3 +68,9 @@ def test_a_piece_sounds_as_it_is_drawn():
     tank = replace(man, sprites=(Sprite("rhino", 2),))
     pieces = titan("Titan", 0, (0, 0)), man, tank, replace(tank, stand="ring")
     assert list(map(gait_of, pieces)) == ["footfall", "march", "engine", "thrust"]
+
+
+def test_a_guided_battle_ends_with_a_tune(heard):
+    pupil = Pupil("fleet")
+    pupil.obey_until(lambda: pupil.won)
+    assert names(heard).count("victory") == 1
