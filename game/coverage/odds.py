@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from game.coverage.units import unit_name
-from game.coverage.wording import percent
+from game.coverage.wording import TOOLS_RULE, percent
 from game.coverage.work import Work
 from game.dice.odds import FIRST_SAMPLES, Odds, estimate, sampling, settle
 from game.engine.components import Group, base_of, group_of, side_of
@@ -82,7 +82,7 @@ class BestAim(Struct, frozen=True):
 def _attack(ruleset: RuleSet, world: World, attacker: str, aim: Aim, guns: Sequence[Gun] | None) -> Attack | Refusal:
     guns = ruleset.coverage.volley(world, attacker, aim.piece) if guns is None else guns
     if not guns:
-        return Refusal("", f"{unit_name(world, attacker)} has no weapon that can fire.")
+        return Refusal(TOOLS_RULE, f"{unit_name(world, attacker)} has no weapon that can fire.")
     return ruleset.coverage.attack(world, guns, aim)
 
 

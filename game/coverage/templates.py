@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from game.coverage.maps import HeatMap
 from game.coverage.units import unit_name
-from game.coverage.wording import percent
+from game.coverage.wording import TOOLS_RULE, percent
 from game.coverage.work import Work
 from game.dice.odds import endings
 from game.engine.components import base_of, name_of, side_of
@@ -81,7 +81,7 @@ def _caught(
 def scatter(ruleset: RuleSet, world: World, gun: Gun, aim: Aim) -> Work[Scatter | Refusal]:
     """One shot of a gun with a template, its roll to hit included."""
     if gun.template is None:
-        yield Refusal("", f"{gun.name} has no template.")
+        yield Refusal(TOOLS_RULE, f"{gun.name} has no template.")
         return
     rule = ruleset.coverage.landing(world, gun, aim)
     if isinstance(rule, Refusal):

@@ -2,6 +2,8 @@
 
 from game.engine.ruleset import RuleSet
 
+TOOLS_RULE = "game.coverage"
+
 
 def length_text(ruleset: RuleSet, length: float) -> str:
     number = f"{round(length, 1):g}"

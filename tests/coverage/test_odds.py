@@ -4,6 +4,7 @@ import math
 
 import pytest
 from icepool import d6
+from msgspec.structs import replace
 
 from game.coverage import best_aim, best_order, compare, finish, lay, scatter, volley_odds
 from game.coverage.wording import percent
@@ -66,6 +67,17 @@ def test_odds_do_not_care_what_has_been_fired():
     fresh = finish(volley_odds(TITANS, table.world, firer, Aim(target), [gun]))
     table.world.set(firer, SpentMounts(("right-arm",)), Acted(), Moved("charge"))
     assert finish(volley_odds(TITANS, table.world, firer, Aim(target), [gun])) == fresh
+
+
+@pytest.mark.rule("game.coverage")
+def test_the_tools_own_refusals_cite_their_rule():
+    table, firer, target = duel()
+    plain = replace(gun_on(table, firer, "left-arm"), template=None)
+    for work in (
+        volley_odds(TITANS, table.world, firer, Aim(target), []),
+        scatter(TITANS, table.world, plain, Aim(target)),
+    ):
+        assert finish(work).rule == "game.coverage"
 
 
 def test_a_shot_that_cannot_be_taken_gives_the_referees_reason():

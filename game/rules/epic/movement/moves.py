@@ -267,7 +267,7 @@ class Move(Path):
         closest = min(nearest(Shape(at, radius_of(world, unit)), foes) for unit, at in ends.items())
         lines = [Line("Moves", summary, self.rule)]
         lines += [Line("Coherency", f"{len(lost)} out" if lost else "kept", RULE)] * (len(ends) > 1)
-        lines += [Line("Nearest enemy", cm(max(0, closest)))] if foes else []
+        lines += [Line("Nearest enemy", cm(max(0, closest)), RULE)] if foes else []
         lines += [Line("Dangerous terrain", f"{counted(len(risks), 'unit')} at risk", RULE)] * bool(risks)
         marks: list[Overlay] = [Trail("route", way) for way in ways.values() if path_length(way) > TOLERANCE]
         marks += [Trail("band", (ends[a], ends[b])) for chain in links(world, ends) for a, b in chain if a != b]
