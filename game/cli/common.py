@@ -46,6 +46,12 @@ def mention_house_rules(words: Sequence[str]) -> None:
         warn(f"{setup.scenario.id} is played without house rules, which would make it illegal: {fault}")
 
 
+def mention_those_that_apply(setup: Setup) -> None:
+    """Figures from a table with house rules must not pass for the shipped game's."""
+    if names := catalog.house_rules((setup.scenario.id,)).applying_to(setup):
+        warn(f"house rules apply: {', '.join(names)}")
+
+
 def mention_resuming(game: Game, seed: int | None) -> None:
     if game.battle.notice:
         warn(game.battle.notice)

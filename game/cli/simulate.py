@@ -13,7 +13,7 @@ import typer
 from game import catalog
 from game.bots.players import HUMAN, USUAL_BOT
 from game.cli import arguments, reports
-from game.cli.common import Agreed, Army, Json, Source, mention_resuming, warn, with_armies
+from game.cli.common import Agreed, Army, Json, Source, mention_resuming, mention_those_that_apply, warn, with_armies
 from game.content.errors import ContentError
 from game.content.formats.text import write_atomically
 from game.engine.setup import Setup
@@ -67,6 +67,8 @@ def simulate(
     if isinstance(loaded, Game) and sweep is not None:
         raise ContentError("a save is under way, so its settings cannot change", "--sweep")
     _check_outputs(source, loaded, {"--save": save, "--csv": csv, "--units-csv": units_csv, "--chart": chart})
+    if isinstance(loaded, Setup):  # a save keeps the rules that it began with
+        mention_those_that_apply(setup)
 
     with _one_interrupt():
         if in_hand:

@@ -12,7 +12,7 @@ from game.content.folders import Listing, Stamp, house_rules_dir, listing, stamp
 from game.content.formats.documents import Document
 from game.content.formats.fields import inside, keys_of, plain, type_of, unwrapped
 from game.content.formats.schemas import Blame
-from game.content.names import likeness, word
+from game.content.names import likeness, plain_text, word
 from game.content.profile_data import PROFILES_FORMAT, PROFILES_VERSION, profiles_from
 from game.content.spelling import respelt
 from game.engine.ruleset import RuleSet
@@ -41,6 +41,15 @@ class HouseRules(Struct, frozen=True):
     files: list[HouseFile]
     faults: list[ContentError]
     set_aside: list[tuple[Setup, ContentError]]
+
+    def spare(self, setup: Setup) -> bool:
+        """Whether this scenario is played without them."""
+        return any(it.scenario.id == setup.scenario.id and it.profiles is setup.profiles for it, _ in self.set_aside)
+
+    def applying_to(self, setup: Setup) -> list[str]:
+        """The files' names."""
+        files = () if self.spare(setup) else self.files
+        return [plain_text(file.path.name) for file in files if file.ruleset.id == setup.scenario.ruleset]
 
 
 def house_files() -> Listing[Document]:

@@ -96,6 +96,13 @@ def test_commands_work_on_and_name_each_bad_file(house, command):
     assert "typo.toml, line 4, ships.murder.hitz: unknown key" in printed.err
 
 
+@pytest.mark.parametrize(("scenario", "told"), [("fleet-patrol", True), ("titans-duel", False)])
+def test_a_simulation_names_those_that_apply(house, command, scenario, told):
+    house("tough", "fleet", "ships.murder.hits = 9")
+    printed = command("simulate", scenario, "--stop-after", 1, "--json")
+    assert printed.err == "titanfield: house rules apply: tough.toml\n" * told
+
+
 def test_a_scenario_that_they_make_illegal_is_played_without_them_and_says_so(house, command):
     house("pacifists", "titans", "weapons.melta-cannon.class = 5")
     printed = command("list", "--json")

@@ -77,8 +77,8 @@ class HouseRulesDialog(Dialog):
 
 def house_note(setup: Setup, rules: catalog.HouseRules) -> str:
     """For the screen on which a scenario is chosen; empty if there is nothing to say."""
-    names = [plain_text(file.path.name) for file in rules.files if file.ruleset.id == setup.scenario.ruleset]
-    if any(other.scenario.id == setup.scenario.id and other.profiles is setup.profiles for other, _ in rules.set_aside):
+    names = rules.applying_to(setup)
+    if rules.spare(setup):
         note = "House rules do not apply here: they would make this scenario illegal."
     else:
         note = f"House rules apply: {', '.join(names)}." if names else ""
