@@ -4,6 +4,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from msgspec.structs import replace
+
 from game import catalog
 from game.content.armies import ARMY_FORMAT, ArmyList, army_from
 from game.content.errors import ContentError
@@ -16,6 +18,7 @@ from game.content.profiles import check_profiles
 from game.content.scenarios import SCENARIO_FORMAT, draft_from, problems_of, ruleset_of
 from game.coverage import is_table
 from game.drafts import shelf
+from game.engine.hooks.recruiting import free_name
 from game.engine.hooks.rosters import Roster
 from game.importing.imports import FORMATS, USUAL_CELL, army_of, aside, read
 from game.importing.vtt import Map
@@ -45,12 +48,22 @@ def _arrival(app: "App", path: Path) -> Sliced[Dialog]:
     source = yield from aside(partial(_foreign, path))
     if isinstance(source, Roster):
         army = yield from army_of(source, path)
-        army.store(stored := unused_file(armies_dir(), army.army.name))
-        return ArmyResult(app, army, stored)
+        kept, stored = _keep(army.army)
+        return ArmyResult(app, replace(army, army=kept), stored)
     if isinstance(source, Map):
         table, stored = yield from made_table(source, path, "", USUAL_CELL, None)
         return MapResult(app, table, path, stored, USUAL_CELL)
     return _offer(app, path)
+
+
+def _keep(army: ArmyList[Any]) -> tuple[ArmyList[Any], Path]:
+    """Among the player's armies: once only, and under a name that no other has."""
+    own = catalog.own_armies().good
+    for path, other in own.items():
+        if replace(other, name=army.name) == army and other.name.startswith(army.name.rstrip("0123456789 ")):
+            return other, path
+    army = replace(army, name=free_name(army.name, own.values()))
+    return army, catalog.store_army(army, unused_file(armies_dir(), army.name))
 
 
 def _foreign(path: Path) -> Roster | Map | None:
@@ -107,8 +120,7 @@ def _army(app: "App", document: Document) -> Dialog:
     army: ArmyList[Any] = army_from(document, catalog.rulesets())
 
     def keep() -> None:
-        stored = next((path for path, own in catalog.own_armies().good.items() if own == army), None)
-        open_armies(app, stored or catalog.store_army(army, unused_file(armies_dir(), army.name)))
+        open_armies(app, _keep(army)[1])
 
     words = f"{army.name}, for {catalog.rulesets()[army.ruleset].title}."
     return Message(app, "An army", words, (_NOT_NOW, Choice("Add it to your armies", keep)))

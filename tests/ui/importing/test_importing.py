@@ -2,6 +2,7 @@ import json
 
 import pygame
 import pytest
+from msgspec.structs import replace
 
 from game import catalog
 from game.content.paths import maps_dir
@@ -49,6 +50,20 @@ def test_a_dropped_list_leads_to_a_battle(downloads):
     player.click("Fight with it")
     player.press(pygame.K_RETURN, wait=False)
     assert player.battle.setup.scenario.armies[0].name == "Grey Company"
+
+
+def test_a_list_that_comes_twice_is_kept_once_unless_it_was_changed(downloads):
+    player = Player()
+    for _ in range(2):
+        drop(player, downloads / "grey.ros")
+        player.click("Close")
+    ((path, army),) = catalog.own_armies().good.items()
+    catalog.store_army(replace(army, units=army.units[:1]), path)
+    for _ in range(2):
+        drop(player, downloads / "grey.ros")
+        assert player.sees("Grey Company 2")
+        player.click("Close")
+    assert [army.name for army in catalog.own_armies().good.values()] == ["Grey Company", "Grey Company 2"]
 
 
 def test_a_dropped_map_is_rescaled_drawn_and_edited(downloads):
