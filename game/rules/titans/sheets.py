@@ -16,6 +16,7 @@ from game.rules.titans.damage.locations import location_points
 from game.rules.titans.damage.shields import is_off
 from game.rules.titans.impairments import damage_rule, halved, initiative, out_of_action, weapon_skill
 from game.rules.titans.models import codex, passengers, profile_of, survivors, words
+from game.rules.titans.movement.speeds import NOMINAL_SLOW
 from game.rules.titans.profiles import CardProfile, Field, Profile, SquadProfile, TitanProfile, VehicleProfile, Weapon
 
 
@@ -148,11 +149,13 @@ def _field_note(world: World, group: str, field: Field) -> Line:
 
 def _notes(world: World, group: str, profile: Profile) -> Iterator[Line]:
     if speeds := profile.speeds:
-        bands = " / ".join(inches(cap) if cap else "-" for cap in (speeds.slow, speeds.combat, speeds.fast))
+        slow = inches(speeds.slow) if speeds.slow else f"nominal {inches(NOMINAL_SLOW)}"
+        bands = " / ".join((slow, *(inches(cap) if cap else "-" for cap in (speeds.combat, speeds.fast))))
         yield Line("Slow / Combat / Fast", bands, "titans.move.speeds")
         if world.has(group, Member) and world.has(group, Placement):
             motion = world.get(group, Motion)
-            yield Line("Speed now", f"{motion.band.name.title()}, {inches(motion.distance)}", "titans.move.speeds")
+            speed = f"{motion.band.name.title()}, last moved {inches(motion.distance)}"
+            yield Line("Speed now", speed, "titans.move.speeds")
     if shields := world.find(group, Shields):
         yield _field_note(world, group, codex(world).fields[shields.kind])
     if isinstance(profile, CardProfile) and world.has(group, Fighter):

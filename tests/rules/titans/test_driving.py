@@ -2,6 +2,7 @@
 
 import pytest
 
+from game import catalog
 from game.engine.answers import Route, Spot
 from game.engine.components import Terrain, base_of
 from game.geometry.plane import distance, step
@@ -482,3 +483,10 @@ def test_the_ghost_says_when_its_speed_would_make_it_harder_to_hit(table, length
     reaver = table.blue("reaver", HOME, speed="combat")
     lines = table.select(reaver).preview(Route((ahead(length),))).lines
     assert [line.value for line in lines if line.label == "Shots at it"] == shown
+
+
+def test_a_sheet_gives_the_nominal_slow_speed_of_a_titan_that_lists_none():
+    battle = catalog.open_battle("titans-duel", 1).battle
+    reaver = battle.ruleset.roster(battle.world, 0)[0].group
+    notes = {line.label: line.value for line in battle.ruleset.card(battle.world, reaver).notes}
+    assert notes["Slow / Combat / Fast"] == 'nominal 4" / 10" / 16"'
