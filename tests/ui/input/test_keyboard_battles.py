@@ -5,9 +5,9 @@ import pytest
 from pygame import K_DELETE, K_DOWN, K_ESCAPE, K_RETURN, K_RIGHT, K_TAB, K_UP, KMOD_LSHIFT
 
 from game import catalog
-from game.engine.answers import Picks, Shares
+from game.engine.answers import Picks, Shares, Spot
 from game.engine.components import Placement
-from game.engine.decisions import Allocate, Option, Select
+from game.engine.decisions import Allocate, Option, Place, Select
 from game.ui.battle.bars import verdict
 from game.ui.battle.board_tools import AimTool, GhostTool
 from game.ui.battle.option_tools import ChooseTool
@@ -103,6 +103,32 @@ def test_one_model_is_nudged_and_a_second_dial_is_set():
     assert tool.settings == {dial.id: dial.options[1].id}
     assert tool.nudges == {first.piece: pytest.approx((first.at[0] + 0.1, first.at[1]))}
     assert [ghost.at for ghost in tool.ghosts()[1:]] == [ghost.at for ghost in others]
+
+
+def test_the_arrows_aim_at_bare_ground(staged):
+    given = []
+
+    class Anywhere(Place):
+        def candidates(self):
+            return [Spot((5, 5)), Spot((9, 9))]
+
+        def refuse(self, answer):
+            return None
+
+        def aim(self, cursor, piece, facing, settings):
+            return Spot(cursor)
+
+    def ask(world):
+        given.append((yield from Anywhere(0, "aim", rule="toy.turns")))
+
+    player = staged(ask)
+    keys(player, K_RIGHT)
+    x, y = player.control.tool.draft.at
+    keys(player, K_RIGHT, K_RIGHT, K_UP)
+    keys(player, K_DOWN, mod=KMOD_LSHIFT)
+    keys(player, K_RETURN)
+
+    assert given[0].at == pytest.approx((x + 2, y - 0.9))
 
 
 OPTIONS = [Option(name, name.title()) for name in ("fore", "mid", "aft")]
