@@ -126,13 +126,13 @@ class Debrief(Layer):
         critic = self.critic
         with self._scroll.pane(ui, box.inflate(2 * PANEL_PAD, 0), PANEL_PAD) as column:
             if critic.progress < 1:
-                _progress(column, "Going over every decision…", critic.progress)
-                return
-            column.paragraph("Against the hard bot's choice, in army points, whatever the dice then did.", SMALL)
+                _progress(column, "Going over every decision…" + " So far:" * bool(critic.mistakes), critic.progress)
+            else:
+                column.paragraph("Against the hard bot's choice, in army points, whatever the dice then did.", SMALL)
             for mistake in critic.mistakes:
                 column.divider(10)
                 self._mistake(ui, column, mistake)
-            if len(critic.mistakes) < MOST_MISTAKES:
+            if critic.progress == 1 and len(critic.mistakes) < MOST_MISTAKES:
                 column.divider(10)
                 column.paragraph(f"No {'other ' if critic.mistakes else ''}decision cost anything.", QUIET)
 

@@ -69,6 +69,16 @@ def test_the_log_gives_a_bots_reasons_when_asked_and_remembers_that():
     assert Player().app.settings.reasons
 
 
+def test_a_long_debrief_shows_the_costliest_decisions_so_far():
+    player = Player(Game(practice(["rifle", "pistol", "stone", "rifle", "rifle", "rifle"], faces=(6,))), SOLO)
+    player.click("Debrief")
+    player.app.screen.critic.progress = 0.5
+    player.press(pygame.K_DOWN)
+    assert player.sees("So far:")
+    assert player.sees("Stone")
+    assert not player.sees("No other decision cost anything.")
+
+
 def test_the_debrief_opens_a_costly_decision_to_be_played_again():
     finished = practice(["rifle", "pistol", "stone", "rifle", "rifle", "rifle"], faces=(6,))
     player = Player(Game(finished), SOLO)
