@@ -11,7 +11,7 @@ from game.ui.coverage.icons import icon
 from game.ui.kit.painter import Action, Painter
 from game.ui.kit.popups import Line, OpenList
 from game.ui.kit.type import SMALL, Style
-from game.ui.kit.widgets import Column, plate, two_lines
+from game.ui.kit.widgets import Column, plate
 from game.ui.theme import GOLD, MUTED, RAISED, TEXT, Colour
 
 if TYPE_CHECKING:
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 LABEL, FIGURE = Style(13.5), Style(13.5, bold=True)
-_LONG_NAME = Style(11.5, MUTED)
 _ROW, _GAP, _NAME_WIDTH = 28, 5, 92
 
 
@@ -28,16 +27,23 @@ def icon_button(ui: Painter, box: FRect, name: str, picture: str, action: Action
     ui.image(icon(picture, ui.px(16), TEXT if over else colour), box)
 
 
+def fitted(ui: Painter, words: str, box: FRect, style: Style) -> None:
+    """One line, or two smaller ones if it is too long."""
+    if ui.measure(words, style) <= box.width + 1:
+        ui.text(words, box, style)
+        return
+    small, half = Style(11.5, style.colour), box.height / 2
+    first, *rest = ui.wrap(words, small, box.width)
+    for place, line in enumerate((first, " ".join(rest))):
+        ui.text(line, FRect(box.left, box.top + (place if rest else 0.5) * half, box.width, half), small)
+
+
 def named_row(column: Column, name: str) -> FRect:
     """Writes the name at the left, and gives the rest of the row."""
     row = column.take(_ROW)
     column.gap(_GAP)
     indent = _NAME_WIDTH if name else 0
-    ui, room = column.ui, _NAME_WIDTH - 4
-    if ui.measure(name, SMALL) <= room + 1:
-        ui.text(name, FRect(row.topleft, (room, row.height)), SMALL)
-    else:
-        two_lines(ui, name, FRect(row.topleft, (room, row.height)), _LONG_NAME)
+    fitted(column.ui, name, FRect(row.topleft, (_NAME_WIDTH - 4, row.height)), SMALL)
     return FRect(row.left + indent, row.top, row.width - indent, row.height)
 
 

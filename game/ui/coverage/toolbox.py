@@ -16,7 +16,7 @@ from game.engine.world import World
 from game.geometry.plane import Point
 from game.ui.board.scene import Scene
 from game.ui.coverage.blasts import Scatter, Templates
-from game.ui.coverage.controls import LABEL, icon_button
+from game.ui.coverage.controls import LABEL, fitted, icon_button
 from game.ui.coverage.fire import Arcs, Probe, Reach
 from game.ui.coverage.icons import icon
 from game.ui.coverage.legend import Legend, draw_legend, laid_out
@@ -219,7 +219,7 @@ class Toolbox:
                 row = column.take(_PIN_ROW)
                 ui.image(icon(lens.icon, ui.px(16), GOLD), FRect(row.topleft, (16, row.height)))
                 words = FRect(row.left + 24, row.top, row.width - 50, row.height)
-                ui.text(lens.title or f"{lens.name}: its piece has left the table", words, LABEL)
+                fitted(ui, lens.title or f"{lens.name}: its piece has left the table", words, LABEL)
                 cross = FRect(row.right - 22, row.top, 24, row.height)
                 icon_button(ui, cross, f"Remove pin {number}", "close", partial(self.pins.remove, lens))
 
