@@ -151,11 +151,10 @@ class Control:
         self.session.throw(faces)
         self.sync()
 
-    def flip_hint(self) -> None:
+    def ask_hint(self) -> None:
+        """Asking again leaves it open: it may have come by itself, and Enter would then give up the unit's go."""
         self.complaint = None
-        if self.hints.open:
-            self.hints.close()
-        elif self.tool:
+        if self.tool and not self.hints.open:
             self.hints.ask(self.tool)
 
     def play_hint(self) -> None:

@@ -145,7 +145,7 @@ class BattleScreen(Layer):
             "save": lambda: app.open(save_dialog(control)),
             "rulebook": lambda: app.open(Rulebook(app)),
             "rule": self._explain,
-            "hint": control.flip_hint,
+            "hint": control.ask_hint,
             "referee": control.call_referee,
             "speed": self._next_speed,
             "next-sheet": partial(self.pilot.read_next, -1 if shifted(event) else 1),
@@ -222,7 +222,7 @@ class BattleScreen(Layer):
             self.inspector.draw(ui, right, "" if self.gestures.dragging else hovered, shown)
         self.draw_prompt(ui, prompt, shown)
         links = (
-            *([("Hint", key_of("hint"), control.flip_hint if tool else None)] if control.session.humans else []),
+            *([("Hint", key_of("hint"), control.ask_hint if tool else None)] if control.session.humans else []),
             (f"Speed: {app.settings.speed}", "", self._next_speed),
             ("Keys", key_of("keys"), lambda: app.open(KeyList(app))),
             ("Rules", key_of("rulebook"), lambda: app.open(Rulebook(app))),

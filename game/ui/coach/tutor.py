@@ -115,7 +115,7 @@ class Tutor(Guide):
         elif isinstance(beat, Use):
             features: dict[str, Action] = {
                 "undo": control.undo,
-                "hint": control.flip_hint,
+                "hint": control.ask_hint,
                 "log": lambda: app.show_rule(beat.rule),
                 "threat": lambda: self.screen.toolbox.flip_map(Threat),
             }

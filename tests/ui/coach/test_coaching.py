@@ -40,8 +40,7 @@ def test_following_hints_plays_as_hard_does(scenario):
     player.skip()
     for _ in range(8):
         wanted, number = decide(player.battle, "hard"), player.battle.answers
-        if not player.control.hints.open:
-            player.press(pygame.K_h)
+        player.press(pygame.K_h)  # even when this hint has followed the last by itself
         assert player.control.tool.draft == wanted
         assert player.layout_faults() == []
         player.press(pygame.K_RETURN, wait=False)
