@@ -36,7 +36,7 @@ if TYPE_CHECKING:
     from game.ui.app import App
 
 KINDS: tuple[type[Lens], ...] = (Arcs, Army, Threat, Probe, Reach, Templates, Scatter, Odds, Ruler, Protractor)
-_ACROSS, _TILE, _PIN_ROW, _MOST_PIN_ROWS, _MOST_LEGENDS = 5, 50, 24, 5, 4
+_ACROSS, _TILE, _PIN_ROW, _MOST_PIN_ROWS, _MOST_LEGENDS = 5, 50, 28, 5, 4
 _NAME = Style(11.5, MUTED)
 TURN_STEP, FINE_TURN_STEP = 15, 1
 

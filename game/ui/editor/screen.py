@@ -289,7 +289,7 @@ class Editor(Layer):
             return with_keys(_TOOL_HINTS[self.hand.style if tool.kind == "terrain" else tool.kind]), with_keys(
                 "{back} puts it back."
             )
-        return _HINTS_BY_KIND[self.hand.kind], ""
+        return with_keys(_HINTS_BY_KIND[self.hand.kind]), ""
 
     def _draw_side(self, ui: Painter, box: FRect, contents: Pages | Inspector) -> None:
         panel(ui, box, "panel", "right" if contents is self.pages else "left")

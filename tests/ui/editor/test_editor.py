@@ -196,3 +196,10 @@ def test_a_command_waits_for_a_deployment_and_does_not_hurry_it():
     assert draft.waiting and not catalog.own_scenarios().good
     player.wait()
     assert not draft.waiting and len(catalog.own_scenarios().good) == 1
+
+
+def test_a_hint_names_its_keys():
+    player = editing("A new scenario")
+    player.drag("Building", (40, 20))
+
+    assert player.sees("turns it (Q, E)")
