@@ -24,7 +24,6 @@ from game.engine.battle import Battle
 from game.engine.components import Clock, Name, Placement
 from game.engine.decisions import Place
 from game.engine.views import Forecast
-from game.ui.battle.screen import BattleScreen
 from game.ui.kit.painter import Align, Painter
 from game.ui.kit.popups import Field
 from game.ui.kit.type import ELLIPSIS, Style
@@ -80,6 +79,8 @@ def survey(stops: list[str], rulesets: list[str], sizes: list[tuple[int, int]], 
                         if layer.floats and visitor.app.top is not layer:  # a resize closes it
                             visitor.take(STOPS[stop][-1])
                         visitor.look()
+                        if type(visitor.app.top) is not type(layer):
+                            raise StuckError(f"{name_of(type(layer))} did not stay")
                         name = f"{size[0]}x{size[1]}-{stop}-{ruleset}"
                         found += [f"{name}: {fault}" for fault in text_faults(visitor)]
                         pictures[name] = visitor.app.ui.surface.copy()
@@ -130,8 +131,8 @@ def battle() -> None:
     else:
         raise SystemExit(f"Blue aims no template in {SEEDS_TRIED} battles of {SCENARIO}.")
     player = Player(game, (HUMAN, HUMAN), MANUAL_SIZE)
-    assert isinstance(player.app.screen, BattleScreen)
-    player.control.tool.settings.update(shot.settings)
+    weapons = game.battle.decision.dials[0]
+    player.click(next(it.label for it in weapons.options if it.id == shot.settings[weapons.id]), nth=-1)
     player.hover(tuple(shot.at) if shot.at else shot.piece)
 
 
@@ -155,7 +156,7 @@ def table(*clicks: str | tuple[float, float], rest: tuple[float, float] = _ASIDE
 
 def editor() -> None:
     player = Player(size=MANUAL_SIZE)
-    for target in ("Scenario editor", catalog.load_setup(SCENARIO).scenario.title, "Random table"):
+    for target in ("Scenario editor", catalog.load_setup(SCENARIO).scenario.title, "Random table", "Select Ruin"):
         player.click(target)
     player.hover(_ASIDE)
 

@@ -159,8 +159,8 @@ class Visitor(Player):
         """Take the pointer away, and let the picture settle, unless it is of work in progress."""
         self.move((-1, -1))
         if self.app.dialogs and self.app.top.busy:
-            self.box.tick = 1
-            self.app.frame(0)
+            self.app.toast("")
+            self.app.redraw()
         else:
             self.wait()
 
