@@ -153,13 +153,15 @@ def _by_section(world: World, chassis: str) -> Iterator[Line]:
 
 def _weapons(world: World, units: list[str], rule: str) -> Iterator[Line]:
     lines: list[Line] = []
+    mixed = len({profile_of(world, unit).name for unit in units}) > 1
     for unit in (unit for unit in units if not world.get(unit, Health).fate):
+        whose = f" ({profile_of(world, unit).name})" * mixed
         ready = {gun.id for gun in guns_of(world, unit)}
         for mount in profile_of(world, unit).weapons:
             weapon = codex(world).weapons[mount.weapon]
             name = f"{mount.count} x {weapon.name}" if mount.count > 1 else weapon.name
             summary = weapon_summary(weapon, mount.arc) if mount.weapon in ready else "reloading"
-            lines.append(Line(name, summary, weapon.rule or rule))
+            lines.append(Line(name + whose, summary, weapon.rule or rule))
         for missile, count in Counter((world.find(unit, Magazine) or Magazine(())).missiles).items():
             weapon = codex(world).weapons[missile]
             lines.append(Line(f"{count} x {weapon.name}", weapon_summary(weapon), weapon.rule))

@@ -1,5 +1,6 @@
 """What the window is given to show of an Emperor."""
 
+from game import catalog
 from game.engine.answers import Pick
 from tests.rules.epic.table import RULESET
 
@@ -29,3 +30,10 @@ def test_a_chassis_order_shows_what_it_leaves_to_the_sections(table):
     preview = table.decision.preview(Pick("marshal-shoot"))
     assert ("Other sections", "Sustained Fire, Overwatch, Marshal") in [(x.label, x.value) for x in preview.lines]
     assert preview.total.value == "2+ (83%)"
+
+
+def test_a_mixed_formations_card_says_whose_each_weapon_is():
+    world = catalog.open_battle("epic-assault", 1).battle.world
+    rifles = next(entry.group for entry in RULESET.roster(world, 0) if entry.name == "Second Rifles")
+    labels = [line.label for line in RULESET.card(world, rifles).weapons]
+    assert labels == ["2 x Autocannon (Support squad)", "Autocannon (Command squad)"]
