@@ -49,7 +49,7 @@ def difference(one: Answer, other: Answer, length_unit: str) -> str:
     ends, (faced, faces) = [_end_of(it) for it in (one, other)], (getattr(it, "facing", None) for it in (one, other))
     if ends[0] and ends[1] and (gap := round(distance(ends[0], ends[1]), 1)):
         length = f'{gap:g}"' if length_unit == "in" else f"{gap:g}{length_unit}"
-        return f"{length} farther {_compass(bearing(ends[0], ends[1]))}"
+        return f"ending {length} {_compass(bearing(ends[0], ends[1]))} of where it did"
     if faced is not None and faces is not None and (angle := round(turn(faced, faces))):
         return f"turned {abs(angle)}° more to the {'right' if angle > 0 else 'left'}"
     return "" if faces is None or faces == faced else f"facing {_compass(faces)}"

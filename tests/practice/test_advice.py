@@ -31,8 +31,8 @@ def test_a_hint_names_the_deed_and_its_target_once(puzzle, ending):
 @pytest.mark.parametrize(
     ("one", "other", "unit", "words"),
     [
-        (Route(((10, 5),)), Route(((8, 5), (10, 7.5))), "in", '2.5" farther south'),
-        (Spot((10, 5)), Spot((7, 5)), "cm", "3cm farther west"),
+        (Route(((10, 5),)), Route(((8, 5), (10, 7.5))), "in", 'ending 2.5" south of where it did'),
+        (Spot((10, 5)), Spot((7, 5)), "cm", "ending 3cm west of where it did"),
         (Route(((10, 5),), 350), Route(((10, 5),), 20), "in", "turned 30° more to the right"),
         (Route(((10, 5),)), Route(((10, 5),), 270), "in", "facing north"),
         (Pick("one"), Pick("other"), "in", ""),
