@@ -7,6 +7,7 @@ from game.bots.players import decide, think
 from game.dice.odds import sampled
 from game.engine.answers import Pick, Route, Spot
 from game.engine.components import group_of
+from game.geometry.plane import step
 from game.practice.puzzles import Attempt, solves
 from game.rules.common.activation import END, ChooseUnit
 from game.rules.siege.components import ATTACKER, Grinding, Reserve
@@ -14,8 +15,10 @@ from game.rules.siege.damage.harm import victims_of
 from game.rules.siege.damage.toll import Toll
 from game.rules.siege.models import bodies
 from game.rules.siege.ruleset import Siege
+from game.rules.siege.scoring import relay_of
 from game.rules.siege.tactics.foresight.forecasts import forecast
 from game.rules.siege.tactics.plans import has_way_in
+from game.rules.siege.tactics.threats import fire_harm, stance_of
 from game.slices import finished
 from tests.rules.scene import BLUE, shipped
 from tests.rules.siege.table import GATE, WALL
@@ -90,6 +93,33 @@ def test_hard_turns_a_tank_to_bring_its_gun_to_bear(table):
 
     assert group_of(table.world, shot.piece) == prey
     assert "demolisher" in {gun.key for gun in table.decision.plan(shot).guns}
+
+
+def test_hard_tank_shocks_its_way_on_to_a_crowded_relay(table):
+    ring = [step((90, 36), heading, 2.5) for heading in range(0, 360, 36)]
+    table.orange("guard-squad", spots=ring)
+    tank = table.blue("land-raider", (80, 36))
+    table.start("movement", BLUE, turn=8)
+
+    table.activate(tank, "movement")
+    answer = decide(table.battle, "hard")
+
+    assert answer.settings["mode"] == "ram"
+    table.answer(answer)
+    table.pick("dodge")
+    assert bodies(table.world)[tank].within(relay_of(table.world).area, 0)
+
+
+@pytest.mark.parametrize(("front", "sheltered"), [(81.4, True), (81.6, False)])
+def test_the_estimate_of_light_artillery_follows_the_nearest_model_to_the_wall(table, front, sheltered):
+    # The dead ground ends at x = 81, and a base reaches half an inch from its middle.
+    gun, squad = (
+        table.blue("light-artillery", (10, 18)),
+        table.orange("guardsman", spots=[(front, y) for y in (16, 18, 20)]),
+    )
+    firer, target = (stance_of(table.world, bodies(table.world)[it]) for it in (gun, squad))
+
+    assert (fire_harm(table.world, firer, target) == 0) == sheltered
 
 
 def test_a_shot_is_worth_more_at_a_target_that_it_can_hurt(table):

@@ -70,7 +70,9 @@ def standing_still(world: World, body: Body) -> Ending:
 def guessed(world: World, body: Body, at: Point, footing: Footing) -> Ending:
     """For sifting ideas, before the referee is asked for a route."""
     stance = Stance(body, at, None, None, _hindered(world, body, footing))
-    return Ending(stance, ((1, shortfall(world, body, at)),))
+    drives = body.kind == "vehicle" and at != body.at
+    mishaps = _mishaps(world, body, {body.first: (body.at, at)}, "skimmer" in body.model.rules) if drives else 0
+    return Ending(stance, ((1, shortfall(world, body, at)),), mishaps=mishaps)
 
 
 def _budgets(world: World, decision: Move, course: Course, mode: str) -> dict[float, float]:

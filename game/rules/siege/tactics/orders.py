@@ -31,6 +31,7 @@ from game.rules.siege.tactics.plans import (
 from game.rules.siege.tactics.race import shortfall
 
 Pace = Literal["steady", "brisk", "hurry", "ram"]
+LAST_DASH = 2  # turns left
 _STOUT = 13  # front armour that has little to fear from a ram
 
 
@@ -57,6 +58,19 @@ def order_of(world: World, group: str, shrewd: bool) -> Order | None:
     if body.kind == "flyer":
         return _fly(world, body)
     return _attack(world, body, shrewd) if body.side == ATTACKER else _defend(world, body, shrewd)
+
+
+def dash_of(world: World, group: str) -> Order | None:
+    """In the last turns a stout tank with nobody aboard gives up its firing place, to contest the relay."""
+    body = bodies(world).get(group)
+    if body is None or body.side != ATTACKER or turns_left(world) > LAST_DASH or is_through(world, body):
+        return None
+    rules = body.model.rules
+    if "tank" not in rules or "breaching-drill" in rules or body.model.armour[0] < _STOUT or passengers(world, group):
+        return None
+    entry = world.get(way_in(world, body), Section)
+    way = face(entry, True, 3), face(entry, False, 3), relay(world)
+    return Order("Drives in to contest the relay", way) if entry.open or entry.fallen else None
 
 
 def _should_unload(world: World, carrier: Body, shrewd: bool) -> bool:
@@ -188,11 +202,10 @@ def _support(world: World, body: Body, entry: Section, shrewd: bool) -> Order | 
     gap = target.shape.distance_to(body.at)
     if gap <= min(best.range, 36) - 2:
         return None
-    return Order(
-        "Brings its guns into range of the walls",
-        (face(target, True, 8),),
-        "steady" if gap <= best.range + 7 else "brisk",
-    )
+    pace: Pace = "steady" if gap <= best.range + 7 else "brisk"
+    if shrewd and gap > best.range + 4:
+        pace = "hurry"  # it will not fire this turn in any case
+    return Order("Brings its guns into range of the walls", (face(target, True, 8),), pace)
 
 
 def _drill(world: World, body: Body) -> Order | None:

@@ -56,7 +56,7 @@ def _answer(world: World, decision: Decision[Any], level: Level, stream: Random)
         and _is_endgame(world, decision.subject, level)
         and can_judge(world, decision)
     ):
-        choice = yield from Manoeuvre(world, decision).best(searching=False)
+        choice = yield from Manoeuvre(world, decision, searching=False).best()
         yield choice.reason
         return choice.answer
     if isinstance(decision, Move):

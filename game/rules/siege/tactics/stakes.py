@@ -34,6 +34,7 @@ from game.rules.siege.tactics.race import moves_left, relay_value
 
 _FULL_USE = 4  # turns in which a unit earns its points
 WAY_IN = 300
+_FIRST_BREACH = 120  # less, since a section that is spared this turn can be felled in the next
 _SPILLED = 0.25  # of its passengers, when a transport is destroyed
 _CRUSHED = 0.7  # of a garrison, by the shocks and then the fall of its section
 
@@ -125,5 +126,5 @@ def _of_section(world: World, body: Body) -> tuple[float, float]:
         if touching := len(friend.within(shape, CONTACT)):
             prize -= stake_of(world, friend.group).of_mean(touching * (0.5 if friend.kind == "infantry" else 1))
     if not has_way_in(world) and moves_left(world, ATTACKER):
-        prize += WAY_IN * (1 if body.group == focus(world) else 0.4)
+        prize += _FIRST_BREACH * (1 if body.group == focus(world) else 0.4)
     return might, prize

@@ -138,6 +138,17 @@ def gap_between(one: Stance, other: Stance) -> float:
     return max(0, distance(one.at, other.at) - 0.8 * (one.body.radius + other.body.radius))
 
 
+def _in_dead_ground(world: World, target: Stance, depth: float) -> bool:
+    """One model close behind a wall shelters its unit. A unit that moves re-forms, so it counts on little spread."""
+    if target.post or not is_within(world, target.at):
+        return False
+    body = target.body
+    near = [it.shape for it in walls(world) if it.shape.distance_to(target.at) <= depth + body.radius]
+    if target.at == body.at:
+        return any(body.within(shape, depth) for shape in near)
+    return any(shape.distance_to(target.at) <= depth + 0.3 * body.radius for shape in near)
+
+
 def _is_hidden(world: World, firer: Stance, target: Stance, arms: _Arms) -> bool:
     within = is_within(world, firer.at) or firer.post is not None
     if target.body.kind == "section":
@@ -146,9 +157,7 @@ def _is_hidden(world: World, firer: Stance, target: Stance, arms: _Arms) -> bool
     if target.post and target.post.level == "inside":
         return arms.indirect or firer.post is not None or not within
     if arms.indirect:
-        close = arms.dead_ground and not target.post and is_within(world, target.at)
-        reach = arms.dead_ground + 0.7 * target.body.radius
-        return bool(close) and any(wall.shape.distance_to(target.at) <= reach for wall in walls(world))
+        return bool(arms.dead_ground) and _in_dead_ground(world, target, arms.dead_ground)
     if target.post or target.flying or (within and (firer.flying or firer.body.kind == "titan")):
         return False
     if firer.post is None:

@@ -25,13 +25,15 @@ from game.rules.siege.tactics.endings import MEAN_RUN, Ending
 from game.rules.siege.tactics.foresight.marksmanship import Choice
 from game.rules.siege.tactics.foresight.outlook import Prospect
 from game.rules.siege.tactics.foresight.positions import Judge, Verdict
-from game.rules.siege.tactics.orders import order_of
+from game.rules.siege.tactics.orders import LAST_DASH, dash_of, order_of
 from game.rules.siege.tactics.plans import relay
 from game.rules.siege.tactics.race import chance_there, relay_value, shortfall
 from game.slices import Sliced, finished
 
-_PLOTTED = 3
+_PLOTTED, _TURNED = 3, 3
 _HEADINGS = range(0, 360, 45)
+_SIDESTEPS = (-20, 20)  # round a crater, without giving up the advance
+_SHOCK_AIMS = (0, -3, 3)  # inches to the side of the relay
 _SPOTS = 24
 _WORTH_MOVING = 1  # points
 _SHELTERED = 0.15  # of the danger outside, for those aboard
@@ -40,11 +42,15 @@ _RIDE = 10  # inches
 
 
 class Manoeuvre:
-    """One unit's move. Passengers are judged in a copy of the world in which they have got out."""
+    """One unit's move. Passengers are judged in a copy of the world in which they have got out.
 
-    def __init__(self, world: World, decision: Move | SetDown) -> None:
+    Without `searching`, it weighs the obvious moves alone.
+    """
+
+    def __init__(self, world: World, decision: Move | SetDown, searching: bool = True) -> None:
         self.real, self.decision, group = world, decision, decision.subject
-        self.order, self.hull = order_of(world, group, shrewd=True), None
+        self.searching, self.hull = searching, None
+        self.order = (dash_of(world, group) if searching else None) or order_of(world, group, shrewd=True)
         may_charge = not world.has(group, NoCharge)
         if aboard := world.find(group, Aboard):
             assert isinstance(decision, SetDown)
@@ -98,27 +104,35 @@ class Manoeuvre:
             judge.haste * _RIDE * (rolls and self.order is None and self.hull is not None),
         )
 
-    def best(self, searching: bool = True) -> Sliced[Choice]:
-        """Without `searching`, of the obvious moves alone."""
+    def best(self) -> Sliced[Choice]:
         yield from self.judge.outlook.survey()
         stay = self.verdict(Pick(STAY))
         assert stay is not None
-        best: tuple[float, Answer, Verdict] = (stay.worth + _WORTH_MOVING, Pick(STAY), stay)
-        ideas = yield from self._ideas(stay, searching)
-        for answer in ideas:
-            if self.decision.check(answer) is None and (verdict := self.verdict(answer)) and verdict.worth > best[0]:
-                best = verdict.worth, answer, verdict
+        moves: list[tuple[float, Answer, Verdict]] = [(stay.worth + _WORTH_MOVING, Pick(STAY), stay)]
+        for answer in (yield from self._ideas(stay)):
+            if self.decision.check(answer) is None and (verdict := self.verdict(answer)):
+                moves.append((verdict.worth, answer, verdict))
             yield
-        _, answer, verdict = best
+        moves.sort(key=lambda it: -it[0])
+        # A hull's facing decides what it can shoot, so a move that looks poor may be the best once it turns.
+        turns = self.searching and self.body.kind != "infantry"
+        refined = []
+        for rank, (_, answer, verdict) in enumerate(moves):
+            if rank == 0 or (turns and (rank < _TURNED or answer == Pick(STAY))):
+                refined.append((yield from self._refined(answer, verdict)))
+        answer, verdict = max(refined, key=lambda it: it[1].worth + _WORTH_MOVING * (it[0] == Pick(STAY)))
+        return Choice(verdict.worth - stay.worth, answer, self._reason(answer, verdict, stay))
+
+    def _refined(self, answer: Answer, verdict: Verdict) -> Sliced[tuple[Answer, Verdict]]:
         for variant in self._variants(answer, verdict):
             other = None if self.decision.check(variant) else self.verdict(variant)
             if other and other.worth > verdict.worth + 0.01:
                 answer, verdict = variant, other
             yield
-        return Choice(verdict.worth - stay.worth, answer, self._reason(answer, verdict, stay))
+        return answer, verdict
 
-    def _ideas(self, stay: Verdict, searching: bool) -> Sliced[list[Answer]]:
-        decision = self.decision
+    def _ideas(self, stay: Verdict) -> Sliced[list[Answer]]:
+        decision, searching = self.decision, self.searching
         ideas: list[Answer] = [Pick(it.id) for it in decision.exits if it.id.split()[0] in ("man", "close", "board")]
         if isinstance(decision, Move):
             ideas += [finished(footwork.move(self.real, decision, self.order))] if self.order else []
@@ -144,7 +158,16 @@ class Manoeuvre:
                 ideas += [self._towards(relay(self.world), mode) for mode in _modes(decision)]
             else:
                 ideas.append(finished(footwork.set_down(self.real, decision, relay(self.world))))
-        return [_settled(decision, answer) for answer in ideas]
+        return [_settled(decision, answer) for answer in (*ideas, *(self._shocks() if self.searching else ()))]
+
+    def _shocks(self) -> list[Answer]:
+        """Only a tank shock gets a hull on to a relay that enemy troops have crowded."""
+        decision, goal = self.decision, relay(self.world)
+        near = self.judge.moves <= LAST_DASH and distance(self.body.at, goal) < IN_THE_RACE
+        if not (near and isinstance(decision, Move) and "tank" in self.body.model.rules):
+            return []
+        across = bearing(self.body.at, goal) + 90
+        return [decision.plot([step(goal, across, side)], None, {"mode": "ram"}) for side in _SHOCK_AIMS]
 
     def _towards(self, at: Point, mode: str) -> Answer:
         decision, body = self.decision, self.body
@@ -218,8 +241,8 @@ class Manoeuvre:
         if isinstance(answer, Spot):
             return ("Gets out" if self.hull else "Leaves the wall") + " and runs" * ("then" in answer.settings)
         assert isinstance(answer, Route)
-        manner = {"run": "Runs", "flat-out": "Goes flat out"}.get(answer.settings.get("mode", ""), "Moves")
-        return manner if answer.points else "Turns"
+        manners = {"run": "Runs", "flat-out": "Goes flat out", "ram": "Drives straight on"}
+        return manners.get(answer.settings.get("mode", ""), "Moves") if answer.points else "Turns"
 
 
 def _settled(decision: Move | SetDown, answer: Answer) -> Answer:
@@ -261,6 +284,7 @@ def _places(world: World, decision: Move | SetDown, body: Body, goal: Point | No
         most = decision.pace + MEAN_RUN if isinstance(decision, March) and mode == "run" else decision.budget(mode)
         lengths = [most] if mode != "move" or most <= COMBAT_SPEED else [COMBAT_SPEED, most]
         places = [step(body.at, ahead + swerve, length) for length in lengths for swerve in _HEADINGS]
+        places += [step(body.at, ahead + swerve, most) for swerve in _SIDESTEPS]
         if mode == "move":
             places += [step(body.at, ahead + swerve, min(3, most / 2)) for swerve in _HEADINGS[::2]]
         places += [relay(world)] * (distance(body.at, relay(world)) <= most)

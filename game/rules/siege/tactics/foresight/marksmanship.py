@@ -23,11 +23,11 @@ from game.rules.siege.shooting.volleys import Volley
 from game.rules.siege.tactics.endings import firing_stance
 from game.rules.siege.tactics.firepower import Chances, mean_harm, typical
 from game.rules.siege.tactics.foresight.forecasts import forecast
-from game.rules.siege.tactics.foresight.outlook import fight_worth, overwatch_harm
+from game.rules.siege.tactics.foresight.outlook import Outlook, fight_worth, lock_chance, overwatch_harm
 from game.rules.siege.tactics.race import chance_there, moves_left, relay_value, shortfall
 from game.rules.siege.tactics.stakes import Stake, stake_of
 from game.rules.siege.tactics.threats import fire_harm, reach_chance, stance_of
-from game.slices import Sliced
+from game.slices import Sliced, finished
 
 _PLANNED, _TRIED = 5, 14  # targets that get the referee's full plan, and that are put to it at all
 
@@ -101,7 +101,16 @@ def charge_worth(world: World, body: Body, target: Body, chance: float, left: fl
         there = chance_there(world, body.group, body, at, shortfall(world, body, at), moves_left(world, body.side))
         drawn = relay_value(world, body.side, {body.group: there}) - relay_value(world, body.side, {})
     shot = stake_of(world, body.group).of_mean(overwatch_harm(world, ours, theirs))
-    return chance * (gain - loss * left + drawn) - shot * left
+    locked = lock_chance(world, body, target)
+    spared = left * locked * _exposure(world, body) if locked else 0
+    return chance * (gain - loss * left + drawn + spared) - shot * left
+
+
+def _exposure(world: World, body: Body) -> float:
+    """What the enemy's next turn should cost the unit if it stays out of combat."""
+    outlook = Outlook(world, body)
+    finished(outlook.survey())
+    return outlook.danger(stance_of(world, body))
 
 
 def _charges(world: World, group: str) -> dict[str, float]:

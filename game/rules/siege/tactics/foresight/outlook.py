@@ -1,7 +1,5 @@
 """What a unit could do from a place, this turn and next, and what the enemy would do to it there in reply."""
 
-from collections.abc import Iterator
-
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -13,9 +11,11 @@ from game.rules.siege.morale import is_fearless
 from game.rules.siege.tactics.race import moves_left
 from game.rules.siege.tactics.stakes import Stake, stake_of
 from game.rules.siege.tactics.threats import Stance, advance_of, blows, fire_harm, reach_chance, stance_of
+from game.slices import Sliced
 
 _OVERWATCH = 0.8  # of its snap shots at point-blank range
 _SHOCKS = {"inside": 2.0, "top": 1.0}  # wounds for each hull point, by the fortress damage table
+_SLIP = 0.5  # wounds added, for the chance that a fight breaks up in some other way
 _ROUT = 0.5  # of its losses again, for troops who may break and be cut down
 
 
@@ -23,6 +23,7 @@ class Prospect(Struct, frozen=True):
     worth: float = 0
     target: str = ""
     charge: bool = False
+    locked: float = 0  # the chance that it spends the enemy's turn in combat, where it cannot be shot
 
 
 def fight_worth(world: World, ours: Stance, theirs: Stance, stake: Stake | None = None) -> tuple[float, float]:
@@ -45,6 +46,14 @@ def fight_worth(world: World, ours: Stance, theirs: Stance, stake: Stake | None 
     return replace(other, shields=0).of_mean(dealt), replace(own, shields=0).of_mean(taken)
 
 
+def lock_chance(world: World, body: Body, enemy: Body) -> float:
+    """That a charge which strikes home leaves the two locked in combat."""
+    if enemy.kind not in ("infantry", "walker", "titan"):
+        return 0
+    wiped_out = Stake(stake_of(world, enemy.group).wounds, might=0, prize=1, follows=0)
+    return 1 - wiped_out.of_mean(blows(world, body, enemy, charging=True) + _SLIP)
+
+
 def overwatch_harm(world: World, ours: Stance, theirs: Stance) -> float:
     if theirs.body.kind not in ("infantry", "walker") or theirs.grounded or is_locked(world, theirs.body.group):
         return 0
@@ -62,7 +71,7 @@ class Outlook:
         self.rivals: list[tuple[Stance, float]] = []  # each enemy, with the worth of its best other target
         self._battering: dict[str, tuple[float, float]] = {}  # hull points lost, and the chance of a fall
 
-    def survey(self) -> Iterator[None]:
+    def survey(self) -> Sliced[None]:
         world, side = self.world, self.body.side
         friends = [it for it in units(world, side) if it.group != self.body.group and not is_locked(world, it.group)]
         others = [(stance_of(world, it), stake_of(world, it.group)) for it in friends]
@@ -131,5 +140,6 @@ class Outlook:
                 light = stake.of_mean(harm and fire_harm(world, replace(stance, footing="light"), target))
                 gain = min(gain, stake.might + stake.prize - light)
                 if (worth := light + chance * (gain - loss)) > best.worth:
-                    best = Prospect(worth, group, charge=True)
+                    locked = chance * lock_chance(world, stance.body, target.body)
+                    best = Prospect(worth, group, charge=True, locked=locked)
         return best

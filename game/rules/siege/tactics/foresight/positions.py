@@ -22,10 +22,11 @@ from game.rules.siege.tactics.race import chance_there, chances_there, moves_lef
 from game.rules.siege.tactics.stakes import WAY_IN, stake_of
 from game.rules.siege.tactics.threats import advance_of
 
-# By side. An attacker who shuns the enemy's fire this turn must still cross it in the next.
-_CAUTION = (0.5, 1.0)
+# By side. Fire that one unit shuns falls on another, and an attacker must still cross it in the next turn.
+_CAUTION = (0.3, 0.35)
 _HASTE = (1.5, 0.3)  # points for an inch along its order, and as much again for each 100 points of unit
 _LADEN = 1.5  # times that, for a transport
+_AFOOT = 1.3  # and for troops in the open
 _NEXT_TURN = 0.6
 _CROWDING = 0.4
 _DRILL_HASTE = 8  # points for an inch
@@ -60,6 +61,8 @@ class Judge:
         self.haste = (1 + min(points, 400) / 100) * _HASTE[body.side]
         if body.side == ATTACKER and body.kind == "vehicle" and self.riders:
             self.haste *= _LADEN
+        elif body.side == ATTACKER and body.kind == "infantry":
+            self.haste *= _AFOOT
         if "breaching-drill" in body.model.rules and not has_way_in(world):
             self.haste = _DRILL_HASTE
         self.haste *= min(1, self.moves / 2)
@@ -82,7 +85,7 @@ class Judge:
             progress = self.haste * (to_go(body.at, self.order.points) - to_go(stance.at, self.order.points))
             progress -= self.haste * advance_of(world, body.group) * pinned
         race = self._race(ending, max(0, self.moves - pinned))
-        danger = self.caution * danger + self._mishaps(ending)
+        danger = self.caution * danger * (1 - now.locked) + self._mishaps(ending)
         return Verdict(now, ahead, danger, race, progress, *self._work(ending))
 
     def _race(self, ending: Ending, moves: int) -> float:
