@@ -39,6 +39,7 @@ class RuleSet(ABC):
     id: str
     title: str
     length_unit: str  # "in" or "cm"
+    score_unit = "point"  # what its score counts
     turns: Turns
     unit_schema: type[Unit]
     mission_schema: type[Struct]

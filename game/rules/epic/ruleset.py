@@ -43,6 +43,7 @@ class Epic(RuleSet):
     id = "epic"
     title = "Emperor Titans"
     length_unit = "cm"
+    score_unit = "goal"
     turns = TURNS
     unit_schema = Entry
     mission_schema = Mission

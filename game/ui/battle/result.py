@@ -57,7 +57,8 @@ class Result(Dialog):
         roster, heading = self.rosters[side], HEADING.tinted(theme.SIDE_TEXT[side])
         points = self.battle.world.the(Score).points[side]
         army = self.battle.setup.scenario.armies[side].name
-        column.pair(f"{SIDE_NAMES[side]}: {army}", f"{points:,} point{'' if points == 1 else 's'}", heading, STRONG)
+        score = f"{points:,} {self.battle.ruleset.score_unit}{'s' * (points != 1)}"
+        column.pair(f"{SIDE_NAMES[side]}: {army}", score, heading, STRONG)
         survivors = sum(entry.strength > 0 for entry in roster)
         column.paragraph(f"{self.players[side].capitalize()}. {survivors} of {len(roster)} survive.", SMALL)
         column.gap(8)

@@ -1,5 +1,7 @@
 """From the menu to the result, with key events alone."""
 
+import re
+
 import pygame
 import pytest
 from pygame import K_DELETE, K_DOWN, K_ESCAPE, K_RETURN, K_RIGHT, K_TAB, K_UP, KMOD_LSHIFT
@@ -62,6 +64,8 @@ def test_a_whole_battle(monkeypatch, scenario):
         tools.add(answer(player))
 
     assert player.sees(verdict(player.battle.outcome.winner))
+    scores = [words.split()[1] for words in player.words() if re.fullmatch(r"[\d,]+ (point|goal)s?", words)]
+    assert [word.rstrip("s") for word in scores[-2:]] == ["goal" if scenario == "epic-mirror" else "point"] * 2
     assert {ChooseTool, AimTool} <= tools and any(issubclass(tool, GhostTool) for tool in tools)
 
 
