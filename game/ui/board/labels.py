@@ -45,7 +45,8 @@ def pill(words: str, size_px: int, colour: Colour) -> Surface:
     return picture
 
 
-def scale_bar(camera: Camera, length_unit: str, ui_scale: float) -> Placed:
+def scale_bar(camera: Camera, length_unit: str, ui_scale: float, bodies: Sequence[Rect] = ()) -> Placed:
+    """At the bottom right, or as little to the left of that as will leave the pieces in view."""
     unit, scale = lengths.unit_for(length_unit), camera.scale / lengths.ratio(length_unit)
     round_ones = _BAR_LENGTHS if unit == "in" else _METRIC_BAR_LENGTHS
     length = max((n for n in round_ones if n * scale <= 170 * ui_scale), default=1)
@@ -58,8 +59,10 @@ def scale_bar(camera: Camera, length_unit: str, ui_scale: float) -> Placed:
     pygame.draw.rect(picture, theme.TEXT, bar, 1)
     picture.fill(theme.TEXT, (bar.topleft, (span // 2, bar.height)))
     picture.blit(lettering, (span + 2 * pad, pad // 2))
-    corner = camera.viewport.clip(camera.table_rect).inflate(-2 * pad, -2 * pad).bottomright
-    return [(picture, picture.get_rect(bottomright=corner).clamp(camera.viewport))]
+    room = camera.viewport.clip(camera.table_rect).inflate(-2 * pad, -2 * pad)
+    corner = picture.get_rect(bottomright=room.bottomright).clamp(camera.viewport)
+    spots = (corner.move(-shift, 0) for shift in range(0, corner.left - room.left, corner.height))
+    return [(picture, next((spot for spot in spots if spot.collidelist(bodies) < 0), corner))]
 
 
 def bodies_of(camera: Camera, pieces: Iterable[PieceView]) -> list[Rect]:

@@ -180,8 +180,8 @@ class BoardRenderer:
         still, moved = pieces
         key = camera.state, ui_scale, still, objectives, lengths.wanted()
         if self._names[0] != key:
-            bar = labels.scale_bar(camera, self._length_unit, ui_scale)
             self._bodies = labels.bodies_of(camera, still)
+            bar = labels.scale_bar(camera, self._length_unit, ui_scale, self._bodies)
             self._names = key, labels.place_names(camera, still, objectives, ui_scale, bar, self._bodies)
         placed = labels.place_names(camera, moved, (), ui_scale, self._names[1])
         surface.fblits(labels.place_tags(camera, tags, ui_scale, placed, ghost, self._bodies))

@@ -160,6 +160,13 @@ def test_a_walls_badge_stays_beside_it(board, facing):
     assert board.camera.to_table(rect.midbottom) == pytest.approx((20, 15), abs=1.5)
 
 
+def test_the_scale_bar_steps_aside_for_a_piece(board):
+    ((_, usual),) = labels.scale_bar(board.camera, "in", 1)
+    piece = pygame.Rect(usual.center, (10, 10))
+    ((_, moved),) = labels.scale_bar(board.camera, "in", 1, [piece])
+    assert moved.bottom == usual.bottom and 0 <= piece.left - moved.right < usual.height
+
+
 def test_an_objective_takes_its_holders_colour(board):
     blue, orange = (
         board.at(board.show(objectives=(Objective("Relay", Shape((20, 15), 6), side),)), (20, 11)) for side in (0, 1)
