@@ -282,7 +282,7 @@ class FirstTurn(EachOnce):
         if night != "never" and (night != "roll" or (yield from Check("Night fighting", NIGHT, 4))):
             world.set(BATTLE, Night(99 if night == "always" else 1))
             yield Note(NIGHT, 'It is night, but the fortress is lit, and so is the ground for 24" around it')
-        if (yield from Check("The defender seizes the initiative", FIRST_TURN, 6)):
+        if (yield from Check("Defender seizes on", FIRST_TURN, 6)):
             options = [Option("seize", "Go first"), Option("yield", "Go second")]
             if (yield from Choose(DEFENDER, "will you take the first turn?", options, rule=FIRST_TURN)) == Pick(
                 "seize"

@@ -62,7 +62,7 @@ class Charge(Move):
     def __init__(self, world: World, formation: str, party: Sequence[str], defenders: Sequence[str] = ()) -> None:
         self.party, self.defenders = tuple(party), tuple(defenders)
         super().__init__(world, formation, 1, rule=RULE)
-        self.prompt, self.hint = f"charge with {self.name}", "Point at the enemy. A unit must end within 15cm of it."
+        self.prompt, self.hint = f"charge with {self.name}", "Click the enemy. A unit must end within 15cm of it."
         styles = (
             Option(SUITED, "As suits each unit"),
             Option(CLOSE, "Base contact", "CC values; inside shields"),

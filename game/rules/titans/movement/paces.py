@@ -66,7 +66,7 @@ class Paces:
     def charge(self, answer: Route, budget: float) -> Walks | Refusal:
         target = self.target(answer)
         if target is None:
-            return Refusal("titans.move.charge", "Point at the enemy to charge.")
+            return Refusal("titans.move.charge", "Click the enemy to charge.")
         models = standing(self.world, target)
         enemies = [base_of(self.world, model) for model in models]
         ours, theirs = min(product(self.bases.values(), enemies), key=lambda pair: pair[0].gap(pair[1]))
