@@ -2,8 +2,11 @@
 
 import platform
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
 
+from game.content.errors import ContentError
 from game.content.paths import user_dir
 
 
@@ -18,3 +21,12 @@ def describe(error: Exception, context: str = "") -> str:
     except OSError as failure:
         where = f"No report could be written to {path}: {failure.strerror}."
     return f"This is a fault in the program ({type(error).__name__}: {error}).\n\n{where}"
+
+
+@contextmanager
+def last_chance(work: str) -> Iterator[None]:
+    """Around the keeping of a screen's work as it is left, which is tried only once."""
+    try:
+        yield
+    except ContentError as error:
+        raise ContentError(f"This {work} cannot be kept. {error}\n\nIf you leave again, it is lost.") from error

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 
+import pygame
 import pytest
 
 from tests.ui.player import Player
@@ -79,3 +80,39 @@ def test_a_disk_that_fills_in_mid_line_spoils_neither_the_battle_nor_its_autosav
     with launch(ON_A_FULL_DISK, 1, answers_with_room_again) as game:
         assert game.stdout.readline()
     assert continued().answers in resumes_at
+
+
+@pytest.fixture
+def blocked(home):
+    """Each folder that a screen writes to is a file."""
+    home.mkdir(parents=True, exist_ok=True)
+    for folder in ("saves", "tables", "armies", "scenarios"):
+        (home / folder).touch()
+    return Player(size=(640, 360))
+
+
+@pytest.mark.parametrize(
+    "clicks",
+    [
+        ("Coverage table", "Save", "Save"),
+        ("Armies", "New army"),
+        ("Scenario editor", "Ashfall Crossing", "Save"),
+    ],
+)
+def test_a_folder_that_cannot_be_written_is_named_and_the_screen_stays(blocked, clicks):
+    for name in clicks[:-1]:
+        blocked.click(name)
+    screen = blocked.app.screen
+    blocked.click(clicks[-1])
+    assert blocked.sees("cannot be written") and blocked.app.screen is screen
+
+
+def test_closing_on_a_draft_that_cannot_be_kept_warns_once(blocked):
+    blocked.click("Scenario editor")
+    blocked.click("Ashfall Crossing")
+    blocked.press(pygame.K_g)
+    blocked.send(pygame.QUIT)
+    blocked.wait()
+    assert blocked.app.running and blocked.sees("If you leave again, it is lost.")
+    blocked.send(pygame.QUIT)
+    assert not blocked.app.running

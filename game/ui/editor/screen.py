@@ -21,6 +21,7 @@ from game.ui.editor.gestures import Gestures
 from game.ui.editor.hand import Hand
 from game.ui.editor.inspector import Inspector
 from game.ui.editor.pages import Pages
+from game.ui.faults import last_chance
 from game.ui.input.bindings import action_of, key_of, shifted, with_keys
 from game.ui.kit.desk import Desk, hint_bar, panel, top_bar
 from game.ui.kit.painter import Action, Painter
@@ -177,7 +178,8 @@ class Editor(Layer):
         self._postponed.clear()
         if self._warned is not self.draft.layout:
             self._warned = self.draft.layout
-            self.work.keep()
+            with last_chance("draft"):
+                self.work.keep()
 
     def failed(self, error: Exception) -> bool:
         self.gestures.cancel()

@@ -18,6 +18,7 @@ from game.ui.coverage.fire import Arcs
 from game.ui.coverage.maps import Army, Threat
 from game.ui.coverage.measures import Ruler
 from game.ui.coverage.toolbox import Toolbox, turn_of
+from game.ui.faults import last_chance
 from game.ui.input.bindings import action_of, key_of, shifted, with_keys
 from game.ui.kit.desk import Desk, hint_bar, panel, top_bar
 from game.ui.kit.painter import Action, Painter
@@ -120,7 +121,8 @@ class TableScreen(Layer):
         self.gestures.cancel()
         if self._kept_version != self.table.world.version and self.table.can_undo:
             self._kept_version = self.table.world.version
-            coverage.write_table(coverage.tables_dir() / LAST_TABLE, self.table)
+            with last_chance("table"):
+                coverage.write_table(coverage.tables_dir() / LAST_TABLE, self.table)
 
     def failed(self, error: Exception) -> bool:
         self.gestures.cancel()
