@@ -25,7 +25,7 @@ from game.rules.siege.tactics.gunnery import Level
 from game.rules.siege.tactics.orders import order_of
 from game.rules.siege.tactics.plans import relay, turns_left
 
-_ENDGAME = 3  # turns left
+_ENDGAME = (6, 3)  # turns left, by side: an attacker who is near the relay is already in the thick of it
 _HABITS = {
     "death-or-glory": "Lets the tank pass, rather than risk a model",
     "survivors": "Comes out on the inside, where the relay is",
@@ -73,9 +73,11 @@ def _answer(world: World, decision: Decision[Any], level: Level, stream: Random)
 
 
 def _is_endgame(world: World, group: str, level: Level) -> bool:
-    """When the last turns come, `normal` weighs the obvious moves of those near the relay before it makes one."""
-    body = bodies(world).get(group) if level == "normal" and turns_left(world) <= _ENDGAME else None
-    return body is not None and body.kind != "flyer" and distance(body.at, relay(world)) < IN_THE_RACE
+    """As the end nears, `normal` weighs the obvious moves of those near the relay before it makes one."""
+    body = bodies(world).get(group) if level == "normal" else None
+    if body is None or body.kind == "flyer" or turns_left(world) > _ENDGAME[body.side]:
+        return False
+    return distance(body.at, relay(world)) < IN_THE_RACE
 
 
 def _set_down(world: World, decision: SetDown, shrewd: bool) -> Thinking:
