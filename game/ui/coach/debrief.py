@@ -119,7 +119,7 @@ class Debrief(Layer):
             harm = f"{abs(luck.gain):,.0f} points {'more' if luck.gain >= 0 else 'less'} harm than average dice"
             column.paragraph(f"It did {harm}. Up to {normal[1]:,.0f} either way is normal.", Style(13.5))
             column.gap(12)
-        about = f"Each action was rolled again, saves and all. {NORMAL_SHARE:.0%} of battles fall inside the band."
+        about = f"Each action was rolled again, saves and all. About {NORMAL_SHARE:.0%} of battles are in the band."
         column.paragraph(about, SMALL)
 
     def _mistakes(self, ui: Painter, box: FRect) -> None:
