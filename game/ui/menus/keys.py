@@ -62,6 +62,7 @@ BATTLE_KEYS: Keys = (
             *LOOKING,
             ("{rule}", "The rule behind this refusal or decision"),
             ("{sheet-up sheet-down}", "Scroll the sheet"),
+            ("{referee}", "Referee mode: move any piece, set any damage"),
         ),
     ),
 )

@@ -6,7 +6,8 @@ import pytest
 
 import game.ui
 from game.ui.input import bindings
-from game.ui.input.bindings import COMMANDS, Bindings, chord_of, spelled
+from game.ui.input.bindings import ANYWHERE, COMMANDS, Bindings, chord_of, spelled
+from game.ui.menus.keys import BATTLE_KEYS
 from game.ui.settings import Preferences
 from tests.ui.player import Player
 
@@ -101,3 +102,9 @@ def test_the_other_boards_follow_the_bindings(door):
     assert not player.app.dialogs
     player.press(pygame.K_b)
     assert type(player.app.top).__name__ == "Rulebook"
+
+
+def test_a_battles_list_of_keys_leaves_none_out():
+    listed = {word for _, rows in BATTLE_KEYS for keys, _ in rows for word in re.findall(r"[\w-]+", keys)}
+    own = {it.id for it in COMMANDS.values() if "battle" in it.scopes and it.group != ANYWHERE}
+    assert own - listed == set()
