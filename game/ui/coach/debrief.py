@@ -32,6 +32,10 @@ if TYPE_CHECKING:
 
 _GAP, _LUCK = 16, 270
 _INKS: tuple[Ink, Ink] = "fault", "route"  # of what was played, and of what was better
+_COSTS = (
+    "Against the hard bot's choice, in army points, whatever the dice then did."
+    " A figure in the bot's reason is by its own yardstick, and is not the cost."
+)
 _PICTURE = 230, 160
 _SLICE = 0.025  # seconds of each frame
 
@@ -128,7 +132,7 @@ class Debrief(Layer):
             if critic.progress < 1:
                 _progress(column, "Going over every decision…" + " So far:" * bool(critic.mistakes), critic.progress)
             else:
-                column.paragraph("Against the hard bot's choice, in army points, whatever the dice then did.", SMALL)
+                column.paragraph(_COSTS, SMALL)
             for mistake in critic.mistakes:
                 column.divider(10)
                 self._mistake(ui, column, mistake)
