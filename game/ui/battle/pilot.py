@@ -165,7 +165,7 @@ class Pilot:
         parts += [f"{key_of('next-exit')}: other buttons"] * (len(tool.decision.exits) > 1)
         if self.aim or (tool.commit_label and tool.draft is not None):
             parts.append(f"{enter}: {tool.commit_label.lower() or 'commit'}")
-        elif tool.decision.exits:
+        elif tool.decision.exits and tool.decision.exits[0].refusal is None:
             parts.append(f"{enter}: {tool.decision.exits[0].label}")
         return " · ".join(parts)
 

@@ -9,7 +9,7 @@ from pygame import K_DELETE, K_DOWN, K_ESCAPE, K_RETURN, K_RIGHT, K_TAB, K_UP, K
 from game import catalog
 from game.engine.answers import Picks, Shares, Spot
 from game.engine.components import Placement
-from game.engine.decisions import Allocate, Option, Place, Select
+from game.engine.decisions import Allocate, Choose, Option, Place, Refusal, Select
 from game.ui.battle.bars import verdict
 from game.ui.battle.board_tools import AimTool, GhostTool
 from game.ui.battle.option_tools import ChooseTool
@@ -155,6 +155,18 @@ def test_selecting_and_sharing(staged, decision, pressed, expected):
     keys(player, *map(ord, pressed), K_RETURN)
 
     assert given[0] == expected
+
+
+@pytest.mark.parametrize("refusal", [None, Refusal("toy.turns", "One of them must go.")])
+def test_the_prompt_offers_enter_only_for_a_button_that_works(staged, refusal):
+    def ask(world):
+        yield from Choose(0, "pick", OPTIONS, rule="toy.turns", exits=[Option("end", "Finish", refusal=refusal)])
+
+    player = staged(ask)
+    player.app.by_keys = True
+    keys(player, pygame.K_f)
+
+    assert player.sees("N: next choice") and player.sees("Enter: Finish") == (refusal is None)
 
 
 def test_a_sheet_is_read_and_a_rule_is_opened(moving):
