@@ -196,9 +196,8 @@ def _fight(visitor: Visitor, players: tuple[str, str] = (HUMAN, USUAL_BOT), most
     visitor.wait()
 
 
-def _deploy(visitor: Visitor) -> None:
-    if switch := visitor.offered("Players deploy*"):
-        visitor.use(switch)
+def _if_offered(name: str) -> Step:
+    return lambda visitor: visitor.offered(name) and visitor.use(name)
 
 
 def _take_hints(until: Callable[[Visitor], object]) -> Step:
@@ -254,7 +253,7 @@ STOPS: dict[str, tuple[Step, ...]] = {
     "picker": _PICKER,
     "open-list": (*_PICKER, "Blue army"),
     "quick-battle": ("Quick battle", _own_tab),
-    "deployment": (*_PICKER, _deploy, "Start battle"),
+    "deployment": (*_PICKER, _if_offered("Players deploy*"), "Start battle"),
     "battle": (_fight,),
     "hot-seat": (partial(_fight, players=(HUMAN, HUMAN)),),
     "hint": (_fight, "Hint"),
@@ -277,7 +276,7 @@ STOPS: dict[str, tuple[Step, ...]] = {
     "lesson-won": (*_LESSON, _take_hints(_titled("Victory"))),
     "table": _TABLE,
     **{f"table-{tool.lower()}": (*_TABLE, tool) for tool in _TOOLS},
-    "table-terrain": (*_TABLE, "Terrain"),
+    "table-terrain": (*_TABLE, _if_offered("Terrain")),
     "table-list": (*_TABLE, "Kind of piece"),
     "table-new": _TABLE[:-1],
     "table-open": (_save_finished, *_TABLE, "Open"),
