@@ -5,7 +5,7 @@ import os
 import pygame
 
 from game.content.errors import ContentError
-from game.ui.board.renderer import art
+from game.ui.board.sprites import art
 from game.ui.kit.painter import SMALLEST
 from game.ui.settings import SMALLEST_WINDOW, Settings
 

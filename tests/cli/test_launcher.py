@@ -1,7 +1,7 @@
 import pytest
 import typer
 
-from game.cli.main import app
+from game.cli.commands import app
 from tools import run
 
 

@@ -7,7 +7,7 @@ import pygame
 from pygame import Surface
 
 from game.geometry.plane import Point, bearing, offset, step
-from game.ui.board.renderer import art
+from game.ui.board.sprites import art
 from game.ui.theme import BACKDROP, GOLD, SHIELD
 
 _SMOKE = (160, 90)

@@ -9,7 +9,7 @@ from pygame import FRect
 
 from game import catalog
 from game.saves import latest_autosave
-from game.ui.board.renderer import art
+from game.ui.board.sprites import art
 from game.ui.input.bindings import key_of
 from game.ui.kit.painter import Action, Painter
 from game.ui.kit.type import CAPTION, SMALL, Style
