@@ -147,7 +147,7 @@ def test_a_drill_cuts_up_through_the_garrison_in_night_of_knives(table):
     table.dice(first_drill_arrives=4, scatter=HIT)
     table.other_dice(1)
     table.start("start", turn=3)
-    table.answer(Spot(table.at(table.unit("Old Hands"))))
+    table.answer(Spot(table.at(table.unit("Engineers"))))
     table.start("start", turn=4)
     table.answer(table.decision.candidates()[0])
     assert {f"siege.tunneller.{it}" for it in ("arrival", "cutter", "follow-up")} <= table.cited
