@@ -41,6 +41,7 @@ class Control:
         self.complaint: Refusal | None = None  # about the last thing that the player tried
         self._selectors: dict[str, tuple[int, Option]] = {}
         self.inspected = ""  # a group
+        self.has_failed = False  # then no data sheet shows unasked, in case drawing it was the fault
         self.viewer = self.session.humans[0] if self.session.humans else 0  # whose force is "yours"
 
     @property
@@ -129,6 +130,7 @@ class Control:
         """After a fault: let go of all that might raise it again at the next frame."""
         self.hints.close()
         self.tool, self._selectors, self.inspected = None, {}, ""
+        self.has_failed = True
 
     def skip_animation(self) -> None:
         self.app.speaker.hush()

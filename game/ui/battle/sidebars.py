@@ -194,7 +194,7 @@ class Inspector:
 
     def _first_own(self) -> str:
         control = self.control
-        roster = control.battle.ruleset.roster(control.playback.world, control.viewer)
+        roster = () if control.has_failed else control.battle.ruleset.roster(control.playback.world, control.viewer)
         return next((control.group_of(entry.group) for entry in roster if entry.strength), "")
 
     def turn_page(self, way: int) -> None:
