@@ -112,9 +112,12 @@ def galleries(scenario):
             spots = (answer for answer in decision.candidates() if isinstance(answer, Spot) and answer.piece)
             # One on a wall would carry the wall's height with it to every point.
             grounded = {view.id for view in battle.ruleset.pieces(battle.world) if view.storey == "ground"}
+            # Nor can a wall be carried to a random point.
+            grounded -= {piece for piece in grounded if battle.ruleset.coverage.is_structure(battle.world, piece)}
             target = next((it.piece for it in spots if it.piece in grounded and decision.preview(it).forecast), None)
             gallery = Gallery(battle, target)
-            if target and all(isinstance(answer, Pick) for answer in gallery.picks):
+            on_table = pieces_of(battle.world, decision.subject)  # a passenger cannot be put anywhere by itself
+            if target and on_table and all(isinstance(answer, Pick) for answer in gallery.picks):
                 yield gallery
 
 
