@@ -49,6 +49,9 @@ def open_window(settings: Settings) -> None:
         # With no screen to be found, SDL quietly picks a driver that shows nothing.
         if not asked_for and pygame.display.get_driver() in ("offscreen", "dummy"):
             raise pygame.error("no screen was found")
+        if pygame.display.get_driver() == "x11":
+            # X shows a plain surface as it is. SDL would load OpenGL for that, which is a fifth of starting up.
+            os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
         pygame.display.set_caption("Titanfield")
         pygame.display.set_icon(art("emblem", 64, 0))
         set_mode(settings)
