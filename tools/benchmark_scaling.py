@@ -46,11 +46,12 @@ def roomy(setup: Setup) -> Setup:
     return replace(setup, scenario=replace(scenario, table=table, armies=armies, **features))
 
 
-def small_and_large(setup: Setup) -> tuple[Setup, Setup]:
+def small_and_large(setup: Setup, games: int) -> tuple[list[Setup], list[Setup]]:
+    """A setup for each game. Tenths differ severalfold by the units that they keep, so each game draws its own."""
     if (count := models(setup)) < LARGE_ALREADY:
-        return roomy(setup), scaled(roomy(setup), TIMES, 0)
-    tenths = (scaled(setup, 1 / TIMES, seed) for seed in range(20))
-    return min(tenths, key=lambda it: abs(models(it) - count / TIMES)), setup
+        return [roomy(setup)] * games * 3, [scaled(roomy(setup), TIMES, 0)] * games
+    tenths = (scaled(setup, 1 / TIMES, seed) for seed in range(games * 15))
+    return sorted(tenths, key=lambda it: abs(models(it) - count / TIMES))[: games * 3], [setup] * games
 
 
 def measure(bench: Bench) -> None:
@@ -59,9 +60,9 @@ def measure(bench: Bench) -> None:
     bench.require([players])
     for setup in bench.setups:
         counts, seconds = [], []
-        for size, games in zip(small_and_large(setup), (options.games * 3, options.games), strict=True):
-            played = bench.play([Job(size, players, options.seed + game) for game in range(games)], 1)
-            counts.append(models(size))
+        for size in small_and_large(setup, options.games):
+            played = bench.play([Job(each, players, options.seed + game) for game, each in enumerate(size)], 1)
+            counts.append(round(fmean(map(models, size))))
             seconds.append(fmean(result.cpu_seconds / max(1, result.rounds) for _, result in played))
         sizes = ", ".join(f"{count} models {each:.3f} s" for count, each in zip(counts, seconds, strict=True))
         if counts[1] < counts[0] * TIMES / 2:

@@ -43,5 +43,5 @@ def test_the_soak_counts_errors_and_says_how_to_see_them(tool, monkeypatch):
 def test_games_are_timed_and_scaled(tool):
     assert "normal makes 99% of all these decisions" in tool("benchmark_games toy-scrap --games 1")[1]
     scaling = importlib.import_module("benchmark_scaling")
-    small, large = scaling.small_and_large(toy.setup())
+    (small, *_), (large,) = scaling.small_and_large(toy.setup(), 1)
     assert [len(army.units) for it in (small, large) for army in it.scenario.armies] == [2, 2, 20, 20]
