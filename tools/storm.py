@@ -55,7 +55,8 @@ TEXTS = (
 )
 WAYS_OUT = (
     *("Main menu", "Leave anyway", "Leave without saving", "Leave", "All puzzles", "Back to the editor", "Menu"),
-    *("Cancel", "Close", "Done", "OK", "Not now", "Go back", "Keep *", "Leave it", "Back", "Discard"),
+    *("Cancel", "Close", "Done", "OK", "Not now", "Go back", "Leave it", "Back", "Discard"),
+    "Keep *",  # last, since a unit may be called Keep Guard
 )
 WAYS_BACK = (
     "Resume",
